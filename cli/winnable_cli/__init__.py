@@ -1,0 +1,1 @@
+"""The command line. Its commands are public; these modules are private."""

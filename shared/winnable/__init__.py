@@ -1,0 +1,1 @@
+"""How many deals of a patience game can be won?"""
