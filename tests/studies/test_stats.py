@@ -120,7 +120,9 @@ def test_a_sample_sized_by_its_pilot_covers_and_is_as_precise_as_asked(rate, pre
         won = pilot_won + int(random.binomial(deals - pilot, rate))
         intervals.append(stats.win_rate(won, deals - won))
     assert np.mean([i.low <= rate <= i.high for i in intervals]) > LEAST_COVERAGE
-    assert np.mean([i.high - i.low <= 2 * precision for i in intervals]) > 0.96
+    # The sample falls short only when the pilot's own interval missed the rate, and then barely.
+    assert np.mean([i.high - i.low <= 2 * precision for i in intervals]) > LEAST_COVERAGE
+    assert max(i.high - i.low for i in intervals) < 2.5 * precision
 
 
 @pytest.mark.parametrize("precision", [0.1, 0.01, 0.001])
