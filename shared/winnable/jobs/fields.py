@@ -1,0 +1,52 @@
+"""The field types that requests and jobs share."""
+
+import re
+import unicodedata
+from typing import Annotated
+
+from pydantic import AfterValidator, BeforeValidator, Field, PlainSerializer, WithJsonSchema
+
+from winnable.limits import MAX_DEALS, MAX_NODES
+
+# JavaScript and spreadsheets round any integer above this.
+LARGEST_JSON_INTEGER = 2**53 - 1
+MAX_NAME_LENGTH = 200
+DIGITS = "^[0-9]{1,30}$"
+
+
+def _whole_number(value: object) -> object:
+    """Takes 1e6 for a million, as JSON Schema does, while it is certain to be exact."""
+    if isinstance(value, float) and value.is_integer() and abs(value) <= LARGEST_JSON_INTEGER:
+        return int(value)
+    return value
+
+
+def _deal_number(value: object) -> object:
+    if isinstance(value, str) and re.fullmatch(DIGITS, value):
+        return int(value)
+    return _whole_number(value)
+
+
+def deal_to_json(deal: int) -> int | str:
+    """A deal number in the form that every JSON reader keeps exact."""
+    return deal if deal <= LARGEST_JSON_INTEGER else str(deal)
+
+
+def _one_line(name: str) -> str:
+    if any(unicodedata.category(letter) in ("Cc", "Cs", "Zl", "Zp") for letter in name):
+        raise ValueError("a name must be one line, without control characters")
+    return name
+
+
+DealNumber = Annotated[
+    int,
+    Field(strict=True, ge=0),
+    BeforeValidator(_deal_number),
+    PlainSerializer(deal_to_json, when_used="json"),
+    WithJsonSchema(
+        {"anyOf": [{"type": "integer", "minimum": 0}, {"type": "string", "pattern": DIGITS}]}
+    ),
+]
+DealCount = Annotated[int, Field(strict=True, ge=1, le=MAX_DEALS), BeforeValidator(_whole_number)]
+NodeBudget = Annotated[int, Field(strict=True, ge=1, le=MAX_NODES), BeforeValidator(_whole_number)]
+Name = Annotated[str, Field(max_length=MAX_NAME_LENGTH), AfterValidator(_one_line)]
