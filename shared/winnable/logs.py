@@ -27,7 +27,7 @@ class LogFormatter(logging.Formatter):
     def __init__(self, settings: Settings) -> None:
         super().__init__()
         automatic = "text" if sys.stderr.isatty() else "json"
-        self._style = automatic if settings.log_format == "auto" else settings.log_format
+        self._output = automatic if settings.log_format == "auto" else settings.log_format
         self._secrets = _secrets_of(settings)
 
     def format(self, record: logging.LogRecord) -> str:
@@ -40,7 +40,7 @@ class LogFormatter(logging.Formatter):
         }
         if record.exc_info:
             fields["exception"] = self._hide(self.formatException(record.exc_info))
-        if self._style == "json":
+        if self._output == "json":
             head = {"time": time, "level": level, "logger": record.name, "pid": record.process}
             return json.dumps({**head, "message": message, **fields})
         exception = f"\n{fields.pop('exception')}" if record.exc_info else ""

@@ -1,0 +1,96 @@
+-- The files of this folder are joined into one script, this one first. A call names one function
+-- of `op` and passes its arguments as JSON; bytes travel apart, as `blob`.
+--
+-- Three rules hold throughout:
+--   1. A script cannot roll back, so an operation makes every check before its first write.
+--   2. A call that timed out is sent again, so an operation does no harm when it runs twice.
+--   3. Lua's numbers are doubles. Deals are therefore known here only by their offset from the
+--      job's first deal, and sums that may pass 10^14 travel as strings.
+--
+-- docs/architecture.md lists the keys.
+
+local op = {}
+local call = redis.call
+
+local FORMAT = 1
+
+local function key(...)
+  return 'winnable:' .. table.concat({...}, ':')
+end
+
+-- Redis's clock, in milliseconds: the workers' clocks need not agree.
+local clock = call('TIME')
+local now = clock[1] * 1000 + math.floor(clock[2] / 1000)
+
+local function read_hash(name)
+  local flat, fields = call('HGETALL', name), {}
+  for index = 1, #flat, 2 do
+    fields[flat[index]] = flat[index + 1]
+  end
+  return fields
+end
+
+local function add_all(name, increments)
+  for field, amount in pairs(increments) do
+    call('HINCRBY', name, field, amount)
+  end
+end
+
+local function exists(name)
+  return call('EXISTS', name) == 1
+end
+
+local function refuse(reason, details)
+  return {refused = reason, details = details}
+end
+
+local function stamp_format()
+  call('SET', key('format'), FORMAT, 'NX')
+end
+
+-- Wakes one worker's upkeep, which puts messages on the broker's queue.
+local function ring_bell(version)
+  if not exists(key('bell', version)) then
+    call('LPUSH', key('bell', version), 1)
+  end
+end
+
+local function work_is_owed(version)
+  return exists(key('ready', version)) or exists(key('solves', version))
+end
+
+-- The bytes left under maxmemory, or nil if there is no limit or Redis will not say.
+local function free_memory()
+  local info = redis.pcall('INFO', 'memory')
+  if type(info) ~= 'string' then return nil end
+  local limit = tonumber(info:match('\nmaxmemory:(%d+)'))
+  if not limit or limit == 0 then return nil end
+  -- Redis leaves the buffers of its log and its replicas out of the limit.
+  local exempt = tonumber(info:match('mem_not_counted_for_evict:(%d+)') or 0)
+  return limit - tonumber(info:match('used_memory:(%d+)')) + exempt
+end
+
+-- What work for this solver version is waiting for, if it cannot go on by itself.
+local function obstacle(version)
+  if not exists(key('served', version)) then
+    return exists(key('served')) and 'other_version' or 'no_workers'
+  end
+  if (free_memory() or 1) <= 0 then return 'full' end
+end
+
+-- A speed is a count that fades with this time constant. Python divides it by the time.
+local FADE_MS = 10000
+
+local function add_to_speed(name, deals)
+  local last = call('HMGET', name, 'faded_deals', 'faded_ms')
+  local faded = (last[1] or 0) * math.exp(math.min(0, (last[2] or now) - now) / FADE_MS)
+  call('HSET', name, 'faded_deals', faded + deals, 'faded_ms', now)
+end
+
+local function dispatch()
+  local format = tonumber(call('GET', key('format')) or FORMAT)
+  if format ~= FORMAT then
+    return cjson.encode(refuse('format', {found = format, known = FORMAT}))
+  end
+  return cjson.encode(op[ARGV[1]](cjson.decode(ARGV[2]), ARGV[3]) or {})
+end
