@@ -1,0 +1,77 @@
+import pytest
+
+from winnable.errors import InputError
+from winnable.game.cards import deck_names, parse_card, parse_deck
+from winnable.game.variants import VARIANTS, published_rates, resolve_rules
+from winnable.game.wording import describe
+
+CHANGES = {
+    "columns": "3,3,3",
+    "face_down": "true",
+    "base": "ace",
+    "pack": "alternate",
+    "runs": "packed",
+    "split_runs": "false",
+    "spaces": "top-rank",
+    "space_takes": "card",
+    "late_spaces": "True",
+    "stock": "reserve",
+    "top_on_base": "yes",
+    "take_back": "true",
+}
+
+
+def test_every_variant_has_rules_and_words_of_its_own():
+    assert len({variant.rules for variant in VARIANTS.values()}) == len(VARIANTS) == 14
+    assert len({tuple(describe(variant.rules)) for variant in VARIANTS.values()}) == 14
+
+
+def test_every_option_can_be_overridden_and_shows_in_the_words():
+    agnes = resolve_rules("agnes")
+    assert CHANGES.keys() == agnes.model_dump().keys()
+    for name, value in CHANGES.items():
+        changed = resolve_rules("agnes", {name: value})
+        assert getattr(changed, name) != getattr(agnes, name)
+        assert describe(changed) != describe(agnes)
+
+
+@pytest.mark.parametrize("columns", ["7,6,5,4,3,2,1", "[7, 6, 5, 4, 3, 2, 1]", range(7, 0, -1)])
+def test_columns_may_be_text_or_numbers(columns):
+    assert resolve_rules("agnes", {"columns": columns}) == resolve_rules("agnes-bergholt")
+
+
+@pytest.mark.parametrize(
+    ("variant", "overrides", "cause"),
+    [
+        ("agnse", {}, "Did you mean 'agnes'"),
+        ("agnes", {"splitruns": False}, "Did you mean 'split_runs'"),
+        ("agnes", {"spaces": "kings"}, "spaces cannot be 'kings'.*'top-rank'"),
+        ("agnes", {"face_down": "maybe"}, "true or false"),
+        ("agnes", {"face_down": 1}, "true or false"),
+        ("agnes", {"columns": [1] * 11}, "1 to 10 column sizes"),
+        ("agnes", {"columns": "1,0"}, "1 to 10 column sizes"),
+        ("agnes", {"columns": "seven"}, "1 to 10 column sizes"),
+        ("agnes", {"columns": [26, 26]}, "53 cards"),
+        ("agnes-bernauer", {"columns": [25, 25]}, "53 cards"),
+    ],
+)
+def test_bad_rules_name_their_cause(variant, overrides, cause):
+    with pytest.raises(InputError, match=cause):
+        resolve_rules(variant, overrides)
+
+
+def test_published_rates_follow_the_rules_not_the_name():
+    rates = published_rates(resolve_rules("agnes", {"spaces": "none"}))
+    assert [(rate.source, rate.won) for rate in rates] == [("Masten", 96), ("Griner", 42)]
+    assert published_rates(resolve_rules("agnes-late-fill")) == []
+
+
+def test_cards_are_read_as_people_write_them():
+    assert parse_card("10♥") == parse_card("th") == parse_card("TH")
+    with pytest.raises(InputError, match="'1X' is not a card"):
+        parse_card("1X")
+
+
+def test_a_deck_with_a_repeat_names_both_cards():
+    with pytest.raises(InputError, match="AC twice and KS missing"):
+        parse_deck(deck_names([*range(51), 0]))
