@@ -1,0 +1,22 @@
+"""The fixtures that give tests a running service. A pytest plugin."""
+
+import pytest
+
+from support.fleet import Fleet
+
+
+@pytest.fixture
+def fleet(tmp_path):
+    """A Redis of the test's own, with nothing else started."""
+    with Fleet(tmp_path / "fleet") as fleet:
+        yield fleet
+
+
+@pytest.fixture(scope="module")
+def service(tmp_path_factory):
+    """Redis, a worker and the API, shared by the tests of a module. Its address is `url`."""
+    with Fleet(tmp_path_factory.mktemp("service"), chunk_seconds=0.25) as fleet:
+        worker = fleet.start_worker(wait=False)
+        fleet.start_api()
+        fleet.await_worker(worker)
+        yield fleet

@@ -1,0 +1,74 @@
+"""Solves what was claimed. It runs in a thread of its own, and knows nothing of Redis."""
+
+from winnable.jobs.plans import DECK_BYTES
+from winnable.jobs.tally import unknown_indexes
+from winnable.jobs.work import Chunk, Errand, Finished
+from winnable.outcomes import ChunkResult, Solution
+from winnable.solver import Control, Solver, Stopped
+
+
+class Search:
+    """The search for one lease. Other threads may watch it and end it."""
+
+    def __init__(self) -> None:
+        self._control = Control()
+        self._ending = False
+        self._calls = 0
+
+    @property
+    def progress(self) -> tuple[int, ...]:
+        """Keeps changing for as long as the search advances."""
+        return self._calls, self._control.done, self._control.pulse
+
+    def finish(self) -> None:
+        """Ends a chunk after its current deal."""
+        self._ending = True
+        self._control.finish()
+
+    def stop(self) -> None:
+        """Ends at once, dropping the current deal."""
+        self._ending = True
+        self._control.stop()
+
+    def solve_chunk(self, chunk: Chunk) -> Finished:
+        """The outcomes of the chunk's deals, as far as they were finished."""
+        solver = Solver(chunk.spec.rules, chunk.max_nodes, chunk.spec.pruning)
+        if chunk.previous is not None:
+            return self._retry(solver, chunk, chunk.previous)
+        result = self._solve(solver, chunk, 0, chunk.stop - chunk.start)
+        return Finished(result.outcomes, result.nodes, result.hardest_index, result.hardest_nodes)
+
+    def solve_errand(self, errand: Errand) -> list[Solution] | None:
+        """A solution for each deck, or None if the search was stopped."""
+        solver = Solver(errand.spec.rules, errand.max_nodes, errand.spec.pruning)
+        solutions = []
+        try:
+            for deck in errand.spec.decks:
+                self._calls += 1
+                solutions.append(solver.solve(deck, self._control))
+        except Stopped:
+            return None
+        return solutions
+
+    def _retry(self, solver: Solver, chunk: Chunk, previous: bytes) -> Finished:
+        """Solves the unknown deals only. The others keep their outcomes."""
+        outcomes = bytearray(previous)
+        nodes: dict[int, int] = {}
+        for index in unknown_indexes(previous):
+            result = None if self._ending and nodes else self._solve(solver, chunk, index, 1)
+            if result is None or not result.outcomes:
+                del outcomes[index:]
+                break
+            outcomes[index], nodes[index] = result.outcomes[0], result.nodes
+        hardest = max(nodes, key=nodes.__getitem__, default=None)
+        most = max(nodes.values(), default=0)
+        return Finished(bytes(outcomes), sum(nodes.values()), hardest, most)
+
+    def _solve(self, solver: Solver, chunk: Chunk, index: int, count: int) -> ChunkResult:
+        self._calls += 1
+        spec = chunk.spec
+        if chunk.decks is not None:
+            decks = chunk.decks[index * DECK_BYTES : (index + count) * DECK_BYTES]
+            return solver.solve_decks(decks, self._control, spec.verify)
+        first = spec.first_deal + chunk.start + index
+        return solver.solve_range(first, count, spec.numbering, self._control, spec.verify)

@@ -1,0 +1,107 @@
+"""The chores that every worker shares, so that no scheduler can be a single point of failure."""
+
+import logging
+import os
+import socket
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+from winnable.jobs.errors import UnavailableError
+from winnable.jobs.work import WorkLedger
+from winnable.settings import Settings
+from winnable.version import VERSION
+
+log = logging.getLogger(__name__)
+
+BEAT_SECONDS = 1.0
+
+
+class Upkeep(threading.Thread):
+    """Says that this worker lives, takes back dead leases, sizes pilots and tops up the queue."""
+
+    def __init__(
+        self, settings: Settings, worker: str, processes: int, send: Callable[[int], None]
+    ) -> None:
+        super().__init__(name="upkeep", daemon=True)
+        self._ledger = WorkLedger(settings, worker)
+        self._processes, self._send = processes, send
+        self._lease_seconds = settings.lease_seconds
+        self._beat_seconds = min(BEAT_SECONDS, settings.lease_seconds / 8)
+        self._about: dict[str, object] = {
+            "host": socket.gethostname(),
+            "pid": os.getpid(),
+            "processes": processes,
+            "version": VERSION,
+        }
+        self._leaving = False
+        self._chores = threading.Lock()
+        self._last_beat = self._in_touch_since = time.monotonic()
+        self._trouble: str | None = None
+
+    def run(self) -> None:
+        while not self._leaving:
+            try:
+                with self._chores:
+                    if not self._leaving:
+                        self._do_chores()
+                self._ledger.wait_for_bell(self._beat_seconds)
+            except Exception as error:
+                self._report(error)
+                time.sleep(self._beat_seconds)
+                self._in_touch_since = time.monotonic()
+
+    def leave(self) -> None:
+        """Ends the upkeep and signs the worker off, if Redis is there to hear it."""
+        self._leaving = True
+        with self._chores, suppress(UnavailableError):
+            self._ledger.leave()
+
+    def _do_chores(self) -> None:
+        beat = self._ledger.beat(self._about)
+        if self._trouble:
+            log.info("The ledger is back")
+            self._trouble = None
+        for token, pid in beat.holders.items():
+            if not _is_alive(pid) and (lease := self._ledger.release(token, crashed=True)):
+                log.warning(
+                    "A solver process died, and its lease is reclaimed", extra=_fields(lease)
+                )
+        if self._may_reap():
+            for lease in self._ledger.reap():
+                log.warning("A lease expired, and is reclaimed", extra=_fields(lease))
+        for job_id in beat.finished_pilots:
+            self._ledger.size_from_pilot(job_id)
+        if beat.queue_is_starved:
+            self._send(self._processes)
+
+    def _may_reap(self) -> bool:
+        """An outage expires every lease. Their owners get time to renew before any is taken."""
+        now = time.monotonic()
+        if now - self._last_beat > self._lease_seconds / 2:
+            self._in_touch_since = now
+        self._last_beat = now
+        return now - self._in_touch_since > self._lease_seconds / 3
+
+    def _report(self, error: Exception) -> None:
+        """Once for each trouble, not once a second."""
+        if str(error) != self._trouble:
+            self._trouble = str(error)
+            log.warning("%s", error, exc_info=not isinstance(error, UnavailableError))
+
+
+def _fields(lease: dict[str, Any]) -> dict[str, object]:
+    if "solve" in lease:
+        return {"solve": lease["solve"], "worker": lease["worker"]}
+    offsets = f"{lease['start']}-{lease['stop'] - 1}"
+    return {"job": lease["job"], "offsets": offsets, "worker": lease["worker"]}
+
+
+def _is_alive(pid: int) -> bool:
+    try:
+        os.kill(pid, 0)
+    except (ProcessLookupError, PermissionError):
+        return False
+    return True
