@@ -1,0 +1,62 @@
+"""JSON in and out: a request's body is checked for size, type and syntax before its fields."""
+
+import json
+from http import HTTPStatus
+
+from flask import Response, abort, current_app, request
+from pydantic import BaseModel
+from werkzeug.exceptions import BadRequest, RequestEntityTooLarge
+
+from winnable.jobs.models import JobRequest
+from winnable_api.context import service
+
+# Only a job, which may bring a file of decks, has any use for more.
+MAX_SMALL_BODY_BYTES = 2**20
+
+
+def check_body() -> None:
+    """Refuses a body that is too large or not a JSON object, if the route takes one."""
+    handler = current_app.view_functions.get(str(request.endpoint))
+    model = getattr(handler, "__annotations__", {}).get("body")
+    if model is None or request.method == "OPTIONS":
+        return
+    if not request.is_json:
+        abort(
+            HTTPStatus.UNSUPPORTED_MEDIA_TYPE,
+            "Send the body as JSON, with the header 'Content-Type: application/json'.",
+        )
+    limit = service().settings.max_body_bytes
+    data = _read(limit if model is JobRequest else min(limit, MAX_SMALL_BODY_BYTES))
+    if not isinstance(_parse(data), dict):
+        abort(HTTPStatus.UNPROCESSABLE_ENTITY, "The body must be a JSON object, in { and }.")
+
+
+def answer(model: BaseModel, status: int = HTTPStatus.OK, location: str | None = None) -> Response:
+    """A model as a JSON response."""
+    response = Response(model.model_dump_json() + "\n", status, mimetype="application/json")
+    if location is not None:
+        response.headers["Location"] = location
+    return response
+
+
+def _read(limit: int) -> bytes:
+    # A body of undeclared length is silently cut at the maximum, so one more byte must be let in.
+    request.max_content_length = limit + 1
+    if (request.content_length or 0) > limit or len(request.get_data()) > limit:
+        raise RequestEntityTooLarge(f"The body is too large: this route takes {limit:,} bytes.")
+    return request.get_data()
+
+
+def _parse(data: bytes) -> object:
+    # Flask's own parser would hide what is wrong, and where.
+    try:
+        return json.loads(data)
+    except json.JSONDecodeError as error:
+        cause = f"{error.msg.removesuffix(' at')} at line {error.lineno}, column {error.colno}"
+    except UnicodeDecodeError:
+        cause = "it is not UTF-8"
+    except ValueError:
+        cause = "a number has too many digits"
+    except RecursionError:
+        cause = "it is nested too deeply"
+    raise BadRequest(f"The body is not valid JSON: {cause}.")

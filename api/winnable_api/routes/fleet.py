@@ -1,0 +1,105 @@
+"""The state of the service: workers, status, health and metrics."""
+
+from typing import Literal
+
+from flask import Response
+from prometheus_client import generate_latest
+
+from winnable.jobs.models import Answer, FleetStatus, Worker
+from winnable.limits import DEFAULT_MAX_NODES, MAX_DEALS, MAX_NODES, MAX_OWN_DECKS
+from winnable.version import SOLVER_VERSION, VERSION
+from winnable_api.access import is_authorized
+from winnable_api.bodies import answer
+from winnable_api.context import service
+from winnable_api.metrics import LedgerCollector
+from winnable_api.openapi import api_blueprint, refusals, text_file
+
+# The format that every Prometheus reads.
+METRICS_TYPE = "text/plain; version=0.0.4; charset=utf-8"
+
+blueprint = api_blueprint("fleet", "The workers, and the service as a whole.")
+probes = api_blueprint("probes", "For supervisors and Prometheus.", prefix=None)
+
+
+class WorkerList(Answer):
+    """The live workers."""
+
+    workers: list[Worker]
+
+
+class Limits(Answer):
+    """What this server accepts."""
+
+    max_deals: int
+    """Deals in one job."""
+    max_nodes: int
+    """The largest budget for one deal."""
+    default_max_nodes: int
+    max_own_decks: int
+    """Decks in one job's file."""
+    max_body_bytes: int
+    max_open_jobs: int
+    max_open_solves: int
+
+
+class Status(FleetStatus):
+    """The whole service at a glance."""
+
+    token_required: bool
+    authorized: bool
+    """Whether this request had the right token, or none is required."""
+    limits: Limits
+    version: str
+    solver_version: str
+
+
+class Health(Answer):
+    """The API is up and can use Redis."""
+
+    status: Literal["ok"] = "ok"
+
+
+@blueprint.get("/workers", responses={200: WorkerList, **refusals(503)})
+def list_workers() -> Response:
+    """List the live workers"""
+    return answer(WorkerList(workers=service().ledger.workers()))
+
+
+@blueprint.get("/status", responses={200: Status, **refusals(503)})
+def get_status() -> Response:
+    """Get the fleet's size, speed and backlog, and the server's limits"""
+    settings = service().settings
+    limits = Limits(
+        max_deals=MAX_DEALS,
+        max_nodes=MAX_NODES,
+        default_max_nodes=DEFAULT_MAX_NODES,
+        max_own_decks=MAX_OWN_DECKS,
+        max_body_bytes=settings.max_body_bytes,
+        max_open_jobs=settings.max_open_jobs,
+        max_open_solves=settings.max_open_solves,
+    )
+    status = Status(
+        **dict(service().ledger.status()),
+        token_required=settings.api_token is not None,
+        authorized=is_authorized(),
+        limits=limits,
+        version=VERSION,
+        solver_version=SOLVER_VERSION,
+    )
+    return answer(status)
+
+
+@probes.get("/healthz", responses={200: Health, **refusals(503)})
+def check_health() -> Response:
+    """Check that the API can use Redis"""
+    service().ledger.ping()
+    return answer(Health())
+
+
+@probes.get("/metrics", responses=text_file("text/plain", "Prometheus's text format."))
+def get_metrics() -> Response:
+    """Get the whole service's metrics
+
+    This answers even while Redis is down, with `winnable_redis_up 0`.
+    """
+    return Response(generate_latest(LedgerCollector(service().ledger)), content_type=METRICS_TYPE)

@@ -1,0 +1,135 @@
+"""The API under gunicorn."""
+
+import errno
+import ipaddress
+import logging
+import os
+import socket
+from pathlib import Path
+from typing import Any
+
+from flask import Flask
+from gunicorn.app.base import BaseApplication
+from gunicorn.glogging import Logger
+
+from winnable.errors import InputError, WinnableError
+from winnable.jobs.ledger import Ledger
+from winnable.logs import configure_logging
+from winnable.settings import Settings, load_settings
+from winnable_api.app import create_app
+from winnable_api.context import THREADS
+
+DEFAULT_HOST = "127.0.0.1"
+DEFAULT_PORT = 8000
+LARGEST_PORT = 65535
+
+# Nothing lives in the API, so a stop need wait only for quick requests, not for downloads.
+GRACE_SECONDS = 2
+
+# Longer than a proxy or a client keeps an idle connection, so that we never close one under it.
+KEEPALIVE_SECONDS = 75
+
+# Workers prove that they live by touching a file, which can stall on a container's disk.
+MEMORY_FOLDER = Path("/dev/shm")
+
+log = logging.getLogger(__name__)
+
+
+def serve(
+    host: str = DEFAULT_HOST,
+    port: int = DEFAULT_PORT,
+    allow_open: bool = False,
+    *,
+    wait_for_redis: bool = False,
+) -> None:
+    """Serves until a signal ends this process.
+
+    Raises WinnableError if the address cannot be used, if it is open to other machines with
+    neither a token nor `allow_open`, or if Redis cannot be reached. With `wait_for_redis` the API
+    starts without Redis, and answers 503 until it is there.
+    """
+    settings = load_settings()
+    family, address = _resolve(host, port)
+    if not (settings.api_token or allow_open or ipaddress.ip_address(address[0]).is_loopback):
+        raise InputError(
+            f"Listening on {host} would let anybody who can reach this machine run and delete"
+            " jobs. Set WINNABLE_API_TOKEN, or pass --allow-open if that is what you want.",
+            "host",
+        )
+    listener = _listen(family, address)
+    with listener:
+        if not wait_for_redis:
+            Ledger(settings).ping()
+        configure_logging(settings)
+        app = create_app(settings, host)
+        log.info("Serving", extra={"host": address[0], "port": listener.getsockname()[1]})
+        _Gunicorn(app, _options(settings, listener.detach())).run()
+
+
+def _resolve(host: str, port: int) -> tuple[socket.AddressFamily, Any]:
+    if not 0 <= port <= LARGEST_PORT:
+        raise InputError(f"A port is a number from 1 to {LARGEST_PORT}, not {port}.", "port")
+    try:
+        found = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)
+    except (OSError, UnicodeError):
+        raise InputError(f"Cannot listen on {host!r}: there is no such address.", "host") from None
+    # IPv4 first: "localhost" may be both, and clients are usually given 127.0.0.1.
+    family, *_, address = min(found, key=lambda entry: entry[0] != socket.AF_INET)
+    return family, address
+
+
+def _listen(family: socket.AddressFamily, address: Any) -> socket.socket:
+    """Binds the port here, since gunicorn would retry a busy one and only log why it gave up."""
+    host, port = address[:2]
+    try:
+        return socket.create_server(address, family=family)
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            raise WinnableError(
+                f"Port {port} on {host} is already in use. Stop what is using it, or choose"
+                " another with --port."
+            ) from None
+        reason = os.strerror(error.errno or errno.EINVAL)
+        raise WinnableError(f"Cannot listen on {host} port {port}: {reason}.") from None
+
+
+def _options(settings: Settings, listener: int) -> dict[str, Any]:
+    return {
+        "bind": f"fd://{listener}",
+        "workers": settings.api_processes,
+        # Threads, because gunicorn kills a plain worker whose download outlasts its time-out.
+        "worker_class": "gthread",
+        "threads": THREADS,
+        "graceful_timeout": GRACE_SECONDS,
+        "keepalive": KEEPALIVE_SECONDS,
+        "worker_tmp_dir": str(MEMORY_FOLDER) if os.access(MEMORY_FOLDER, os.W_OK) else None,
+        "logger_class": _SharedLogger,
+        "proc_name": "winnable-api",
+        # Its default path is the same for every server of this user.
+        "control_socket_disable": True,
+    }
+
+
+class _SharedLogger(Logger):  # type: ignore[misc]
+    """Sends gunicorn's messages through the same formatter as ours."""
+
+    def setup(self, cfg: Any) -> None:
+        self.cfg = cfg
+        self._access_log_enabled = False
+        self.error_log.propagate = True
+
+
+class _Gunicorn(BaseApplication):  # type: ignore[misc]
+    def __init__(self, app: Flask, options: dict[str, Any]) -> None:
+        self._app = app
+        self._options = options
+        super().__init__()
+
+    def load_config(self) -> None:
+        for name, value in self._options.items():
+            # Older releases have no control socket to turn off.
+            if name in self.cfg.settings:
+                self.cfg.set(name, value)
+
+    def load(self) -> Flask:
+        return self._app
