@@ -96,7 +96,10 @@ class Fleet:
         """Starts a worker, and waits until it is listed. `module` may be one of the tests'."""
         compile_solver()
         command = [sys.executable, "-m", module, "--processes", processes]
-        worker = self.start("worker", command, PYTHONPATH=TESTS, **settings)
+        folders = filter(None, [str(TESTS), self.env.get("PYTHONPATH")])
+        worker = self.start(
+            "worker", command, **{"PYTHONPATH": os.pathsep.join(folders), **settings}
+        )
         if wait:
             self.await_worker(worker)
         return worker

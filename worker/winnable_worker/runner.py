@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 from winnable.errors import WinnableError
 from winnable.jobs.errors import UnavailableError
-from winnable.jobs.work import Chunk, Errand, WorkLedger
+from winnable.jobs.work import Chunk, Errand, Order, WorkLedger
 from winnable.settings import Settings
 from winnable_worker.search import Search
 
@@ -124,15 +124,18 @@ class Runner:
             if stalls * renew_seconds > STALLED_LEASES * lease_seconds:
                 log.error("The search is stuck, so this process exits", extra=work.log_fields)
                 os._exit(1)
-            if not self._renew(work, advanced=stalls == 0):
+            order = self._renew(work, advanced=stalls == 0)
+            if order == "stop":
                 search.stop()
+            elif order == "finish":
+                search.finish()
 
-    def _renew(self, work: Chunk | Errand, advanced: bool) -> bool:
+    def _renew(self, work: Chunk | Errand, advanced: bool) -> Order:
         try:
             return self._ledger.renew(work.token, advanced)
         except UnavailableError:
             # The lease will most likely still be ours when Redis is back.
-            return True
+            return "go_on"
 
     def _persist(self, call: Callable[[], T]) -> T:
         """Waits out an outage of Redis rather than throw finished work away."""

@@ -122,10 +122,16 @@ class Store:
     def check_server(self) -> None:
         """Raises UnavailableError unless this is a Redis that the ledger can use."""
         with self.explained():
-            version = str(self.redis.info("server")["redis_version"])
+            info = self.redis.info()
+        version, policy = str(info["redis_version"]), info.get("maxmemory_policy", "")
         if int(version.partition(".")[0]) < OLDEST_REDIS:
             raise UnavailableError(
                 f"Redis at {self._address} is version {version}: {OLDEST_REDIS} or later is needed."
+            )
+        if info.get("maxmemory") and policy.startswith("allkeys"):
+            raise UnavailableError(
+                f"Redis at {self._address} would drop results when it is full, because its"
+                f" maxmemory-policy is {policy}. Set that to noeviction."
             )
 
     @contextmanager

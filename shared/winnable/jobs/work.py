@@ -4,6 +4,7 @@ import json
 import secrets
 from contextlib import suppress
 from dataclasses import dataclass
+from typing import Literal
 
 from winnable.jobs.blocks import read_decks, read_outcomes
 from winnable.jobs.errors import NotFoundError
@@ -15,6 +16,9 @@ from winnable.outcomes import Solution, encode
 from winnable.settings import Settings
 from winnable.stats import sample_size
 from winnable.version import SOLVER_VERSION
+
+# "finish" makes way for more urgent work after the current deal; "stop" drops that deal too.
+Order = Literal["go_on", "finish", "stop"]
 
 # A deal is given up when it has crashed a worker this often with no other deal in its chunk.
 STRIKES = 3
@@ -104,11 +108,20 @@ class WorkLedger:
         self._worker, self._version = worker, version
         self._lease_ms = round(settings.lease_seconds * 1000)
         self._chunk_seconds = settings.chunk_seconds
+        self._next_token = secrets.token_hex(16)
 
-    def claim(self, pid: int, token: str | None = None) -> Claim | None:
-        """Leases the most urgent work, if there is any. The same token gives the same lease."""
+    def claim(self, pid: int) -> Claim | None:
+        """Leases the most urgent work, if there is any.
+
+        A claim that raised may have been granted all the same. The next one then gives that lease.
+        """
+        claim = self._claim(pid, self._next_token)
+        self._next_token = secrets.token_hex(16)
+        return claim
+
+    def _claim(self, pid: int, token: str) -> Claim | None:
         lease = {
-            "token": token or secrets.token_hex(16),
+            "token": token,
             "worker": self._worker,
             "pid": pid,
             "version": self._version,
@@ -125,9 +138,10 @@ class WorkLedger:
             return None
         return Claim(work, reply["messages"])
 
-    def renew(self, token: str, advanced: bool = True) -> bool:
-        """Prolongs a lease if its search has advanced. False means stop and hand in the work."""
-        return bool(self._store.run("renew", token=token, advanced=advanced)["go_on"])
+    def renew(self, token: str, advanced: bool = True) -> Order:
+        """Prolongs a lease if its search has advanced, and says what the search is to do."""
+        order: Order = self._store.run("renew", token=token, advanced=advanced)["order"]
+        return order
 
     def commit(self, chunk: Chunk, finished: Finished, seconds: float, cpu_seconds: float) -> bool:
         """Counts the finished deals and gives back the rest. False if the lease had ended."""

@@ -41,10 +41,11 @@ local function claim_chunk(lease, seconds)
   local ready = key('ready', lease.version)
   local id, turn = unpack(call('ZRANGE', ready, 0, 0, 'WITHSCORES'))
   if not id then return nil end
+  if job_field(id, 'state') == 'queued' then turn = last_turn(lease.version) end
   cut_chunk(id, lease, seconds)
   grant(lease)
   call('SET', key('turn', lease.version), turn)
-  call('ZINCRBY', ready, lease.charged, id)
+  call('ZADD', ready, turn + lease.charged, id)
   call('HSET', job_key(id), 'state', 'running')
   call('HSETNX', job_key(id), 'started_ms', now)
   call('HSETNX', job_key(id), 'resumed_ms', now)

@@ -77,13 +77,25 @@ local function fail_job(id, message)
   revoke_leases(id)
 end
 
+-- A solve, or a job that has not begun, has found no free process.
+local function somebody_waits(version)
+  if exists(key('solves', version)) then return true end
+  local first = call('ZRANGE', key('ready', version), 0, 0)[1]
+  return first and job_field(first, 'state') == 'queued'
+end
+
+local function order_for(lease)
+  if lease.solve then return exists(key('solve', lease.solve)) and 'go_on' or 'stop' end
+  if job_field(lease.job, 'state') ~= 'running' then return 'stop' end
+  return somebody_waits(lease.version) and 'finish' or 'go_on'
+end
+
 -- A lease past its deadline is still its owner's until somebody reaps it.
 function op.renew(args)
   local lease = read_lease(args.token)
-  if not lease then return {go_on = false} end
+  if not lease then return {order = 'stop'} end
   if args.advanced then prolong(lease) end
-  if lease.solve then return {go_on = exists(key('solve', lease.solve))} end
-  return {go_on = job_field(lease.job, 'state') == 'running'}
+  return {order = order_for(lease)}
 end
 
 -- Gives back the part of a chunk from `stop` on.

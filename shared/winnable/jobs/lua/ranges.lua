@@ -7,6 +7,10 @@
 
 local OPEN = {queued = true, running = true, cancelling = true}
 
+-- The line of jobs is ordered by the seconds of work that each has had. One that has not begun
+-- stands at this plus the time at which it came: before all others, and first come, first served.
+local FRONT = -1e13
+
 local function job_key(id, ...)
   return key('job', id, ...)
 end
@@ -47,6 +51,12 @@ local function close_job(id, state)
   call('SREM', key('pilots'), id)
 end
 
+-- The place of the job that was served last. A job that joins the line here owes no time, and is
+-- owed none.
+local function last_turn(version)
+  return call('GET', key('turn', version)) or 0
+end
+
 -- Brings a job's state and its place in the line up to date. Every change ends with this.
 local function settle(id)
   local state, version, pilot = unpack(call('HMGET', job_key(id), 'state', 'version', 'pilot'))
@@ -54,8 +64,8 @@ local function settle(id)
   local owed, held = exists(job_key(id, 'todo')), exists(job_key(id, 'leases'))
 
   if owed and state ~= 'cancelling' then
-    -- A job joins the line level with the one served last, so it is served next.
-    call('ZADD', key('ready', version), 'NX', call('GET', key('turn', version)) or 0, id)
+    local place = state == 'queued' and FRONT + now or last_turn(version)
+    call('ZADD', key('ready', version), 'NX', place, id)
     return
   end
   call('ZREM', key('ready', version), id)

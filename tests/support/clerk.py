@@ -1,0 +1,63 @@
+"""Works the ledger by hand with made-up outcomes, for tests of the ledger that need no solver."""
+
+import os
+
+from winnable.jobs.tally import unknown_indexes
+from winnable.jobs.work import Finished, WorkLedger
+from winnable.outcomes import encode
+from winnable.version import SOLVER_VERSION, VERSION
+
+HARDEST = 5000
+
+
+def made_up_nodes(offset):
+    return 1 + (offset * 2654435761 >> 7) % HARDEST
+
+
+def made_up_outcome(offset, max_nodes=HARDEST):
+    """Like the solver's, it is the same under any budget that is large enough."""
+    nodes = made_up_nodes(offset)
+    if nodes > max_nodes:
+        return encode("unknown", max_nodes)
+    return encode("lost" if nodes % 3 == 0 else "won", nodes)
+
+
+def made_up_outcomes(deals, max_nodes=HARDEST):
+    return bytes(made_up_outcome(offset, max_nodes) for offset in range(deals))
+
+
+def made_up_result(chunk, count=None):
+    """What a worker would hand in for the chunk's first `count` deals."""
+    size = chunk.stop - chunk.start if count is None else count
+    outcomes = bytearray(size if chunk.previous is None else chunk.previous[:size])
+    nodes = {}
+    for index in range(size) if chunk.previous is None else unknown_indexes(bytes(outcomes)):
+        outcomes[index] = made_up_outcome(chunk.start + index, chunk.max_nodes)
+        nodes[index] = min(made_up_nodes(chunk.start + index), chunk.max_nodes)
+    hardest = max(nodes, key=nodes.get, default=None)
+    return Finished(bytes(outcomes), sum(nodes.values()), hardest, nodes.get(hardest, 0))
+
+
+class Clerk(WorkLedger):
+    """A worker that is driven step by step, and claims to solve `speed` deals a second."""
+
+    def __init__(self, settings, name="clerk", version=SOLVER_VERSION, speed=1000):
+        super().__init__(settings, name, version)
+        self.speed = speed
+
+    def take(self):
+        claim = self.claim(os.getpid())
+        return claim and claim.work
+
+    def hand_in(self, chunk, count=None):
+        finished = made_up_result(chunk, count)
+        seconds = len(finished.outcomes) / self.speed
+        return self.commit(chunk, finished, seconds, seconds)
+
+    def sign_on(self, processes=1):
+        return self.beat({"host": "here", "pid": 1, "processes": processes, "version": VERSION})
+
+    def drain(self):
+        """Does all the work that is owed."""
+        while chunk := self.take():
+            self.hand_in(chunk)
