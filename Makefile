@@ -16,7 +16,7 @@ export PATH := $(abspath $(BIN)):$(PATH)
 
 .DEFAULT_GOAL := help
 .PHONY: help run up test lint format install dev redis constraints clean \
-	known-answers audit-pruning check-install check-long bench-solver win-rates
+	known-answers audit-pruning check-install check-image check-long bench-solver win-rates
 
 help:
 	@awk -F ':.*## ' '/^##@/ { print "\n" substr($$0, 5) } NF == 2 && /^[a-z]/ \
@@ -66,6 +66,9 @@ audit-pruning: dev ## Compare the pruned search with the plain one, on every var
 
 check-install: dev ## Install from a wheel and from git into new environments, and run each
 	$(LONG) tests/packaging $(ARGS)
+
+check-image: dev redis ## Follow the Dockerfile's steps as plain processes, and run the result
+	$(LONG) tests/services $(ARGS)
 
 check-long: dev redis ## Run every long test
 	$(LONG) $(ARGS)

@@ -1,0 +1,128 @@
+"""Jobs, workers and reruns in words."""
+
+from collections.abc import Sequence
+
+from winnable.jobs.models import FleetStatus, Job, Worker
+from winnable.studies.manifest import Manifest
+from winnable_cli.games import describe_published, title
+from winnable_cli.text import counted, duration, percentages, rate_with_interval, table
+
+LISTED_DEALS = 10
+NAME_WIDTH = 40
+
+
+def describe_job(job: Job) -> list[str]:
+    name = f" ({job.name})" if job.name else ""
+    lines = [f"{title(job.variant, job.rules)}, {describe_deals(job)}{name}"]
+    if job.state != "done":
+        state = "Stopped" if job.state == "cancelled" else job.state.capitalize()
+        lines.append(f"{state}: {job.done:,} of {counted(job.deals, 'deal')} finished")
+    lines.append(f"{job.won:,} won, {job.lost:,} lost, {job.unknown:,} unknown")
+    if job.unbroken:
+        part = f" over the first {counted(job.unbroken, 'deal')}" * (job.unbroken < job.deals)
+        lines.append(f"Win rate {rate_with_interval(job.win_rate)}{part}")
+    return lines + _remarks(job) + describe_published(job.rules) + _effort(job)
+
+
+def describe_deals(job: Job, first: int | None = None, count: int | None = None) -> str:
+    """A job's deals, or `count` of them from `first`."""
+    first = job.first_deal if first is None else first
+    count = job.deals if count is None else count
+    span = f"deal {first}" if count == 1 else f"deals {first} to {first + count - 1}"
+    if job.decks_sha256 is not None:
+        return f"{span} of a file"
+    return f"PySolFC {span}" if job.numbering == "pysolfc" else span
+
+
+def list_deals(deals: Sequence[int], total: int) -> str:
+    """The first few of `total` deals."""
+    listed = deals[:LISTED_DEALS]
+    return " ".join([*map(str, listed), *["…"] * (total > len(listed))])
+
+
+def list_jobs(jobs: Sequence[Job]) -> list[str]:
+    header = ("job", "state", "done", "deals", "win rate", "submitted", "game", "name")
+    return table([header, *map(_job_row, jobs)], "<<>>><<<")
+
+
+def list_workers(workers: Sequence[Worker], status: FleetStatus) -> list[str]:
+    rows = [
+        (
+            each.id,
+            f"{each.busy}/{each.processes}",
+            f"{each.deals_per_second:,.0f}",
+            f"{each.deals:,}",
+            each.solver_version,
+        )
+        for each in workers
+    ]
+    header = ("worker", "busy", "deals/s", "deals", "solver")
+    summary = (
+        f"{counted(status.workers, 'worker')} with {counted(status.cores, 'core')}; "
+        f"{counted(status.open_jobs, 'open job')}, {counted(status.backlog_deals, 'deal')} to go"
+    )
+    return [*(table([header, *rows], "<>>><") if rows else ()), summary]
+
+
+def rerun_differences(old: Manifest, new: Manifest) -> list[str]:
+    """Nothing if the rerun bears the manifest out, else how the two differ."""
+    if (old.checksum, _counts(old)) == (new.checksum, _counts(new)):
+        return []
+    rows = [("manifest", _counts(old), old.checksum), ("rerun", _counts(new), new.checksum)]
+    lines = ["The rerun does NOT match the manifest.", *table(rows, "<<<")]
+    if old.solver_version != new.solver_version and (old.unknown or new.unknown):
+        lines.append(
+            f"The manifest is from solver version {old.solver_version} and the rerun from "
+            f"{new.solver_version}. Which deals fit a budget can differ between versions."
+        )
+    if old.crashed or new.crashed:
+        lines.append("Some deals were counted as unknown because they crashed their workers.")
+    return lines
+
+
+def _counts(result: Manifest) -> str:
+    return f"{result.won:,} won, {result.lost:,} lost, {result.unknown:,} unknown"
+
+
+def _remarks(job: Job) -> list[str]:
+    remarks = []
+    if job.unknown:
+        remarks.append(
+            f"The interval allows for the deals that {job.max_nodes:,} nodes did not settle."
+        )
+    if job.retrying:
+        remarks.append(f"{counted(job.retrying, 'unknown deal')} not retried yet.")
+    if job.crashed:
+        crashed = list_deals(job.crashed_deals, job.crashed)
+        remarks.append(f"Unknown because they crashed their workers: {crashed}")
+    if job.precision is not None:
+        sized = "will fix" if job.pilot else "fixed"
+        remarks.append(f"A pilot {sized} the number of deals, for ±{job.precision * 100:g} point.")
+    if job.verify and job.won and job.state != "failed":
+        remarks.append("The referee replayed every win.")
+    if not job.pruning:
+        remarks.append("The search ran without pruning.")
+    return remarks
+
+
+def _effort(job: Job) -> list[str]:
+    if not job.done:
+        return []
+    return [
+        f"{duration(job.elapsed_seconds)}, {job.deals_per_second:,.0f} deals a second, "
+        f"{duration(job.cpu_seconds)} of CPU time"
+    ]
+
+
+def _job_row(job: Job) -> tuple[str, ...]:
+    name = job.name or ""
+    return (
+        job.id,
+        job.state,
+        f"{job.done:,}",
+        f"{job.deals:,}",
+        percentages(job.win_rate)[0] if job.unbroken else "",
+        f"{job.created_at.astimezone():%Y-%m-%d %H:%M}",
+        title(job.variant, job.rules),
+        name if len(name) <= NAME_WIDTH else f"{name[: NAME_WIDTH - 1]}…",
+    )

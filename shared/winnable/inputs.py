@@ -1,0 +1,126 @@
+"""From a caller's arguments and files to checked requests. Private."""
+
+import difflib
+import os
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any, TypedDict, TypeVar
+
+from pydantic import BaseModel, ValidationError
+from pydantic_core import ErrorDetails
+
+from winnable.errors import InputError
+from winnable.game import dealfiles
+from winnable.game.dealfiles.text import decode
+from winnable.game.numbering import Numbering
+from winnable.game.rules import Rules
+from winnable.jobs.models import JobRequest, SolveRequest
+
+FilePath = str | os.PathLike[str]
+Model = TypeVar("Model", bound=BaseModel)
+
+
+class SearchOptions(TypedDict, total=False):
+    """The keyword arguments that `run` and `solve` share."""
+
+    rules: Mapping[str, Any] | Rules
+    numbering: Numbering
+    max_nodes: int
+    pruning: bool
+
+
+class JobOptions(SearchOptions, total=False):
+    """The keyword arguments of a job. `decks` is the path of a file of deals."""
+
+    first_deal: int
+    precision: float
+    decks: FilePath
+    verify: bool
+    name: str
+
+
+class SolveOptions(SearchOptions, total=False):
+    """The keyword arguments of a single deal. `cards` is a list of 52, or a deal's text."""
+
+    cards: str | Sequence[str]
+    file: FilePath
+
+
+def job_request(variant: str, deals: int | None, **options: Any) -> JobRequest:
+    """A request from `JobOptions`."""
+    decks = options.pop("decks", None)
+    _require_one(deals=deals, precision=options.get("precision"), decks=decks)
+    if decks is not None:
+        options["deal_file"] = read_decks(decks)
+    return checked(JobRequest, variant=variant, deals=deals, **options)
+
+
+def solve_request(variant: str, deal: int | None, **options: Any) -> SolveRequest:
+    """A request from `SolveOptions`."""
+    cards, file = options.pop("cards", None), options.pop("file", None)
+    _require_one(deal=deal, cards=cards, file=file)
+    if file is not None:
+        options["text"] = _read_text(file, dealfiles.MAX_DEAL_BYTES)
+    elif cards is not None:
+        options["text" if isinstance(cards, str) else "cards"] = cards
+    return checked(SolveRequest, variant=variant, deal=deal, **options)
+
+
+def checked(model: type[Model], /, **fields: Any) -> Model:
+    """A model from the fields that are not None. Raises InputError, naming the first fault."""
+    if isinstance(fields.get("rules"), Rules):
+        fields["rules"] = fields["rules"].model_dump(mode="json")
+    try:
+        return model(**{name: value for name, value in fields.items() if value is not None})
+    except ValidationError as error:
+        fault = error.errors()[0]
+        field = str(fault["loc"][0])
+        raise InputError(describe_fault(fault, field, list(model.model_fields)), field) from None
+
+
+def describe_fault(fault: ErrorDetails, field: str, known_fields: Sequence[str]) -> str:
+    """A sentence on what is wrong with a field, in place of pydantic's wording."""
+    match fault["type"]:
+        case "missing":
+            return f"{field} is required."
+        case "extra_forbidden":
+            close = difflib.get_close_matches(field, known_fields, n=1)
+            if close:
+                return f"Unknown field {field!r}. Did you mean {close[0]!r}?"
+            return f"Unknown field {field!r}. The fields are {', '.join(known_fields)}."
+        case "less_than_equal":
+            return f"{field} can be at most {fault['ctx']['le']:,}."
+        case "greater_than_equal":
+            return f"{field} must be at least {fault['ctx']['ge']:,}."
+    reason = fault["msg"].removeprefix("Value error, ")
+    if reason.startswith("Input "):
+        return f"{field} {reason.removeprefix('Input ')}."
+    return f"{field} is not valid: {reason[:1].lower()}{reason[1:]}."
+
+
+def read_decks(path: FilePath) -> str:
+    """The text of a file of many deals."""
+    return _read_text(path, dealfiles.MAX_FILE_BYTES)
+
+
+def read_file(path: FilePath, max_bytes: int) -> bytes:
+    """A file's bytes. A larger one is refused without being read to its end, which may not come."""
+    try:
+        with Path(path).open("rb") as file:
+            data = file.read(max_bytes + 1)
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from None
+    if len(data) > max_bytes:
+        raise InputError(f"{path} is too large: the limit here is {max_bytes:,} bytes.")
+    return data
+
+
+def _read_text(path: FilePath, max_bytes: int) -> str:
+    return decode(read_file(path, max_bytes), max_bytes)
+
+
+def _require_one(**choices: object) -> None:
+    given = [name for name, value in choices.items() if value is not None]
+    if len(given) != 1:
+        *others, last = choices
+        raise InputError(f"Give exactly one of {', '.join(others)} and {last}.")
