@@ -8,11 +8,16 @@ from urllib.parse import urlsplit
 
 from flask import abort, request
 
+from winnable.errors import InputError
 from winnable.settings import Settings
 from winnable_api.context import service
 
 READING_METHODS = ("GET", "HEAD", "OPTIONS")
 ANY_HOST = "*"
+TOKEN_VARIABLE = "WINNABLE_API_TOKEN"
+
+# Load balancers and Prometheus come by names of their own, and get only figures here.
+PROBES = ("/healthz", "/metrics")
 
 
 def host_names(settings: Settings, *more: str) -> frozenset[str]:
@@ -21,9 +26,25 @@ def host_names(settings: Settings, *more: str) -> frozenset[str]:
     return frozenset(_host_name(name.strip()) for name in names) - {""}
 
 
+def check_exposure(settings: Settings, address: str, allow_open: bool) -> None:
+    """Raises InputError if listening on this IP address would be open to others by mistake."""
+    if settings.api_token is not None:
+        token = settings.api_token.get_secret_value().strip()
+        # A blank token would match a request that has none.
+        if not (token and token.isascii() and token.isprintable()):
+            raise InputError(f"{TOKEN_VARIABLE} must be one line of ASCII text.", TOKEN_VARIABLE)
+    elif not (allow_open or ipaddress.ip_address(address).is_loopback):
+        raise InputError(
+            f"Listening on {address} would let anybody who can reach this machine run and delete"
+            f" jobs. Set {TOKEN_VARIABLE}, or pass --allow-open if that is what you want.",
+            "host",
+        )
+
+
 def check_access() -> None:
     """Refuses, before its body is read, a request that may not be made."""
-    _require_known_host()
+    if request.path not in PROBES:
+        _require_known_host()
     if request.method not in READING_METHODS:
         require_permission()
 
@@ -40,7 +61,7 @@ def require_permission() -> None:
     cause = "The API token is wrong" if _sent_token() else "This needs the server's API token"
     abort(
         HTTPStatus.UNAUTHORIZED,
-        f"{cause}. Send the value of its WINNABLE_API_TOKEN as 'Authorization: Bearer <token>'.",
+        f"{cause}. Send the value of its {TOKEN_VARIABLE} as 'Authorization: Bearer <token>'.",
     )
 
 
@@ -52,7 +73,7 @@ def is_authorized() -> bool:
 def _has_token() -> bool:
     token = service().settings.api_token
     return token is not None and hmac.compare_digest(
-        _sent_token(), token.get_secret_value().strip().encode(errors="surrogateescape")
+        _sent_token(), token.get_secret_value().strip().encode()
     )
 
 

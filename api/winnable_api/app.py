@@ -2,6 +2,9 @@
 
 import logging
 import time
+from functools import partial
+from importlib import import_module
+from importlib.util import find_spec
 
 from flask import Flask, Response, g, request
 
@@ -45,6 +48,8 @@ def create_app(settings: Settings, *own_names: str) -> Flask:
         app.register_api(routes.blueprint)
     app.register_api(fleet.probes)
     app.finish_document()
+    if find_spec("winnable_api.dashboard"):
+        app.register_blueprint(import_module("winnable_api.dashboard").blueprint)
     return app
 
 
@@ -65,7 +70,11 @@ def _record(response: Response) -> Response:
     seconds = time.perf_counter() - g.started
     method = request.method if request.method in KNOWN_METHODS else OTHER
     route = request.url_rule.rule if request.url_rule else OTHER
-    service().ledger.count_request(method, route, response.status_code, seconds)
+    # Once the answer is sent, so that it never waits for a slow Redis to count it.
+    count = partial(service().ledger.count_request, method, route, response.status_code, seconds)
+    response.call_on_close(count)
+    # A file that is passed straight to the server would skip that call.
+    response.direct_passthrough = False
     fields = {
         "method": method,
         "route": route,

@@ -3,6 +3,7 @@
 from http import HTTPStatus
 from typing import Any
 
+from flask import redirect
 from flask_openapi.blueprint import APIBlueprint
 from flask_openapi.openapi import OpenAPI
 
@@ -71,8 +72,12 @@ class Application(OpenAPI):
         )
         # The document uses nothing newer, and few client generators read 3.2.
         self.openapi_version = "3.1.0"
+        # Fields and routes in the order in which they are written.
+        self.json.sort_keys = False  # type: ignore[attr-defined]
         # The default layout shows a badge that it fetches from another host.
         self.config["SWAGGER_CONFIG"] = {"layout": "BaseLayout", "validatorUrl": None}
+        # In place of a page that offers a choice of one viewer.
+        self.view_functions["openapi.openapi"] = lambda: redirect("swagger")
 
     def finish_document(self) -> None:
         """Adds what all routes have in common. Call it once they are registered."""

@@ -79,7 +79,8 @@ def validation_problem(error: ValidationError) -> Response:
 
 
 def _field_of(fault: ErrorDetails) -> str:
-    return ".".join(map(str, fault["loc"]))[:MAX_FIELD_LENGTH] or "body"
+    names = [step for step in fault["loc"] if isinstance(step, str)]
+    return ".".join(names)[:MAX_FIELD_LENGTH] or "body"
 
 
 def _field_names(model_name: str) -> list[str]:
@@ -97,7 +98,7 @@ def _http_problem(error: HTTPException) -> Response:
         response.headers["Allow"] = allowed
         return response
     if isinstance(error, NotFound) and error.description == NotFound.description:
-        return problem(status, "There is no such route. /openapi/swagger lists them all.")
+        return problem(status, "There is no such route. /openapi lists them all.")
     return problem(status, error.description or error.name)
 
 

@@ -1,12 +1,14 @@
 """The API under gunicorn."""
 
 import errno
-import ipaddress
 import logging
 import os
 import socket
+from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
+from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from flask import Flask
 from gunicorn.app.base import BaseApplication
@@ -16,6 +18,7 @@ from winnable.errors import InputError, WinnableError
 from winnable.jobs.ledger import Ledger
 from winnable.logs import configure_logging
 from winnable.settings import Settings, load_settings
+from winnable_api.access import check_exposure
 from winnable_api.app import create_app
 from winnable_api.context import THREADS
 
@@ -28,6 +31,14 @@ GRACE_SECONDS = 2
 
 # Longer than a proxy or a client keeps an idle connection, so that we never close one under it.
 KEEPALIVE_SECONDS = 75
+
+# A client that neither sends nor reads for this long is cut off, to free its thread.
+STALL_SECONDS = 600
+
+# How much of a refused body is still read, in what pieces, and how long a piece is waited for.
+DISCARD_BYTES = 256 * 2**20
+DISCARD_PIECE_BYTES = 2**16
+DISCARD_SECONDS = 5
 
 # Workers prove that they live by touching a file, which can stall on a container's disk.
 MEMORY_FOLDER = Path("/dev/shm")
@@ -50,12 +61,7 @@ def serve(
     """
     settings = load_settings()
     family, address = _resolve(host, port)
-    if not (settings.api_token or allow_open or ipaddress.ip_address(address[0]).is_loopback):
-        raise InputError(
-            f"Listening on {host} would let anybody who can reach this machine run and delete"
-            " jobs. Set WINNABLE_API_TOKEN, or pass --allow-open if that is what you want.",
-            "host",
-        )
+    check_exposure(settings, address[0], allow_open)
     listener = _listen(family, address)
     with listener:
         if not wait_for_redis:
@@ -103,11 +109,22 @@ def _options(settings: Settings, listener: int) -> dict[str, Any]:
         "graceful_timeout": GRACE_SECONDS,
         "keepalive": KEEPALIVE_SECONDS,
         "worker_tmp_dir": str(MEMORY_FOLDER) if os.access(MEMORY_FOLDER, os.W_OK) else None,
+        "post_request": _discard_body,
         "logger_class": _SharedLogger,
         "proc_name": "winnable-api",
         # Its default path is the same for every server of this user.
         "control_socket_disable": True,
     }
+
+
+def _discard_body(_worker: Any, request: Any, environ: WSGIEnvironment) -> None:
+    """Most clients send a whole body before they read, and would see a reset, not the refusal."""
+    # Whatever goes wrong, the answer has been sent and gunicorn closes the connection.
+    with suppress(Exception):
+        environ["gunicorn.socket"].settimeout(DISCARD_SECONDS)
+        for _ in range(DISCARD_BYTES // DISCARD_PIECE_BYTES):
+            if not request.body.read(DISCARD_PIECE_BYTES):
+                return
 
 
 class _SharedLogger(Logger):  # type: ignore[misc]
@@ -131,5 +148,9 @@ class _Gunicorn(BaseApplication):  # type: ignore[misc]
             if name in self.cfg.settings:
                 self.cfg.set(name, value)
 
-    def load(self) -> Flask:
-        return self._app
+    def load(self) -> WSGIApplication:
+        return self._handle
+
+    def _handle(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        environ["gunicorn.socket"].settimeout(STALL_SECONDS)
+        return self._app(environ, start_response)

@@ -5,6 +5,7 @@ import itertools
 import logging
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from functools import partial
 
 from flask import Response
 
@@ -34,15 +35,7 @@ def long_read() -> Iterator[None]:
 
 def reader(job: Job) -> ReadOutcomes:
     """Reads the job's outcome bytes from the ledger, also after the request has been answered."""
-    ledger = service().ledger
-
-    def read(start: int, count: int) -> Iterator[bytes]:
-        for piece in ledger.outcomes(job, start, count):
-            # Once a job is deleted its deals read as unfinished, which must not pass for a result.
-            ledger.get(job.id)
-            yield piece
-
-    return read
+    return partial(service().ledger.outcomes, job)
 
 
 def download(pieces: Iterator[str], media_type: str, file_name: str) -> Response:

@@ -10,8 +10,8 @@ Block = NDArray[np.uint8]
 # Given an offset from a job's first deal and a count, gives those deals' bytes in pieces.
 ReadOutcomes = Callable[[int, int], Iterable[bytes]]
 
-# Enough that NumPy's cost per call vanishes, few enough that a block's rows take a few megabytes.
-BLOCK_DEALS = 1 << 15
+# Enough that NumPy's cost per call vanishes, few enough that a block's rows take about a megabyte.
+BLOCK_DEALS = 1 << 13
 
 
 def even_blocks(pieces: Iterable[bytes]) -> Iterator[Block]:

@@ -87,7 +87,9 @@ def make_manifest(job: Job, read: ReadOutcomes) -> Manifest:
     """The manifest of a job that has ended. Raises ConflictError if no rerun could match it."""
     _require_repeatable(job)
     checksum, won, lost, unknown = _digest(read(0, job.unbroken))
-    if won + lost + unknown != job.unbroken:
+    whole = job.unbroken == job.done
+    # A retry that began meanwhile would have settled deals beyond this job's budget.
+    if won + lost + unknown != job.unbroken or (whole and unknown != job.unknown):
         raise ConflictError("The job changed while it was being read. Ask again.")
     return Manifest(
         **job.model_dump(include=set(Manifest.model_fields))
