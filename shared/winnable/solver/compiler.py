@@ -1,0 +1,93 @@
+"""How the kernel is compiled and cached, and the machine instructions that it needs by name."""
+
+import hashlib
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, ParamSpec, TypeVar, cast
+
+from llvmlite import ir
+from numba import njit, types
+from numba.core import event
+from numba.extending import intrinsic, register_jitable
+
+_Arguments = ParamSpec("_Arguments")
+_Result = TypeVar("_Result")
+
+# A NumPy record or array inside the kernel. Its fields are drawn where its dtype is made.
+Record = Any
+Array = Any
+
+# The kernel allocates nothing, so it needs no reference counts, and it divides only by constants.
+_OPTIONS = {"nogil": True, "_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+
+
+def kernel(function: Callable[_Arguments, _Result]) -> Callable[_Arguments, _Result]:
+    """Compile a function that only other compiled functions call."""
+    compiled = register_jitable(**_OPTIONS)(function)
+    return cast(Callable[_Arguments, _Result], compiled)
+
+
+def inlined(function: Callable[_Arguments, _Result]) -> Callable[_Arguments, _Result]:
+    """Like `kernel`, for a function that costs less than a call to it."""
+    compiled = register_jitable(forceinline=True, **_OPTIONS)(function)
+    return cast(Callable[_Arguments, _Result], compiled)
+
+
+def entry(function: Callable[..., Any]) -> Any:
+    """Compile a function that Python calls, and keep its machine code on disk.
+
+    Numba notices edits to the function's own file only. It names cache files after the function,
+    so a name that holds a hash of the whole kernel makes it notice the rest.
+    """
+    sources = sorted(Path(__file__).parent.glob("*.py"))
+    digest = hashlib.sha256(b"".join(source.read_bytes() for source in sources)).hexdigest()
+    function.__qualname__ += f"_{digest[:16]}"
+    return njit(function, cache=True, **_OPTIONS)
+
+
+class _NotCachedError(Exception):
+    pass
+
+
+class _RefuseToCompile(event.Listener):  # type: ignore[misc]
+    def on_start(self, _: object) -> None:
+        raise _NotCachedError
+
+    def on_end(self, _: object) -> None:
+        pass
+
+
+def load_cached(function: Any, signature: tuple[Any, ...]) -> bool:
+    """Load an `entry` from the disk, or return False if it would have to be compiled."""
+    try:
+        with event.install_listener("numba:compile", _RefuseToCompile()):
+            function.compile(signature)
+    except _NotCachedError:
+        return False
+    return True
+
+
+def _instruction(emit: Callable[[Any, Any], Any]) -> Callable[[int], int]:
+    def typer(_context: Any, _bits: Any) -> Any:
+        return types.int64(types.int64), lambda _c, builder, _s, values: emit(builder, values[0])
+
+    return cast(Callable[[int], int], intrinsic(typer))
+
+
+_NEVER_ZERO = ir.Constant(ir.IntType(1), 1)
+
+# The index of the lowest bit of a number that is not zero, and the number of its bits.
+lowest = _instruction(lambda builder, bits: builder.cttz(bits, _NEVER_ZERO))
+count = _instruction(lambda builder, bits: builder.ctpop(bits))
+
+
+def _read_afresh(_context: Any, array: Any, _index: Any) -> Any:
+    def emit(context: Any, builder: Any, _signature: Any, values: Any) -> Any:
+        data = context.make_array(array)(context, builder, values[0]).data
+        return builder.load_atomic(builder.gep(data, [values[1]]), "monotonic", 8)
+
+    return types.int64(array, types.int64), emit
+
+
+# Reads a number that another thread writes. A plain read may be lifted out of its loop.
+read_afresh = cast(Callable[[Array, int], int], intrinsic(_read_afresh))

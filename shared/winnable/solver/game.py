@@ -1,0 +1,119 @@
+"""The record that tells the kernel which game it plays: the rules, and the current deal's stock."""
+
+from enum import IntFlag
+
+import numpy as np
+
+from winnable.game.cards import DECK_SIZE
+from winnable.game.rules import MAX_COLUMNS, Rules, tableau_order
+from winnable.solver.cards import BASES, CARDS, OTHER_COLOR, TOPS
+from winnable.solver.compiler import Array
+
+# A stage is a number of deals made. The reserves' first cards count as one.
+MAX_STAGES = DECK_SIZE + 1
+
+# Deals up to a stock card, that card's move, and the rest of the deck going home.
+_LONGEST_STEP = 2 * DECK_SIZE + 2
+
+
+class Pruning(IntFlag):
+    """A switch for each rule that lets the search leave moves or positions out."""
+
+    NONE = 0
+    SAFE_HOME = 1
+    LIKE_COLUMNS = 2
+    LATE_DEALS = 4
+    LIKE_PARENTS = 8
+    DEAD_ENDS = 16
+    ALL = 31
+
+
+GAME = np.dtype(
+    [
+        # The rules.
+        ("columns", "i8"),
+        ("tableau_size", "i8"),
+        ("tableau_order", "u1", DECK_SIZE),
+        ("base_dealt", "?"),
+        ("face_down", "?"),
+        ("color_step", "i8"),  # what to xor into a card to reach its parents' color
+        ("wrapping", "i8"),  # the base cards if the top rank packs on them, else none
+        ("first_runs", "i8"),  # all cards if one on its first parent is in a run, else none
+        ("second_runs", "i8"),
+        ("suit_runs", "?"),  # runs follow one suit, and end at its base
+        ("split_runs", "?"),
+        ("space_fillers", "i8"),
+        ("space_takes_runs", "?"),
+        ("first_space_stage", "i8"),
+        ("take_back", "?"),
+        ("deals_to_columns", "?"),
+        ("deal_width", "i8"),
+        ("stock_size", "i8"),
+        ("first_stage", "i8"),
+        ("last_stage", "i8"),
+        # The pruning rules that are switched on, and hold for these rules.
+        ("safe_home_stage", "i8"),  # the stage from which the rule holds
+        ("like_parents_stage", "i8"),
+        ("late_deals_stage", "i8"),
+        ("like_columns", "?"),
+        ("dead_ends", "?"),
+        # The deal.
+        ("names", "u1", 64),  # each card as the rest of the program numbers it
+        ("stock", "u1", DECK_SIZE),
+        ("stage_of", "u1", 64),  # the stage that a stock card comes into play at
+        ("undealt", "i8", MAX_STAGES),  # the stock at each stage
+        ("pile_cards", "i8", MAX_COLUMNS),  # all stock cards that each pile is dealt
+        ("awaiting", "i8", MAX_STAGES),  # the floors of the columns that are yet to be dealt to
+        # The moves of the search's latest step.
+        ("step", "u2", _LONGEST_STEP),
+        ("step_length", "i8"),
+        ("met_own_tail", "?"),
+        ("knobs", "i8", 32),
+        ("stats", "i8", 128),
+    ],
+    align=True,
+)
+
+
+def make_game(rules: Rules, pruning: Pruning) -> Array:
+    """An array of one record, ready for a deal to be laid out."""
+    games = np.zeros(1, GAME)
+    game = games[0]
+    order = tableau_order(rules)
+    game["columns"] = len(rules.columns)
+    game["tableau_size"] = len(order)
+    game["tableau_order"][: len(order)] = order
+    game["base_dealt"] = rules.base == "dealt"
+    game["face_down"] = rules.face_down
+    game["color_step"] = OTHER_COLOR if rules.pack == "alternate" else 0
+    game["wrapping"] = BASES if rules.top_on_base else 0
+    game["first_runs"] = CARDS if rules.runs == "packed" or rules.pack == "color" else 0
+    game["second_runs"] = CARDS if rules.runs == "packed" else 0
+    game["suit_runs"] = (rules.runs, rules.pack, rules.top_on_base) == ("suit", "color", False)
+    game["split_runs"] = rules.split_runs
+    game["space_fillers"] = {"any": CARDS, "top-rank": TOPS, "none": 0}[rules.spaces]
+    game["space_takes_runs"] = rules.space_takes == "run"
+    game["take_back"] = rules.take_back
+    game["deals_to_columns"] = rules.stock == "columns"
+    game["deal_width"] = 1 if rules.stock == "waste" else len(rules.columns)
+    game["stock_size"] = DECK_SIZE - len(order) - game["base_dealt"]
+    game["first_stage"] = rules.stock == "reserve"
+    game["last_stage"] = -(-game["stock_size"] // game["deal_width"])
+    game["first_space_stage"] = game["first_stage"] + rules.late_spaces
+    _switch_on(game, rules, pruning)
+    return games
+
+
+def _switch_on(game: Array, rules: Rules, pruning: Pruning) -> None:
+    """Say where each rule holds. docs/solver.md gives the arguments."""
+    never = MAX_STAGES
+    uncovered = game["last_stage"] if rules.stock == "columns" else 0
+    safe_home = 0 if rules.split_runs else uncovered
+    runs_move_freely = rules.runs == "packed" and rules.split_runs and rules.space_takes == "run"
+    like_parents = uncovered if runs_move_freely else never
+    late_deals = never if rules.stock == "columns" else game["first_space_stage"]
+    game["safe_home_stage"] = safe_home if Pruning.SAFE_HOME in pruning else never
+    game["like_parents_stage"] = like_parents if Pruning.LIKE_PARENTS in pruning else never
+    game["late_deals_stage"] = late_deals if Pruning.LATE_DEALS in pruning else never
+    game["like_columns"] = Pruning.LIKE_COLUMNS in pruning
+    game["dead_ends"] = Pruning.DEAD_ENDS in pruning

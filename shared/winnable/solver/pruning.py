@@ -1,0 +1,132 @@
+"""The moves that the search makes at once, merges or leaves out.
+
+docs/solver.md argues each rule, and `game.py` switches it on where the argument holds.
+"""
+
+import numpy as np
+
+from winnable.solver.cards import (
+    CARDS,
+    HOME,
+    TWIN,
+    children,
+    next_home,
+    only,
+    parents,
+    twins,
+)
+from winnable.solver.compiler import Record, inlined, lowest
+from winnable.solver.moves import Choices, is_own_tail, legal_choices, liftable
+from winnable.solver.position import (
+    DEAL,
+    card_of,
+    deal,
+    like_floors,
+    move_card,
+    move_of,
+    target_of,
+)
+
+
+@inlined
+def _safe_home(game: Record, position: Record) -> int:
+    """Safe home: the cards that can go home, and that no card will ever need to pack on."""
+    upcoming = next_home(position.home)
+    playable = (position.bare | position.loose) & upcoming
+    if not playable:
+        return 0
+    could_hold = CARDS if game.take_back else upcoming
+    needed = reached = CARDS & ~(position.home | upcoming)
+    while reached:
+        reached = parents(game, reached) & could_hold & ~needed
+        needed |= reached
+    return int(playable & ~needed)
+
+
+@inlined
+def _in_runs(game: Record, position: Record) -> int:
+    return liftable(game, position.bare, position.on_first, position.on_second)
+
+
+@inlined
+def useful_choices(game: Record, position: Record) -> Choices:
+    """The legal moves, less those that a rule leaves out, and with those that it joins up."""
+    # Late deals: the stock is dealt only to play a card of it, so those cards count as in play.
+    late_deals = position.stage >= game.late_deals_stage
+    loose = position.loose | (game.undealt[position.stage] if late_deals else 0)
+    to_home, to_first, to_second, to_space, spaces, may_deal = legal_choices(game, position, loose)
+
+    # Like columns: one of their spaces stands for all.
+    alike = spaces & like_floors(game, position.stage)
+    spaces ^= alike & (alike - 1)
+
+    # Like parents: a run changes parents only to let the one that it leaves go home.
+    if position.stage >= game.like_parents_stage:
+        packed = position.on_first | position.on_second
+        to_first &= ~packed
+        to_second &= ~packed
+        to_home |= next_home(position.home) & _in_runs(game, position) & twins(position.bare)
+    return Choices(to_home, to_first, to_second, to_space, spaces, may_deal and not late_deals)
+
+
+@inlined
+def _log(game: Record, move: int) -> None:
+    game.step[game.step_length] = move
+    game.step_length += 1
+
+
+@inlined
+def play_safe_moves(game: Record, position: Record) -> None:
+    if position.stage < game.safe_home_stage:
+        return
+    while True:
+        safe = _safe_home(game, position)
+        if not safe:
+            return
+        move_card(game, position, lowest(safe), HOME)
+        _log(game, move_of(lowest(safe), HOME))
+
+
+@inlined
+def _shift_run_off(game: Record, position: Record, card: int) -> bool:
+    """Move the run that lies on a card to that card's twin."""
+    child = lowest(children(game, only(card)))
+    if position.under[child] != card:
+        child ^= TWIN
+    if is_own_tail(game, position, child, card ^ TWIN):
+        game.met_own_tail = True
+        return False
+    move_card(game, position, child, card ^ TWIN)
+    _log(game, move_of(child, card ^ TWIN))
+    return True
+
+
+@inlined
+def take_step(game: Record, position: Record, move: int) -> None:
+    """Make one of the useful moves, with all that belongs to it, and list those in `game.step`."""
+    game.step_length = 0
+    if move == DEAL:
+        deal(game, position)
+    else:
+        card, target = card_of(move), target_of(move)
+        while game.undealt[position.stage] & only(card):
+            deal(game, position)
+            _log(game, DEAL)
+        is_covered = target == HOME and not (position.bare | position.loose) & only(card)
+        if is_covered and not _shift_run_off(game, position, card):
+            return
+        move_card(game, position, card, target)
+    _log(game, move)
+    play_safe_moves(game, position)
+
+
+@inlined
+def search_key(game: Record, position: Record) -> int:
+    """Equal for positions that the rules of like columns and like parents make equal. Never 0."""
+    on_second = position.on_second
+    if position.stage >= game.like_parents_stage:
+        on_second &= ~_in_runs(game, position)
+    mixed = np.uint64(on_second) * np.uint64(0xBF58476D1CE4E5B9)
+    mixed = (mixed ^ mixed >> np.uint64(32)) * np.uint64(0x94D049BB133111EB)
+    key = position.key ^ np.int64(mixed ^ mixed >> np.uint64(29))
+    return int(key if key else 1)
