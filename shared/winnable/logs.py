@@ -18,7 +18,7 @@ URL_CREDENTIALS = re.compile(r"(?<=://)[^/\s]*:[^/\s]*(?=@)")
 BUILT_IN_FIELDS = {*vars(logging.makeLogRecord({})), "message", "asctime", "data"}
 
 # At info level these write a line or two for every task.
-CHATTY_LOGGERS = ("celery", "kombu")
+CHATTY_LOGGERS = ("celery", "kombu", "multiprocessing")
 
 
 class LogFormatter(logging.Formatter):

@@ -1,9 +1,11 @@
 """A private Redis with workers and APIs, all real processes on loopback."""
 
+import json
 import os
 import sys
 from functools import cache
 from pathlib import Path
+from urllib.parse import quote
 
 import httpx
 import redis
@@ -42,11 +44,12 @@ class Fleet:
     Use it as a context manager: on leaving, everything that it started is killed.
     """
 
-    def __init__(self, folder, redis_options=(), **settings):
+    def __init__(self, folder, redis_options=(), password=None, **settings):
         self.folder = Path(folder)
         self.folder.mkdir(parents=True, exist_ok=True)
         self.redis_port = free_port()
-        self.redis_url = f"redis://127.0.0.1:{self.redis_port}/0"
+        credentials = f":{quote(password, safe='')}@" if password else ""
+        self.redis_url = f"redis://{credentials}127.0.0.1:{self.redis_port}/0"
         settings = {"redis_url": self.redis_url, **settings}
         defaults = {name: field.default for name, field in Settings.model_fields.items()}
         self.settings = Settings(**{**defaults, **settings})
@@ -58,7 +61,7 @@ class Fleet:
         )
         self.url = None
         self.processes = []
-        self._redis_options = redis_options
+        self._redis_options = [*redis_options, *(["--requirepass", password] if password else [])]
         try:
             self.start_redis()
         except BaseException:
@@ -134,6 +137,14 @@ class Fleet:
 
     def outcomes(self, job):
         return b"".join(self.ledger.outcomes(job))
+
+    def leases(self, holder=None):
+        """The leases in the ledger: all, or those of one worker or solver process."""
+        leases = map(json.loads, self.redis.hvals("winnable:leases"))
+        if holder is None:
+            return list(leases)
+        pids = holder.children() if isinstance(holder, Process) else [holder]
+        return [lease for lease in leases if lease["pid"] in pids]
 
     def last_logs(self):
         return "\n".join(f"--- {each.log_path}\n{each.log[-1500:]}" for each in self.processes[-6:])

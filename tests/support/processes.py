@@ -22,6 +22,13 @@ def redis_program():
     return program
 
 
+def _living(column, value):
+    """The ids of the processes that have this value in a column of `ps`."""
+    table = subprocess.check_output(["ps", "-A", "-o", f"pid=,{column}=,stat="], text=True)
+    rows = map(str.split, table.splitlines())
+    return [int(pid) for pid, found, stat in rows if int(found) == value and stat[0] != "Z"]
+
+
 class Process:
     """A program in a process group of its own, so that a signal can reach all that it started."""
 
@@ -53,13 +60,11 @@ class Process:
         return [json.loads(line) for line in lines if line.startswith("{") and line.endswith("}")]
 
     def children(self):
-        table = subprocess.run(
-            ["ps", "-A", "-o", "pid=,ppid=,stat="], capture_output=True, text=True, check=True
-        )
-        rows = map(str.split, table.stdout.splitlines())
-        return [
-            int(pid) for pid, parent, stat in rows if int(parent) == self.pid and stat[0] != "Z"
-        ]
+        return _living("ppid", self.pid)
+
+    def group(self):
+        """Itself and all that it started, even if they are orphans by now."""
+        return _living("pgid", self.pid)
 
     def signal(self, number):
         self._popen.send_signal(number)

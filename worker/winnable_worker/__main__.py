@@ -14,6 +14,8 @@ def main() -> None:
         run_worker(parser.parse_args().processes, wait_for_redis=True)
     except WinnableError as error:
         sys.exit(f"Error: {error}")
+    except KeyboardInterrupt:
+        sys.exit(130)
 
 
 if __name__ == "__main__":

@@ -2,9 +2,9 @@
 
 import logging
 import os
-import signal
 from typing import Any
 
+import billiard
 from celery import Celery, current_app, shared_task, signals
 from celery.worker.consumer import Consumer
 from celery.worker.state import maybe_shutdown
@@ -15,19 +15,27 @@ from winnable.logs import configure_logging
 from winnable.settings import Settings, load_settings
 from winnable.solver import warm_up
 from winnable_worker.runner import Runner
+from winnable_worker.stopping import stop_process_on_sigterm
 
 log = logging.getLogger(__name__)
 
 RECONNECT_SECONDS = 1
+POOL_CHECK_SECONDS = 0.25
 
 # The runner of this process, if it is one of the pool's.
 _runner: Runner | None = None
 
 
 class PromptConsumer(Consumer):  # type: ignore[misc]
-    """Reconnects every second. Celery backs off to 30, which alone would use up our allowance."""
+    """Recovers from trouble sooner than Celery's own."""
+
+    def register_with_event_loop(self, hub: Any) -> None:
+        """Celery can miss the death of a process, and then looks again only after five seconds."""
+        super().register_with_event_loop(hub)
+        hub.call_repeatedly(POOL_CHECK_SECONDS, self.pool.maintain_pool)
 
     def ensure_connected(self, conn: Connection) -> Connection:
+        """Celery backs off to half a minute between tries."""
         conn.ensure_connection(
             interval_start=RECONNECT_SECONDS,
             interval_max=RECONNECT_SECONDS,
@@ -69,6 +77,8 @@ def make_app(settings: Settings) -> Celery:
     # Celery lets these outrank its configuration. Here they would belong to some other program.
     for name in [name for name in os.environ if name.startswith("CELERY_")]:
         del os.environ[name]
+    # Or the pool's messages would pass by our formatter.
+    billiard.get_logger().propagate = True
     app = Celery("winnable")
     app.conf.update(celery_settings(settings), worker_consumer=f"{__name__}:PromptConsumer")
     app.conf.imports = [__name__]
@@ -78,9 +88,6 @@ def make_app(settings: Settings) -> Celery:
 @shared_task(name=TASK_NAME)  # type: ignore[untyped-decorator]
 def work() -> None:
     assert _runner is not None
-    if _runner.stopping:
-        # If only this process was told to stop, the pool replaces it.
-        os._exit(0)
     _runner.run_one()
 
 
@@ -92,11 +99,6 @@ def _set_up_logging(**_: object) -> None:
 @signals.worker_process_init.connect  # type: ignore[untyped-decorator]
 def _set_up_process(sender: str, **_: object) -> None:
     global _runner
-    runner = _runner = Runner(load_settings(), sender, Sender(current_app))
-
-    def stop(*_: object) -> None:
-        runner.stopping = True
-
-    # Celery's own handler would exit at once, and lose the chunk's finished deals.
-    signal.signal(signal.SIGTERM, stop)
+    _runner = Runner(load_settings(), sender, Sender(current_app))
+    stop_process_on_sigterm(_runner.stop)
     warm_up()

@@ -3,15 +3,10 @@
 import logging
 import os
 import secrets
-import signal
 import socket
-import threading
 import time
-from contextlib import closing, suppress
+from contextlib import closing
 from math import inf
-
-import billiard
-from celery.worker import state
 
 from winnable.errors import InputError, WinnableError
 from winnable.jobs.errors import FormatError, UnavailableError
@@ -22,22 +17,20 @@ from winnable.solver import is_compiled, warm_up
 from winnable.version import SOLVER_VERSION
 from winnable_worker.app import Sender, make_app
 from winnable_worker.runner import REDIS_RETRY_SECONDS
+from winnable_worker.stopping import stop_worker_on_signals
 from winnable_worker.upkeep import Upkeep
 
 log = logging.getLogger(__name__)
-
-# A stop takes a fraction of this, unless Redis has gone silent. Then the leases recover the work.
-STOP_SECONDS = 2.5
 
 # Enough for a Redis that was started at the same moment.
 START_SECONDS = 2
 
 
 def run_worker(processes: int | None = None, wait_for_redis: bool = False) -> None:
-    """Works for the Redis at WINNABLE_REDIS_URL until SIGTERM or Ctrl-C, by default on every core.
+    """Works for the Redis at WINNABLE_REDIS_URL until SIGTERM or Ctrl-C ends this process.
 
-    Raises WinnableError if it cannot start. Once started, it waits out any outage of Redis; with
-    `wait_for_redis` it does so from the first.
+    By default it uses every core. Raises WinnableError if it cannot start. Once started, it waits
+    out any outage of Redis; with `wait_for_redis` it does so from the first.
     """
     if processes is None:
         processes = usable_cores()
@@ -70,12 +63,10 @@ def run_worker(processes: int | None = None, wait_for_redis: bool = False) -> No
         without_mingle=True,
         without_heartbeat=True,
     )
-    _stop_on_signals()
+    stop_worker_on_signals(upkeep.leave)
     node.start()
     upkeep.leave()
-    if node.exitcode:
-        raise WinnableError("The worker stopped on an error. Its log has the cause.")
-    log.info("Worker stopped", extra={"worker": name})
+    raise WinnableError("The worker stopped on an error. Its log has the cause.")
 
 
 def usable_cores() -> int:
@@ -98,32 +89,3 @@ def _await_ledger(settings: Settings, seconds: float) -> None:
                     log.warning("Waiting: %s", error)
                     reported = True
             time.sleep(REDIS_RETRY_SECONDS)
-
-
-def _stop_on_signals() -> None:
-    """Celery waits for running tasks without limit, so we tell them to hand in their work."""
-    main_pid = os.getpid()
-
-    def stop(*_: object) -> None:
-        if os.getpid() != main_pid or state.should_stop is not None:
-            return
-        state.should_stop = os.EX_OK
-        _signal_pool(signal.SIGTERM)
-        deadline = threading.Timer(STOP_SECONDS, _exit_now)
-        deadline.daemon = True
-        deadline.start()
-
-    signal.signal(signal.SIGTERM, stop)
-    signal.signal(signal.SIGINT, stop)
-
-
-def _signal_pool(number: int) -> None:
-    for child in billiard.active_children():
-        with suppress(ProcessLookupError):
-            os.kill(child.pid, number)
-
-
-def _exit_now() -> None:
-    log.warning("The worker did not stop in time, and exits")
-    _signal_pool(signal.SIGKILL)
-    os._exit(os.EX_OK)

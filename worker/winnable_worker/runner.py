@@ -2,6 +2,7 @@
 
 import logging
 import os
+import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
@@ -35,15 +36,25 @@ class Runner:
     """Runs leases in one solver process, one at a time."""
 
     def __init__(self, settings: Settings, worker: str, send: Callable[[int], None]) -> None:
-        self.stopping = False
+        self._stopping = False
+        self._busy = threading.Lock()
         self._settings = settings
         self._ledger = WorkLedger(settings, worker)
         self._send = send
-        # Python handles signals in the main thread only, so that is the one that stays free.
         self._thread = ThreadPoolExecutor(max_workers=1, thread_name_prefix="search")
 
     def run_one(self) -> None:
         """Does the most urgent piece of work, if there is any."""
+        with self._busy:
+            if not self._stopping:
+                self._claim_and_run()
+
+    def stop(self) -> None:
+        """From another thread: waits until the finished deals are handed in. No more are begun."""
+        self._stopping = True
+        self._busy.acquire()
+
+    def _claim_and_run(self) -> None:
         try:
             claim = self._ledger.claim(os.getpid())
         except UnavailableError as error:
@@ -111,7 +122,7 @@ class Runner:
         progress, stalls = search.progress, 0
         while not wait([future], POLL_SECONDS).done:
             now = time.monotonic()
-            if self.stopping:
+            if self._stopping:
                 search.stop()
                 continue
             if isinstance(work, Chunk) and now - started > OVERRUN * self._settings.chunk_seconds:
@@ -143,6 +154,6 @@ class Runner:
             try:
                 return call()
             except UnavailableError:
-                if self.stopping:
+                if self._stopping:
                     raise
                 time.sleep(REDIS_RETRY_SECONDS)

@@ -1,0 +1,86 @@
+"""SIGTERM and cancel act at once, even inside a hard deal, and keep the deals that are finished."""
+
+import signal
+import time
+from itertools import count
+
+import pytest
+
+from support.clean import clean_run_of
+from support.fleet import compile_solver
+from support.waiting import wait_until
+from winnable.game.variants import resolve_rules
+from winnable.limits import MAX_NODES
+from winnable.solver import Solver
+
+VARIANT = "agnes-bernauer"
+ALLOWED_SECONDS = 3
+
+
+def easy_then_hard():
+    """The deals that the plain search settles at once, but not the deal after."""
+    compile_solver()
+    quick = Solver(resolve_rules(VARIANT, {}), 10_000, pruning=False)
+    patient = Solver(resolve_rules(VARIANT, {}), 1_000_000, pruning=False)
+    for deal in count(1):
+        if not quick.solve_range(deal, 1).unknown and patient.solve_range(deal + 1, 1).unknown:
+            yield deal
+
+
+def enter_a_hard_deal(fleet):
+    """A job of two deals whose worker has finished the first and is deep in the second."""
+    for deal in easy_then_hard():
+        job = fleet.submit(VARIANT, deals=2, first_deal=deal, max_nodes=MAX_NODES, pruning=False)
+        deadlines = set()
+        while len(deadlines) < 3 and not fleet.ledger.get(job.id).finished:
+            deadlines.update(fleet.redis.zrange("winnable:deadlines", 0, -1, withscores=True))
+            time.sleep(0.02)
+        if not fleet.ledger.get(job.id).finished:
+            return job
+    raise AssertionError
+
+
+def assert_only_the_hard_deal_is_owed(fleet, job):
+    job = fleet.ledger.get(job.id)
+    assert (job.done, job.unknown, fleet.leases()) == (1, 0, [])
+    clean_run_of(job).assert_equals(fleet, job)
+    assert fleet.ledger.metrics().reclaimed_leases == 0
+
+
+@pytest.mark.parametrize("how", ["SIGTERM", "SIGTERM to the group", "SIGINT to the group"])
+def test_a_signal_ends_a_worker_inside_a_hard_deal(fleet, how):
+    worker = fleet.start_worker(processes=2)
+    job = enter_a_hard_deal(fleet)
+    send = worker.signal_group if "group" in how else worker.signal
+    send(signal.Signals[how.split()[0]])
+    assert worker.wait(ALLOWED_SECONDS) == 0
+
+    assert_only_the_hard_deal_is_owed(fleet, job)
+    assert (worker.group(), fleet.ledger.workers()) == ([], [])
+    assert len(worker.records()) == len(worker.log.splitlines())
+    assert {record["level"] for record in worker.records()} == {"info"}
+
+
+def test_cancel_and_delete_end_a_hard_deal_and_free_the_worker(fleet):
+    worker = fleet.start_worker()
+    job = enter_a_hard_deal(fleet)
+    started = time.monotonic()
+    assert fleet.ledger.cancel(job.id).state == "cancelled"
+    assert time.monotonic() - started < ALLOWED_SECONDS
+    assert_only_the_hard_deal_is_owed(fleet, job)
+    wait_until(lambda: "Chunk committed" in worker.log)
+    chunk = f"{job.first_deal}-{job.first_deal + 1}"
+    assert (job.id, chunk) in [(each.get("job"), each.get("chunk")) for each in worker.records()]
+
+    fleet.ledger.extend(job.id, 2)
+    wait_until(fleet.leases)
+    fleet.ledger.delete(job.id)
+    assert fleet.wait_for(fleet.submit(deals=1).id, timeout=ALLOWED_SECONDS).state == "done"
+
+
+def test_a_worker_ends_in_time_though_redis_has_gone_silent(fleet):
+    worker = fleet.start_worker()
+    enter_a_hard_deal(fleet)
+    fleet.redis_server.signal(signal.SIGSTOP)
+    assert worker.stop(ALLOWED_SECONDS) == 0
+    wait_until(lambda: not worker.group())

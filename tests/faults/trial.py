@@ -1,0 +1,227 @@
+"""A whole service at work, the faults that can befall it, and the check that none did harm.
+
+Each fault first makes sure that it has something to hit: a job in progress and a lease that is
+held. Afterwards it restarts only what a supervisor would.
+"""
+
+import csv
+import os
+import secrets
+import signal
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import httpx
+
+from support.waiting import wait_until
+from winnable.jobs.models import Job
+from winnable.jobs.store import TIMEOUT_SECONDS
+from winnable.jobs.work import WorkLedger, queue_name
+from winnable_worker.search import Search
+
+# Small enough that some deals are unknown and none is slow.
+REQUEST = {"variant": "agnes", "max_nodes": 5000}
+
+RESUME_SECONDS = 30
+
+
+class Trial:
+    """Two workers and an API on a fleet's Redis, given the same job again and again."""
+
+    def __init__(self, fleet, clean):
+        self.fleet, self.clean = fleet, clean
+        self.request = {**REQUEST, "deals": len(clean.outcomes)}
+        self.unchecked, self.checked = [], 0
+        self.workers, self.api = [], None
+        self._start_the_rest()
+
+    def check(self):
+        """Waits for the jobs, holds them against the clean run, and gives the seconds waited."""
+        started = time.monotonic()
+        for job_id in self.unchecked:
+            self.fleet.wait_for(job_id)
+        waited = time.monotonic() - started
+        for job_id in self.unchecked:
+            job = Job.model_validate(self._ask("GET", f"jobs/{job_id}").json())
+            assert (job.state, job.crashed) == ("done", 0)
+            self.clean.assert_equals(self.fleet, job)
+            rows = csv.DictReader(self._ask("GET", f"jobs/{job_id}/deals.csv").text.splitlines())
+            assert [row["verdict"] for row in rows] == self.clean.verdicts
+        self.checked += len(self.unchecked)
+        self.unchecked = []
+        assert self.fleet.ledger.list_jobs(1).total == self.checked
+        counted = self.fleet.ledger.metrics().deals
+        for verdict in ("won", "lost", "unknown"):
+            assert counted["agnes", verdict] == self.checked * self.clean.totals[verdict]
+        return waited
+
+    def kill_a_pool_child(self):
+        lease = self._freeze_with_a_lease(self.workers[0])
+        os.kill(lease["pid"], signal.SIGKILL)
+        self.workers[0].signal_group(signal.SIGCONT)
+        self._await_reclaim(lease)
+
+    def kill_a_worker(self):
+        """Its main process only: the pool must not live on."""
+        victim = self.workers.pop(0)
+        self._freeze_with_a_lease(victim)
+        victim.signal(signal.SIGKILL)
+        victim.signal_group(signal.SIGCONT)
+        victim.wait()
+        wait_until(lambda: not victim.group(), what="the orphaned pool to end")
+        self._start_the_rest()
+
+    def freeze_a_worker_past_its_lease(self):
+        lease = self._freeze_with_a_lease(self.workers[0])
+        self._await_reclaim(lease)
+        self.workers[0].signal_group(signal.SIGCONT)
+
+    def terminate_a_worker(self):
+        victim = self.workers.pop(0)
+        self._freeze_with_a_lease(victim)
+        victim.signal_group(signal.SIGTERM)
+        victim.signal_group(signal.SIGCONT)
+        assert victim.wait() == 0
+        self._start_the_rest()
+
+    def kill_redis(self):
+        self._freeze_with_a_lease(self.workers[0])
+        self.fleet.redis_server.kill()
+        self.workers[0].signal_group(signal.SIGCONT)
+        assert httpx.get(f"{self.api.url}/api/v1/jobs", trust_env=False).status_code == 503
+        self.fleet.start_redis()
+
+    def freeze_redis(self):
+        """Long enough that calls time out and are sent again, and then both are run."""
+        self._freeze_with_a_lease(self.workers[0])
+        self.fleet.redis_server.signal(signal.SIGSTOP)
+        self.workers[0].signal_group(signal.SIGCONT)
+        time.sleep(TIMEOUT_SECONDS + 0.75)
+        self.fleet.redis_server.signal(signal.SIGCONT)
+
+    def cut_the_power_of_redis(self):
+        """Redis comes back without commits that it had confirmed, its file torn in mid-command."""
+        job = self._submit()
+        log = max((self.fleet.folder / "appendonlydir").glob("*.incr.aof"), key=os.path.getmtime)
+        safe = log.stat().st_size
+        self.fleet.wait_for(job.id, lambda later: later.done > job.deals // 4)
+        self._await_redis_file()
+        self.fleet.redis_server.kill()
+        os.truncate(log, (safe + log.stat().st_size) // 2)
+        self.fleet.start_redis()
+
+    def delete_the_queue(self):
+        """With the workers held still, so that the messages lost are the only ones there were."""
+        while True:
+            self._freeze_with_a_lease(self.workers[0])
+            self.workers[1].signal_group(signal.SIGSTOP)
+            deleted = self.fleet.redis.delete(queue_name())
+            if deleted:
+                self.fleet.redis.delete(*self.fleet.redis.keys("_kombu.*"))
+            for worker in self.workers:
+                worker.signal_group(signal.SIGCONT)
+            if deleted:
+                return
+
+    def kill_the_api(self):
+        self._keep_busy()
+        self.api.kill()
+        self._start_the_rest()
+
+    def stop_everything(self):
+        self._keep_busy()
+        for process in (self.api, *self.workers, self.fleet.redis_server):
+            assert process.stop() == 0
+        self._start_everything()
+
+    def kill_everything(self):
+        self._freeze_with_a_lease(self.workers[0])
+        for process in (self.fleet.redis_server, self.api, *self.workers):
+            process.kill()
+        self._start_everything()
+
+    def send_a_commit_twice(self):
+        ledger = WorkLedger(self.fleet.settings, "stammerer")
+        counted = False
+        while not counted:
+            self._keep_busy()
+            if claim := ledger.claim(os.getpid()):
+                finished = Search().solve_chunk(claim.work)
+                counted = ledger.commit(claim.work, finished, 0.1, 0.1)
+        assert not ledger.commit(claim.work, finished, 0.1, 0.1)
+
+    def send_a_submission_twice(self):
+        key = secrets.token_hex(8)
+        with ThreadPoolExecutor(2) as pool:
+            first, second = pool.map(self._post_job, [key, key])
+        assert first.id == second.id
+        self.unchecked.append(first.id)
+        self._await_redis_file()
+
+    def _start_everything(self):
+        self.fleet.start_redis()
+        self.workers = []
+        self._start_the_rest()
+
+    def _start_the_rest(self):
+        new = [self.fleet.start_worker(wait=False) for _ in range(2 - len(self.workers))]
+        self.workers += new
+        if self.api is None or not self.api.running:
+            self.api = self.fleet.start_api(self.api and self.api.port, api_processes=1)
+        for worker in new:
+            self.fleet.await_worker(worker)
+
+    def _keep_busy(self):
+        """Submits another job, unless one has deals that nobody has taken yet."""
+        if not self.fleet.redis.keys("winnable:ready:*"):
+            self._submit()
+
+    def _submit(self):
+        job = self._post_job(secrets.token_hex(8))
+        self.unchecked.append(job.id)
+        self._await_redis_file()
+        return self.fleet.wait_for(job.id, lambda job: job.done > 0)
+
+    def _await_redis_file(self):
+        """A busy disk can hold writes back, and a job that Redis loses is no miscount."""
+        wait_until(lambda: self.fleet.redis.info("persistence")["aof_buffer_length"] == 0)
+
+    def _freeze_with_a_lease(self, worker):
+        def attempt():
+            self._keep_busy()
+            worker.signal_group(signal.SIGSTOP)
+            # The second look is after any commit that was already on its way.
+            if self.fleet.leases(worker) and (leases := self.fleet.leases(worker)):
+                return leases[0]
+            worker.signal_group(signal.SIGCONT)
+            return None
+
+        return wait_until(attempt, RESUME_SECONDS, self.fleet.last_logs)
+
+    def _await_reclaim(self, lease):
+        wait_until(lambda: lease not in self.fleet.leases(), RESUME_SECONDS, self.fleet.last_logs)
+
+    def _post_job(self, key):
+        answer = self._ask("POST", "jobs", json=self.request, headers={"Idempotency-Key": key})
+        return Job.model_validate(answer.json())
+
+    def _ask(self, method, path, **options):
+        url = f"{self.api.url}/api/v1/{path}"
+        return httpx.request(method, url, timeout=60, trust_env=False, **options).raise_for_status()
+
+
+FAULTS = [
+    Trial.kill_a_pool_child,
+    Trial.kill_a_worker,
+    Trial.freeze_a_worker_past_its_lease,
+    Trial.terminate_a_worker,
+    Trial.kill_redis,
+    Trial.freeze_redis,
+    Trial.cut_the_power_of_redis,
+    Trial.delete_the_queue,
+    Trial.kill_the_api,
+    Trial.stop_everything,
+    Trial.kill_everything,
+    Trial.send_a_commit_twice,
+    Trial.send_a_submission_twice,
+]
