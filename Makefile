@@ -15,8 +15,9 @@ LONG := $(BIN)/pytest -m long
 export PATH := $(abspath $(BIN)):$(PATH)
 
 .DEFAULT_GOAL := help
-.PHONY: help run up test lint format install dev redis constraints clean \
-	known-answers audit-pruning check-install check-image check-long bench-solver win-rates
+.PHONY: help run up test lint format examples install dev redis constraints clean \
+	known-answers audit-pruning check-install check-image check-faults check-long \
+	bench-solver bench-service bench-ledger win-rates
 
 help:
 	@awk -F ':.*## ' '/^##@/ { print "\n" substr($$0, 5) } NF == 2 && /^[a-z]/ \
@@ -47,6 +48,9 @@ format: dev ## Format the code and sort its imports
 	$(BIN)/ruff check --select I --fix
 	$(BIN)/ruff format
 
+examples: install redis ## Run the commands in the manual again, and write in their output
+	$(PYTHON_IN_VENV) scripts/refresh_examples.py docs/cli.md docs/studies.md
+
 dev: $(VENV)/.installed-dev ## Add the test and lint tools to the environment
 
 constraints: ## Record the environment's versions in constraints.txt
@@ -70,6 +74,9 @@ check-install: dev ## Install from a wheel and from git into new environments, a
 check-image: dev redis ## Follow the Dockerfile's steps as plain processes, and run the result
 	$(LONG) tests/services $(ARGS)
 
+check-faults: dev redis ## Inject 100 faults in a seeded random order: SEED=1 FAULTS=100
+	$(LONG) tests/faults $(ARGS)
+
 check-long: dev redis ## Run every long test
 	$(LONG) $(ARGS)
 
@@ -77,6 +84,12 @@ check-long: dev redis ## Run every long test
 
 bench-solver: dev ## Deals a CPU-second beside quagnes-cpp: QUAGNES=path/to/its/program
 	$(PYTHON_IN_VENV) benchmarks/solver_speed.py $(if $(QUAGNES),--quagnes "$(QUAGNES)") $(ARGS)
+
+bench-service: dev redis ## The service beside a local run, and two workers beside one
+	$(PYTHON_IN_VENV) benchmarks/service_speed.py $(ARGS)
+
+bench-ledger: dev redis ## What the ledger and the broker cost
+	$(PYTHON_IN_VENV) benchmarks/ledger_costs.py $(ARGS)
 
 win-rates: dev redis ## Run every variant through the service and write docs/win-rates.md
 	$(PYTHON_IN_VENV) benchmarks/win_rates.py $(ARGS)

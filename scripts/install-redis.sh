@@ -26,7 +26,7 @@ install_with() {
         echo "Installing Redis from conda-forge into $venv/redis, with $1."
         "$1" create --quiet --yes --prefix "$venv/redis" --override-channels -c conda-forge \
             'redis-server>=7' &&
-            ln -sf "$venv/redis/bin/redis-server" "$venv/bin/redis-server"
+            ln -sf "$venv/redis/bin/redis-server" "$venv/redis/bin/redis-cli" "$venv/bin/"
         ;;
     apt-get)
         # Debian's redis-server package is a link to this program plus a system service, which

@@ -12,7 +12,7 @@ from winnable.errors import InputError, WinnableError
 from winnable_cli.terminal import BAD_INPUT, BROKEN_PIPE, FAILED, tell
 
 # The library's messages name its arguments. These are the flags that stand for them.
-FLAGS = {"deal_file": "--decks", "first_deal": "--first-deal", "max_nodes": "--max-nodes"}
+FLAGS = {"first_deal": "--first-deal", "max_nodes": "--max-nodes"}
 PLAIN_FIELDS = ("deal", "deals", "limit", "name", "numbering", "precision", "processes")
 
 
@@ -54,6 +54,8 @@ def reporting_errors() -> Iterator[None]:
 
 def _with_flags(error: InputError) -> str:
     message = str(error)
+    if error.field == "deal_file":
+        return f"--decks: {message}"
     if error.field in FLAGS:
         return re.sub(rf"\b{error.field}\b", FLAGS[error.field], message)
     if error.field in PLAIN_FIELDS and message.startswith(f"{error.field} "):

@@ -85,7 +85,7 @@ Deal = Annotated[int | None, count_option(help="The deal's number.")]
 Cards = Annotated[str | None, Option(metavar="TEXT", help='The 52 cards in deck order: "JC 3D …".')]
 DealFile = Annotated[
     Path | None,
-    Argument(metavar="[FILE]", help="A deal file in any format; - is standard input."),
+    Argument(metavar="FILE", help="A deal file in any format; - is standard input."),
 ]
 Numbering = Annotated[
     str | None,

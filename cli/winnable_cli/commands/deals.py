@@ -107,7 +107,7 @@ def deal(
 
 def variants(
     variant: Annotated[
-        str | None, Argument(metavar="[VARIANT]", help="Give this one's rules in words.")
+        str | None, Argument(metavar="VARIANT", help="Give this one's rules in words.")
     ] = None,
     rule: options.Rule = None,
     json: options.Json = False,

@@ -1,0 +1,131 @@
+"""The Python interface on this machine."""
+
+import doctest
+import os
+import re
+import signal
+import subprocess
+import sys
+import time
+from functools import partial
+from pathlib import Path
+
+import pytest
+
+import known
+import winnable
+from winnable.game.variants import resolve_rules
+from winnable.local.lanes import Search
+from winnable.local.pool import Pool
+
+AGNES = "".join(known.load("verdicts")[0]["verdicts"])
+MANUAL = Path(__file__).parents[2] / "docs" / "python.md"
+
+
+def test_every_public_name_exists_and_is_in_the_manual():
+    manual = MANUAL.read_text("utf-8")
+    for name in winnable.__all__:
+        assert getattr(winnable, name)
+        assert re.search(rf"`(winnable\.)?{name}\b", manual), name
+    assert not hasattr(winnable, "Ledger")
+
+
+def test_the_manuals_examples_hold():
+    blocks = re.findall(r"```pycon\n(.*?)```", MANUAL.read_text("utf-8"), re.DOTALL)
+    examples = doctest.DocTestParser().get_doctest("\n".join(blocks), {}, "python.md", None, 0)
+    failed, tried = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(examples)
+    assert tried > 5
+    assert failed == 0
+
+
+def test_importing_the_package_loads_no_solver():
+    script = "import sys, winnable; winnable.Client; sys.exit('numba' in sys.modules)"
+    subprocess.run([sys.executable, "-c", script], check=True)
+
+
+def test_progress_only_grows_and_ends_with_the_result():
+    seen = []
+    job = winnable.run("agnes", 300, progress=seen.append)
+    assert [each.done for each in seen] == sorted(each.done for each in seen)
+    assert seen[-1] == job
+
+
+def test_a_child_process_gives_the_verdicts_of_this_one():
+    winnable.solve("agnes", 1)
+    with Pool(Search(resolve_rules("agnes"), 10**6, True), 2) as pool:
+        by_process = {}
+        for solved in pool.map(solve_slowly for _ in range(100_000)):
+            pid, outcomes = solved.value
+            by_process[pid] = outcomes
+            if len(by_process) == 2:
+                break
+    assert len(by_process) == 2
+    assert len(set(by_process.values())) == 1
+
+
+def test_a_solver_process_that_dies_is_reported():
+    winnable.solve("agnes", 1)
+    tasks = (partial(die_unless_in, os.getpid()) for _ in range(100_000))
+    with (
+        Pool(Search(resolve_rules("agnes"), 1000, True), 2) as pool,
+        pytest.raises(winnable.WinnableError, match="ended unexpectedly"),
+    ):
+        list(pool.map(tasks))
+
+
+def test_an_exception_in_progress_ends_the_run():
+    def interrupt(job):
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        winnable.run("agnes", 10**9, progress=interrupt)
+
+
+def test_rules_may_be_a_mapping_or_a_variants():
+    sorel = winnable.variants()["agnes-sorel"].rules
+    assert winnable.solve("agnes", 5, rules=sorel).rules == sorel
+    assert winnable.solve("agnes", 5, rules={"spaces": "none"}).rules == sorel
+
+
+def test_a_deal_may_be_cards_text_or_a_file(tmp_path):
+    solved = winnable.solve("agnes", 5)
+    (tmp_path / "deal").write_text(" ".join(solved.cards))
+    for given in ({"cards": solved.cards}, {"cards": " ".join(solved.cards)}):
+        assert winnable.solve("agnes", **given).moves == solved.moves
+    assert winnable.solve("agnes", file=tmp_path / "deal").moves == solved.moves
+
+
+def test_a_local_keeps_its_jobs_until_it_is_closed():
+    with winnable.Local() as local:
+        job = local.run("agnes", 100)
+        assert "".join(deal.verdict[0].upper() for deal in local.deals(job.id)) == AGNES[:100]
+        manifest = local.manifest(job)
+        assert local.rerun(manifest).checksum == manifest.checksum
+    with pytest.raises(winnable.NotFoundError):
+        local.manifest(job)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ({}, "exactly one of deals, precision and decks"),
+        ({"deals": 5, "max_node": 9}, "Did you mean 'max_nodes'"),
+        ({"deals": "5"}, "deals should be a valid integer"),
+        ({"deals": 5, "rules": {"spaces": "kings"}}, "spaces cannot be 'kings'"),
+        ({"deals": 5, "processes": 2, "server": "127.0.0.1:1"}, "local runs"),
+    ],
+)
+def test_bad_arguments_raise_input_error(arguments, message):
+    with pytest.raises(winnable.InputError, match=message):
+        winnable.run("agnes", **arguments)
+
+
+def solve_slowly(solver, control):
+    time.sleep(0.01)
+    return os.getpid(), solver.solve_range(1, 5, control=control).outcomes
+
+
+def die_unless_in(pid, solver, control):
+    if os.getpid() != pid:
+        os.kill(os.getpid(), signal.SIGKILL)
+    time.sleep(0.01)
