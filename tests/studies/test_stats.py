@@ -17,6 +17,13 @@ TRIALS = 4000
 LEAST_COVERAGE = 0.935
 
 
+def coverage(intervals, truth):
+    """The share of the intervals that hold the true value. It is printed for docs/statistics.md."""
+    share = np.mean([interval.low <= truth <= interval.high for interval in intervals])
+    print(f" {share:.1%} of the intervals covered {truth:g}")
+    return share
+
+
 def test_the_docstring_example_holds():
     result = doctest.testmod(stats)
     assert result.attempted and not result.failed
@@ -91,13 +98,13 @@ def test_undecided_deals_widen_the_paired_interval_each_on_its_side():
 def test_win_rate_intervals_cover(rate, deals):
     wins = np.random.default_rng(1).binomial(deals, rate, TRIALS).tolist()
     intervals = [stats.win_rate(won, deals - won) for won in wins]
-    assert LEAST_COVERAGE < np.mean([i.low <= rate <= i.high for i in intervals]) < 0.975
+    assert LEAST_COVERAGE < coverage(intervals, rate) < 0.975
 
 
 def test_intervals_cover_when_only_wins_go_unknown():
     counts = np.random.default_rng(2).multinomial(5000, [0.84, 0.13, 0.03], TRIALS).tolist()
     intervals = [stats.win_rate(*count) for count in counts]
-    assert np.mean([i.low <= 0.87 <= i.high for i in intervals]) > 0.95
+    assert coverage(intervals, 0.87) > 0.95
 
 
 @pytest.mark.parametrize(("first", "second"), [(0.1, 0.08), (0.008, 0.0), (0.003, 0.003)])
@@ -105,8 +112,7 @@ def test_paired_intervals_cover(first, second):
     shares = [first, second, 1 - first - second]
     counts = np.random.default_rng(3).multinomial(2000, shares, TRIALS).tolist()
     intervals = [stats.paired_difference(a, b, 2000) for a, b, _ in counts]
-    covered = [i.low <= first - second <= i.high for i in intervals]
-    assert LEAST_COVERAGE < np.mean(covered) < 0.975
+    assert LEAST_COVERAGE < coverage(intervals, first - second) < 0.975
 
 
 @pytest.mark.parametrize("rate", [0.004, 0.15, 0.5, 0.653, 0.91])
@@ -119,7 +125,7 @@ def test_a_sample_sized_by_its_pilot_covers_and_is_as_precise_as_asked(rate, pre
         deals = stats.sample_size(pilot_won, pilot - pilot_won, 0, precision)
         won = pilot_won + int(random.binomial(deals - pilot, rate))
         intervals.append(stats.win_rate(won, deals - won))
-    assert np.mean([i.low <= rate <= i.high for i in intervals]) > LEAST_COVERAGE
+    assert coverage(intervals, rate) > LEAST_COVERAGE
     # The sample falls short only when the pilot's own interval missed the rate, and then barely.
     assert np.mean([i.high - i.low <= 2 * precision for i in intervals]) > LEAST_COVERAGE
     assert max(i.high - i.low for i in intervals) < 2.5 * precision
