@@ -65,6 +65,8 @@ TYPED = {
     "dashes": "-".join(NAMES),
     "no-break spaces": "\u00a0".join(NAMES),
     "no-break spaces in Windows-1252": ("Donne été\n" + "\u00a0".join(NAMES)).encode("cp1252"),
+    "terminal colors": " ".join(f"\x1b[1;31m{name}\x1b[0m" for name in NAMES),
+    "rows on one line": lines(NAMES[0], *ROWS, NAMES[29:]).replace("\n", " | "),
     "no separator": "".join(NAMES),
     "a card a line": lines(*NAMES),
     "numbered list": lines(*(f"{n}. {name}" for n, name in enumerate(NAMES, 1))),
@@ -166,6 +168,8 @@ MISFITS = [
     (lines("QS", *COLUMNS, NAMES[29:]), "agnes", "look like the columns"),
     (lines("QS", *ROWS, NAMES[29:]), "agnes-bergholt", "look like the columns"),
     (lines(*(NAMES[column::8] for column in range(8))), "agnes", "look like the columns"),
+    (lines("QS", *COLUMNS, NAMES[29:]).replace("\n", " / "), "agnes", "look like the columns"),
+    (json.dumps([["QS"], *map(str.split, COLUMNS), NAMES[29:]]), "agnes", "look like the columns"),
     (lines(*ROWS, "QS", NAMES[29:]), "agnes", "look like the rows"),
     (lines("QS", *ROWS, NAMES[29:]), "whitehead-aces", "look like the rows"),
 ]
@@ -196,3 +200,9 @@ def test_pysolfc_prints_whitehead_with_its_covered_cards_marked():
 def test_an_unknown_format_is_refused_with_the_known_ones():
     with pytest.raises(InputError, match=", ".join(FORMATS)):
         write_deal(DECK, AGNES, "xlsx")
+
+
+def test_the_examples_in_the_docs_are_this_deal():
+    page = (Path(__file__).parents[2] / "docs" / "deal-files.md").read_text(encoding="utf-8")
+    examples = [block.partition("\n")[2] for block in page.split("```")[1::2]]
+    assert [read_deal(example, AGNES) for example in examples] == [DECK] * 3

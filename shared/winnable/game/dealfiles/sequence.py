@@ -23,6 +23,10 @@ from winnable.game.dealfiles.text import (
 )
 from winnable.game.rules import Rules
 
+# A sign that stands this often on a deal's line may be parting piles, and not single cards.
+_GROUP_SIGNS = "|/;,]\t"
+_GROUP_COUNTS = range(4, 20)
+
 
 def read(text: str, rules: Rules) -> Iterator[Deck]:
     """Each deck of the text. Titles may stand between deals, and a name before or after one."""
@@ -36,6 +40,9 @@ def read(text: str, rules: Rules) -> Iterator[Deck]:
             if stream.pending and len(longest_run(cards)) == DECK_SIZE:
                 stream.close()  # a named row begins, so the fault is in the one before
             cards = lines.pick_cards(number, words, cards, len(stream.pending))
+        if len(cards) == DECK_SIZE:
+            for widths in _groupings(line):
+                stream.check_shape(widths, (number, number))
         if cards:
             for deck in stream.add(number, cards):
                 remarks.reset()
@@ -49,6 +56,15 @@ def read(text: str, rules: Rules) -> Iterator[Deck]:
 def write(deck: Deck, rules: Rules) -> str:
     """One line, which is the same under all rules."""
     return " ".join(deck_names(deck)) + "\n"
+
+
+def _groupings(line: str) -> Iterator[bytes]:
+    """The sizes of the groups of cards on a line such as `QS | KS | 6H 8H | …`."""
+    for sign in _GROUP_SIGNS:
+        if line.count(sign) in _GROUP_COUNTS:
+            groups = (cards_of(respelled(words_of(part))) for part in line.split(sign))
+            sizes = (len(group) - group.count(NO_CARD) for group in groups)
+            yield bytes(min(size, DECK_SIZE) for size in sizes if size)
 
 
 class _LineReader:

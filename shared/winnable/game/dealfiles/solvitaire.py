@@ -8,7 +8,7 @@ import json
 import re
 from collections.abc import Iterator
 
-from winnable.game.cards import DECK_SIZE, Card, Deck, card_name
+from winnable.game.cards import DECK_SIZE, RANKS, SUITS, Card, Deck, rank_of, suit_of
 from winnable.game.dealfiles.faults import Span, checked_deck, fault, not_a_card, quoted
 from winnable.game.dealfiles.layout import Layout, gather, lay_out
 from winnable.game.dealfiles.remarks import LONGEST_ACCIDENT
@@ -62,7 +62,7 @@ def write(deck: Deck, rules: Rules) -> str:
 
 
 def _name(card: Card, face_down: bool) -> str:
-    rank, suit = card_name(card)
+    rank, suit = RANKS[rank_of(card)], SUITS[suit_of(card)]
     return rank.replace("T", "10") + (suit.lower() if face_down else suit)
 
 

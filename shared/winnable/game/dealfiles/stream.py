@@ -52,7 +52,7 @@ class CardStream:
             if not is_deck(deck):
                 raise not_a_deck(*self._culprit(joined, start, span))
             if self._widths:
-                self._check_shape(bytes([*self._widths, DECK_SIZE - len(self.pending)]), span)
+                self.check_shape(bytes([*self._widths, DECK_SIZE - len(self.pending)]), span)
                 self._widths.clear()
             yield tuple(deck)
         rest = joined[whole:]
@@ -72,22 +72,22 @@ class CardStream:
             return bytes(self.pending), self._span
         return joined if len(joined) < 2 * DECK_SIZE - _FEW else joined[:DECK_SIZE], span
 
-    def _check_shape(self, widths: bytes, span: Span) -> None:
+    def check_shape(self, widths: bytes, span: Span) -> None:
         """Refuse a layout without labels: read in order, its 52 cards would be another deal."""
         if len(set(widths[:-1])) == 1 and widths[-1] <= widths[0]:
             return  # evenly wrapped
         if any(len(shape) > 1 and shape in widths for shape in self._columns):
             raise fault(
                 span,
-                "these lines look like the columns of a layout. If they are, begin the stock's "
-                "line with 'Talon:' and the base card's with 'Foundations:'. "
-                "If the cards are in deck order, put them on one line.",
+                "these cards look like the columns of a layout. If they are, give each column a "
+                "line, and begin the stock's with 'Talon:' and the base card's with 'Foundations:'."
+                " If the cards are in deck order, put them on one line, evenly spaced.",
             )
         place = widths.find(self._rows) if len(set(self._rows)) > 2 else -1
         if place >= 0 and sum(widths[:place]) != self._base:
             order = "the base card, the rows" if self._base else "the rows"
             raise fault(
                 span,
-                "these lines look like the rows of a layout, but not where these rules deal "
+                "these cards look like the rows of a layout, but not where these rules deal "
                 f"them. A deck lists {order} and then the stock.",
             )

@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 
 from winnable.errors import InputError
-from winnable.game.cards import DECK_SIZE, RANKS, Card, card_name
+from winnable.game.cards import DECK_SIZE, RANKS, SUITS, Card, rank_of, suit_of
 from winnable.limits import MAX_OWN_DECKS
 
 # Stands for a word that is no card, so that a line's cards fit in a `bytes`.
@@ -36,11 +36,12 @@ _TO_SPACES = bytes.maketrans(
 )
 _WIDE_SEPARATORS = [sign for sign in _SEPARATORS if not sign.isascii()]
 _INVISIBLE = "\ufeff\ufe0e\ufe0f\u200b\u200e\u200f\u2060\x1a"
+_TERMINAL_COLOR = re.compile(r"\x1b\[[0-9;]*m")
 _LINE_ENDS = ["\r\r\n", "\r\n", "\r", "\x0b", "\x0c", "\x85", "\u2028", "\u2029"]
 
 
 def _spellings(card: Card) -> Iterator[str]:
-    rank, suit = card_name(card)
+    rank, suit = RANKS[rank_of(card)], SUITS[suit_of(card)]
     for written in (rank, "10") if rank == "T" else (rank,):
         yield written + suit
         for sign in _SUIT_SIGNS[suit]:
@@ -72,6 +73,7 @@ def decode(data: bytes | str, max_bytes: int) -> str:
     text = text.rstrip("\0")
     if "\0" in text:
         raise InputError("The file is not text. Save it as plain text, CSV or JSON.")
+    text = _TERMINAL_COLOR.sub("", text)
     for sign in _INVISIBLE:
         text = text.replace(sign, "")
     for line_end in _LINE_ENDS:
