@@ -1,0 +1,111 @@
+// The overview: the fleet's figures, the jobs and the workers.
+
+import { get } from "../lib/api.js";
+import { byId, fill, html, table } from "../lib/dom.js";
+import { count, counted, duration, moment, roughly } from "../lib/format.js";
+import { BUSY_SECONDS, poll, query } from "../lib/page.js";
+import { gameName } from "../parts/catalog.js";
+import {
+  jobLink, jobTitle, progressBar, progressWords, rateCell, stateBadge, timeWords,
+} from "../parts/jobs.js";
+
+const PAGE_SIZE = 20;
+
+const JOB_COLUMNS = [
+  { label: "Job", kind: "name", cell: nameCell },
+  { label: "State", cell: stateBadge },
+  { label: "Win rate, 95% interval", kind: "wide", cell: rateCell },
+  {
+    label: "Progress",
+    kind: "progress",
+    cell: (job) => [
+      progressBar(job),
+      html("div.under-bar", html("small", progressWords(job)), html("small", timeWords(job))),
+    ],
+  },
+];
+
+const WORKER_COLUMNS = [
+  {
+    label: "Host",
+    kind: "name",
+    cell: ({ host, pid, started_at }) =>
+      [html("strong", host), html("small", `process ${pid}, since ${moment(started_at)}`)],
+  },
+  { label: "Busy cores", kind: "number", cell: (worker) => `${worker.busy} of ${worker.processes}` },
+  { label: "Deals a second", kind: "number", cell: (worker) => speed(worker) },
+  { label: "Deals solved", kind: "number", cell: (worker) => count(worker.deals) },
+  { label: "Solver version", kind: "number", cell: (worker) => worker.solver_version },
+];
+
+const page = new URLSearchParams({ limit: PAGE_SIZE });
+if (query.has("cursor")) page.set("cursor", query.get("cursor"));
+
+// Oldest first, which is the order in which a study submits its jobs.
+const chosen = () => [...byId("jobs").querySelectorAll(":checked")].map((box) => box.value).reverse();
+
+byId("jobs").addEventListener("change", offerComparison);
+byId("compare-chosen").addEventListener("click", () => {
+  const [first, second, ...more] = chosen();
+  location.assign(more.length ? `/study?jobs=${chosen()}` : `/compare?first=${first}&second=${second}`);
+});
+
+fill(byId("tiles"), tiles(null));
+poll(async () => {
+  const [status, jobs, { workers }] = await Promise.all([get("/status"), get(`/jobs?${page}`), get("/workers")]);
+  fill(byId("tiles"), tiles(status));
+  fill(byId("jobs"), jobs.total ? [table(JOB_COLUMNS, jobs.jobs), pager(jobs)] : noJobs());
+  fill(byId("workers"), workers.length ? table(WORKER_COLUMNS, workers) : html("p.note", "None is running."));
+  offerComparison();
+  return BUSY_SECONDS;
+});
+
+function speed({ deals_per_second: deals }) {
+  return deals < 0.01 ? "0" : roughly(deals);
+}
+
+function tiles(status) {
+  const figures = {
+    Workers: () => [count(status.workers), counted(status.open_jobs, "open job")],
+    Cores: () => [count(status.cores), `${count(status.busy_cores)} busy`],
+    "Deals a second": () => [speed(status), "over all jobs"],
+    Backlog: () => [backlog(status), `${counted(status.backlog_deals, "deal")} to go`],
+  };
+  return Object.entries(figures).map(([label, read]) => {
+    const [amount, detail] = status ? read() : ["–", "not known yet"];
+    return html("div.panel", html("dt", label), html("dd.amount", amount), html("dd.note", detail));
+  });
+}
+
+function backlog({ backlog_deals: deals, backlog_seconds: seconds, cores }) {
+  if (!deals) return "None";
+  return cores ? duration(seconds / cores) : "Waiting";
+}
+
+function nameCell(job) {
+  const box = html("input", { type: "checkbox", value: job.id, "aria-label": `Choose ${jobTitle(job)} to compare` });
+  const details = [job.name && gameName(job), moment(job.created_at)].filter(Boolean);
+  return html("div.tick", box, html("div", jobLink(job), html("small", details.join(" · "))));
+}
+
+function offerComparison() {
+  const { length } = chosen();
+  byId("compare-chosen").hidden = length < 2;
+  fill(byId("compare-chosen"), `Compare these ${length}`);
+}
+
+function pager({ total, next_cursor: next }) {
+  if (next === null && !query.has("cursor")) return null;
+  return html("nav.pager", { "aria-label": "Pages of jobs" },
+    query.has("cursor") ? html("a", { href: "/" }, "Newest jobs") : html("small", counted(total, "job")),
+    next !== null && html("a", { href: `/?cursor=${next}` }, "Older jobs"));
+}
+
+function noJobs() {
+  return html("div.empty",
+    html("strong", "No jobs yet"),
+    html("p", "A job solves many deals of one game and gives its win rate."),
+    html("div.actions",
+      html("a.button.primary", { href: "/new" }, "Start a job"),
+      html("a.button", { href: "/deal?variant=agnes&deal=1" }, "Solve one deal")));
+}

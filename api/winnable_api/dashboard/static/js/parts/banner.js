@@ -1,0 +1,67 @@
+// On every page: watches the service, says what is the matter with it, and takes the token.
+
+import { get, Problem, token } from "../lib/api.js";
+import { byId, fill, html } from "../lib/dom.js";
+import { counted } from "../lib/format.js";
+import { onSubmit } from "../lib/forms.js";
+import { AUTHORIZED, poll } from "../lib/page.js";
+
+const STATUS_SECONDS = 2;
+
+const tokenForm = byId("token-form");
+const code = (text) => html("code", text);
+
+const refresh = poll(async () => {
+  showStatus(await get("/status"));
+  return STATUS_SECONDS;
+}, showOutage);
+
+onSubmit(tokenForm, async () => {
+  const value = tokenForm.elements.token.value.trim();
+  const fitsHeader = /^[ -~]+$/.test(value);
+  if (!fitsHeader || !(await get("/status", { Authorization: `Bearer ${value}` })).authorized) {
+    throw new Problem("That is not this server’s token.", "token");
+  }
+  token.set(value);
+  tokenForm.reset();
+  tokenForm.hidden = true;
+  for (const alert of document.querySelectorAll(".problem")) alert.textContent = "";
+  byId("main").focus();
+  dispatchEvent(new Event(AUTHORIZED));
+});
+
+byId("forget-token").addEventListener("click", () => {
+  token.forget();
+  refresh();
+});
+
+function showStatus(status) {
+  tokenForm.hidden = status.authorized;
+  byId("forget-token").hidden = !token.get();
+  if (status.workers) {
+    show(html("span.badge.running", counted(status.workers, "worker"), ", ", counted(status.cores, "core")));
+    return;
+  }
+  show(
+    html("span.badge.queued", "No workers"),
+    html("p.notice", html("strong", "No worker is running,"), " so jobs and deals wait. Start one with ",
+      code("winnable worker"), " on this server’s ", code("WINNABLE_REDIS_URL"), "."),
+  );
+}
+
+function showOutage(problem) {
+  document.body.classList.toggle("outage", Boolean(problem));
+  if (!problem) return;
+  const cause = problem.status === 503
+    ? [html("strong", "Redis is unavailable."), " ", problem.message]
+    : [html("strong", problem.message), " ", code("winnable up"), " starts the whole service."];
+  show(
+    html("span.badge.failed", "Offline"),
+    html("p.notice.bad", cause, " This page keeps trying; until then its figures may be old."),
+  );
+}
+
+function show(badge, notice) {
+  fill(byId("fleet"), badge);
+  fill(byId("banner"), notice);
+}

@@ -1,0 +1,32 @@
+// The variants and their options, and how a set of rules is named and put in words.
+
+import { get } from "../lib/api.js";
+import { html } from "../lib/dom.js";
+import { count, percent } from "../lib/format.js";
+import { eventually } from "../lib/page.js";
+
+export const { variants, options } = await eventually(() => get("/variants"));
+
+export const variantNamed = (name) => variants.find((variant) => variant.name === name);
+
+/** The options that differ from the variant's, with their values as on a command line. */
+export function changesOf({ variant, rules }) {
+  const usual = variantNamed(variant)?.rules ?? {};
+  const texts = Object.entries(rules).map(([name, value]) => [name, String(value)]);
+  return Object.fromEntries(texts.filter(([name, text]) => text !== String(usual[name])));
+}
+
+/** Such as `["spaces=none"]`. */
+export const changeList = (game) => Object.entries(changesOf(game)).map((pair) => pair.join("="));
+
+export const gameName = (game) => [game.variant, ...changeList(game)].join(", ");
+
+export function rulesInWords({ words, published = [] }) {
+  const figures = published.map(
+    ({ source, estimate, deals }) => `${percent(estimate)} of ${count(deals)} deals (${source})`,
+  );
+  return [
+    html("ul.words", words.map((sentence) => html("li", sentence))),
+    figures.length > 0 && html("p.note", `Published for these rules: ${figures.join("; ")}.`),
+  ];
+}

@@ -1,0 +1,34 @@
+// Having the workers solve one deal.
+
+import { asProblem, get, post } from "../lib/api.js";
+import { limits, poll } from "../lib/page.js";
+
+const ASK_SECONDS = 0.2;
+const BUDGET_FACTOR = 4;
+
+/** A budget worth trying after this one was not enough. */
+export const largerBudget = (nodes) =>
+  Math.min(Math.max(BUDGET_FACTOR * nodes, limits.defaultNodes), limits.maxNodes);
+
+/** Gives the finished solve. Until then, `waiting` is told why it is not: in words, or null. */
+export function solve(request, waiting) {
+  let id = null;
+  return new Promise((resolve) => {
+    poll(async () => {
+      try {
+        const answer = await (id ? get(`/solves/${id}`) : post("/solves", request));
+        id = answer.id;
+        if (["done", "failed"].includes(answer.state)) {
+          resolve(answer);
+          return Infinity;
+        }
+        waiting(answer.notice);
+        return ASK_SECONDS;
+      } catch (error) {
+        // Redis may have lost it. Asking the same question again is harmless.
+        id = null;
+        throw asProblem(error);
+      }
+    }, (problem) => problem && waiting(problem.message));
+  });
+}
