@@ -76,6 +76,8 @@ class Application(OpenAPI):
         self.json.sort_keys = False  # type: ignore[attr-defined]
         # The default layout shows a badge that it fetches from another host.
         self.config["SWAGGER_CONFIG"] = {"layout": "BaseLayout", "validatorUrl": None}
+        # /jobs/ is /jobs.
+        self.url_map.strict_slashes = False
         # In place of a page that offers a choice of one viewer.
         self.view_functions["openapi.openapi"] = lambda: redirect("swagger")
 

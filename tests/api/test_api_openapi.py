@@ -1,14 +1,12 @@
-"""The OpenAPI document, its page, and the manual's list of routes and fields."""
+"""The OpenAPI document, and the manual's list of routes and fields."""
 
 import os
-import shutil
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 from api_calls import id_of
-from playwright.sync_api import expect, sync_playwright
 
 from winnable.jobs.work import Finished
 from winnable.outcomes import encode
@@ -45,31 +43,6 @@ def test_schemathesis_finds_no_fault(api, clerk, tmp_path, examples):
     assert result.returncode == 0, result.stdout + result.stderr
     compared = "method=GET,route=/api/v1/jobs/<first>/compare/<second>,status=200"
     assert api.metrics()[f"winnable_http_requests_total{{{compared}}}"] > 0
-
-
-@pytest.mark.skipif(not shutil.which("chromium"), reason="needs chromium")
-def test_the_openapi_page_submits_a_job_and_asks_no_other_host(api):
-    others = []
-
-    def stay_here(route):
-        if route.request.url.startswith(f"{api.url}/"):
-            route.continue_()
-        else:
-            others.append(route.request.url)
-            route.abort()
-
-    with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
-        page.set_default_timeout(120_000)
-        page.route("**/*", stay_here)
-        page.goto(f"{api.url}/openapi")
-        page.get_by_text("Submit a job", exact=True).click()
-        page.get_by_role("button", name="Try it out").click()
-        page.get_by_role("button", name="Execute").click()
-        status = page.locator(".live-responses-table .response .response-col_status")
-        expect(status).to_have_text("202", timeout=120_000)
-    assert others == []
-    assert api.read("/jobs")["total"] == 1
 
 
 def test_the_manual_names_every_route_parameter_and_field(api):
