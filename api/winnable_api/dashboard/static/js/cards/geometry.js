@@ -35,7 +35,7 @@ export function planTable(positions, rules, narrow) {
     for (let index = 0; index < count; index++) {
       piles.push({
         name: `${kind}-${index + 1}`,
-        label: kind === "columns" ? String(index + 1) : "Reserve",
+        label: kind === "columns" ? String(index + 1) : !index && "Reserve",
         x: margin + (index + (slots - count) / 2) * ACROSS,
         y: top,
         depth,

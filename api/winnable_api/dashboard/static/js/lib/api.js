@@ -18,6 +18,11 @@ export class Problem extends Error {
   get isOutage() {
     return this.status === 0 || this.status >= 502;
   }
+
+  /** Asking again would get the same answer. */
+  get isFinal() {
+    return [404, 409, 422].includes(this.status);
+  }
 }
 
 /** For a catch block: anything but a Problem is a bug, and is thrown on. */

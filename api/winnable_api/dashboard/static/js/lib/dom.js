@@ -23,6 +23,10 @@ export function fill(parent, ...children) {
   while (parent.childNodes.length > wanted.length) parent.lastChild.remove();
 }
 
+/** One of the API's messages, with what it puts between backticks set as code. */
+export const withCode = (message) =>
+  message.split("`").map((part, index) => (index % 2 ? html("code", part) : part));
+
 /** A table of `{label, kind, cell}` columns, whose rows turn into blocks on a phone. */
 export function table(columns, items) {
   const row = (item) =>

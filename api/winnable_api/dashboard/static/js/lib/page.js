@@ -2,6 +2,7 @@
 
 import { asProblem } from "./api.js";
 import { byId, fill, html } from "./dom.js";
+import { capitalized } from "./format.js";
 
 export const limits = JSON.parse(document.body.dataset.limits);
 
@@ -25,7 +26,7 @@ export function setTitle(title) {
 
 function showProblem(message) {
   const back = html("a", { href: "/" }, "Go to the overview");
-  fill(byId("page-problem"), message && html("p.notice.bad", message, " ", back));
+  fill(byId("page-problem"), message && html("div.notice.bad", html("p", capitalized(message)), back));
 }
 
 /**
@@ -53,7 +54,7 @@ export function poll(task, report = reportUnlessOutage) {
       report(null);
     } catch (error) {
       const problem = asProblem(error);
-      pause = 1000 * (problem.isOutage ? BUSY_SECONDS : IDLE_SECONDS);
+      pause = problem.isFinal ? Infinity : 1000 * (problem.isOutage ? BUSY_SECONDS : IDLE_SECONDS);
       report(problem);
     }
     running = false;
@@ -80,7 +81,7 @@ function reportUnlessOutage(problem) {
   showProblem(problem && !problem.isOutage && problem.message);
 }
 
-/** The result of a task, which is tried until it succeeds or the page is left. */
+/** The result of a task that is tried again through outages. After a final refusal it never comes. */
 export function eventually(task) {
   return new Promise((resolve) => {
     poll(async () => {

@@ -76,7 +76,8 @@ function difference(comparison, [first, second]) {
     html("p.headline", estimate, html("small", " points")),
     html("p", `95% interval ${range}; McNemar’s exact test gives ${pValue(comparison.p_value)}.`),
     html("p", conclusion(comparison.difference, jobLink(first, fullName(first)), jobLink(second, fullName(second)))),
-    html("p.note", `Over ${dealRange(first, comparison)}.`),
+    html("p.note", `Over ${dealRange(first, comparison)}.`,
+      comparison.undecided > 0 && " Undecided deals widen the interval, and add nothing to the difference or the test."),
   ];
 }
 

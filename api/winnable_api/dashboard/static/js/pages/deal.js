@@ -4,7 +4,7 @@ import { Player } from "../cards/player.js";
 import { positionsOf } from "../cards/positions.js";
 import { Table } from "../cards/table.js";
 import { get, jobPath, post } from "../lib/api.js";
-import { byId, fill, html } from "../lib/dom.js";
+import { byId, fill, html, withCode } from "../lib/dom.js";
 import { compact, counted } from "../lib/format.js";
 import { eventually, query, setTitle, subject } from "../lib/page.js";
 import { copyOnClick, save } from "../lib/transfer.js";
@@ -17,8 +17,8 @@ import { largerBudget, solve } from "../parts/solve.js";
 const request = requestFrom(query);
 
 editor.describeIn(byId("words"));
-if (subject.job) open(await eventually(readFromJob));
-else if (request) open(await eventually(readFromLink));
+if (subject.job) show(await eventually(readFromJob));
+else if (request) show(await eventually(readFromLink));
 
 /** `origin` is what the deal's link needs besides its cards. */
 async function readFromJob() {
@@ -32,7 +32,7 @@ async function readFromLink() {
   return { deal: await post("/deals", request), origin: request };
 }
 
-function open({ deal, origin, job }) {
+function show({ deal, origin, job }) {
   showHeading(deal, origin, job);
   offerFiles(deal, origin.deal ?? deal.deal ?? "deal");
   suggest(deal, origin);
@@ -54,7 +54,7 @@ function showHeading(deal, origin, job) {
   const name = number === undefined ? "Your deal" : `${whose} ${number}`;
   setTitle(`${name} of ${deal.variant}`);
   fill(byId("name"), name);
-  fill(byId("about"), gameName(deal),
+  fill(byId("about"), gameName(deal), ` · foundations start from ${deal.layout.base.replace("T", "10")}`,
     job && [" · from ", jobLink(job, job.name || "its job")],
     number === undefined && " · laid out below as it was read");
 }
@@ -62,9 +62,8 @@ function showHeading(deal, origin, job) {
 async function findSolution(search, deal, table) {
   const { variant, rules, cards } = deal;
   const waiting = (obstacle) => fill(byId("verdict"),
-    html("h2.amount", { class: deal.verdict === "won" ? "won" : null },
-      deal.verdict === "won" ? verdictLabel("won") : obstacle ? "Waiting" : "Solving…"),
-    html("p", obstacle ?? "A worker is searching for the moves."));
+    deal.verdict === "won" ? verdictHeading("won") : html("h2.amount", obstacle ? "Waiting" : "Solving…"),
+    html("p", withCode(obstacle ?? "A worker is searching for the moves.")));
   waiting(null);
   const answer = await solve({ variant, rules, cards, ...search }, waiting);
   showVerdict(answer, deal, table);
@@ -84,20 +83,23 @@ function showVerdict({ verdict, error, moves, nodes, max_nodes: budget, pruning 
   const larger = largerBudget(budget);
   const again = html("button", `Search ${compact(larger)} nodes`);
   again.addEventListener("click", () => findSolution({ max_nodes: larger, pruning }, deal, table));
-  byId("verdict").replaceChildren();
   fill(byId("verdict"),
-    html("h2.amount", { class: verdict }, verdictLabel(verdict)),
+    verdictHeading(verdict),
     html("p", meaning[verdict]()),
     nodes != null && html("p.note", `${counted(nodes, "node")} searched`),
     verdict === "unknown" && larger > budget && again);
 }
 
+function verdictHeading(verdict) {
+  return html("h2.amount", { class: verdict }, verdictLabel(verdict));
+}
+
 function offerFiles({ variant, formats }, number) {
   const format = byId("format");
   const text = () => formats[format.value];
-  const show = () => fill(byId("file"), text());
-  format.addEventListener("change", show);
-  show();
+  const write = () => fill(byId("file"), text());
+  format.addEventListener("change", write);
+  write();
   copyOnClick(byId("copy-file"), text);
   byId("save-file").addEventListener("click", () =>
     save(text(), `${variant}-${number}-${format.value}.${format.value === "solvitaire" ? "json" : "txt"}`));

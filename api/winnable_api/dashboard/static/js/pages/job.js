@@ -4,7 +4,7 @@ import { chartIn } from "../charts/chart.js";
 import { convergenceChart, convergenceLegend } from "../charts/convergence.js";
 import { effortChart, effortLegend } from "../charts/effort.js";
 import { get, jobPath } from "../lib/api.js";
-import { byId, fill, html } from "../lib/dom.js";
+import { byId, fill, html, withCode } from "../lib/dom.js";
 import { compact, count, counted, duration, moment, percent, rate } from "../lib/format.js";
 import { poll, setTitle, subject } from "../lib/page.js";
 import { copyOnClick } from "../lib/transfer.js";
@@ -67,7 +67,7 @@ function showResult(summary) {
     html("div", html("dt", verdictBadge(verdict)), html("dd.amount", count(job[verdict])))));
   const pace = [speedWords(job), timeWords(job)].filter(Boolean).join(", ");
   fill(byId("progress"), progressBar(job),
-    html("div.under-bar", html("span", progressWords(job)), html("span", job.notice ?? pace)));
+    html("div.under-bar", html("span", progressWords(job)), html("span", job.notice ? withCode(job.notice) : pace)));
   fill(byId("convergence-legend"), convergenceLegend(summary));
   drawConvergence(summary);
   drawEffort(summary);
@@ -78,7 +78,7 @@ function winRate({ published }) {
   const { estimate, range } = rate(job.win_rate);
   const notes = [
     job.unbroken < job.done && `Over the first ${counted(job.unbroken, "deal")}, which have no gap.`,
-    job.unknown > 0 && "The interval allows for unknown deals going either way.",
+    job.unknown > 0 && "The rate counts only proved wins; the interval lets unknown deals go either way.",
     ...published.map((each) => `${each.source} gives ${percent(each.estimate)} of ${count(each.deals)} deals.`),
   ];
   return [

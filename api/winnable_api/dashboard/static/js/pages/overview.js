@@ -33,7 +33,7 @@ const WORKER_COLUMNS = [
       [html("strong", host), html("small", `process ${pid}, since ${moment(started_at)}`)],
   },
   { label: "Busy cores", kind: "number", cell: (worker) => `${worker.busy} of ${worker.processes}` },
-  { label: "Deals a second", kind: "number", cell: (worker) => speed(worker) },
+  { label: "Recent speed", kind: "number", cell: (worker) => `${speed(worker)} deals/s` },
   { label: "Deals solved", kind: "number", cell: (worker) => count(worker.deals) },
   { label: "Solver version", kind: "number", cell: (worker) => worker.solver_version },
 ];

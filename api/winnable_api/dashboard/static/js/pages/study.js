@@ -86,5 +86,8 @@ function difference(job, baseline) {
     html("strong", estimate), " ",
     html("a", { href: `/compare?first=${job.id}&second=${baseline.id}` }, "deal by deal"),
     html("small", `${range}, ${pValue(comparison.p_value)}`),
+    comparison.deals < Math.max(job.done, baseline.done)
+      && html("small", `Over the ${counted(comparison.deals, "deal")} that they share`),
+    comparison.undecided > 0 && html("small", `${counted(comparison.undecided, "deal")} undecided`),
   ];
 }

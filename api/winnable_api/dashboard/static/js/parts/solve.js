@@ -1,6 +1,6 @@
 // Having the workers solve one deal.
 
-import { asProblem, get, post } from "../lib/api.js";
+import { get, post } from "../lib/api.js";
 import { limits, poll } from "../lib/page.js";
 
 const ASK_SECONDS = 0.2;
@@ -12,23 +12,19 @@ export const largerBudget = (nodes) =>
 
 /** Gives the finished solve. Until then, `waiting` is told why it is not: in words, or null. */
 export function solve(request, waiting) {
+  const submit = () => post("/solves", request);
   let id = null;
   return new Promise((resolve) => {
     poll(async () => {
-      try {
-        const answer = await (id ? get(`/solves/${id}`) : post("/solves", request));
-        id = answer.id;
-        if (["done", "failed"].includes(answer.state)) {
-          resolve(answer);
-          return Infinity;
-        }
-        waiting(answer.notice);
-        return ASK_SECONDS;
-      } catch (error) {
-        // Redis may have lost it. Asking the same question again is harmless.
-        id = null;
-        throw asProblem(error);
+      // Redis may have lost the solve. Submitting the same one again is harmless.
+      const answer = await (id ? get(`/solves/${id}`).catch(submit) : submit());
+      id = answer.id;
+      if (["done", "failed"].includes(answer.state)) {
+        resolve(answer);
+        return Infinity;
       }
+      waiting(answer.notice);
+      return ASK_SECONDS;
     }, (problem) => problem && waiting(problem.message));
   });
 }
