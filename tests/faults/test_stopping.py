@@ -2,7 +2,7 @@
 
 import signal
 import time
-from itertools import count
+from functools import cache
 
 import pytest
 
@@ -10,34 +10,36 @@ from support.clean import clean_run_of
 from support.fleet import compile_solver
 from support.waiting import wait_until
 from winnable.game.variants import resolve_rules
-from winnable.limits import MAX_NODES
 from winnable.solver import Solver
 
 VARIANT = "agnes-bernauer"
 ALLOWED_SECONDS = 3
 
 
-def easy_then_hard():
-    """The deals that the plain search settles at once, but not the deal after."""
+@cache
+def is_easy_before_hard(deal):
+    """Whether the plain search settles this deal at once, and not the next."""
     compile_solver()
-    quick = Solver(resolve_rules(VARIANT, {}), 10_000, pruning=False)
-    patient = Solver(resolve_rules(VARIANT, {}), 1_000_000, pruning=False)
-    for deal in count(1):
-        if not quick.solve_range(deal, 1).unknown and patient.solve_range(deal + 1, 1).unknown:
-            yield deal
+    rules = resolve_rules(VARIANT, {})
+    quick, patient = Solver(rules, 10_000, pruning=False), Solver(rules, 1_000_000, pruning=False)
+    return not quick.solve_range(deal, 1).unknown and patient.solve_range(deal + 1, 1).unknown
 
 
 def enter_a_hard_deal(fleet):
     """A job of two deals whose worker has finished the first and is deep in the second."""
-    for deal in easy_then_hard():
-        job = fleet.submit(VARIANT, deals=2, first_deal=deal, max_nodes=MAX_NODES, pruning=False)
+    for deal in filter(is_easy_before_hard, range(1, 300)):
+        job = fleet.submit(VARIANT, deals=2, first_deal=deal, pruning=False)
         deadlines = set()
-        while len(deadlines) < 3 and not fleet.ledger.get(job.id).finished:
+
+        def renewed_twice_or_ended(job, deadlines=deadlines):
             deadlines.update(fleet.redis.zrange("winnable:deadlines", 0, -1, withscores=True))
-            time.sleep(0.02)
-        if not fleet.ledger.get(job.id).finished:
+            return len(deadlines) > 2 or job.finished
+
+        job = fleet.wait_for(job.id, renewed_twice_or_ended)
+        if job.state != "done":
+            assert job.state == "running", job.error
             return job
-    raise AssertionError
+    raise AssertionError("no deal is hard enough")
 
 
 def assert_only_the_hard_deal_is_owed(fleet, job):

@@ -186,6 +186,21 @@ def test_a_retry_needs_a_finished_job_and_a_larger_budget(books, ledger, clerk):
     assert ledger.retry(job.id, 6000).state == "done"
 
 
+def test_a_retry_that_asked_too_much_does_not_bar_a_modest_one(books, ledger, clerk):
+    job = books.submit(deals=100, max_nodes=1000)
+    clerk.drain()
+    ledger.retry(job.id, 5000)
+    clerk.fail(clerk.take().token, "Too little memory.")
+    ledger.retry(job.id, 3000)
+    clerk.hand_in(clerk.take())
+    ledger.cancel(job.id)
+    with pytest.raises(InputError, match="3,000 nodes"):
+        ledger.retry(job.id, 2000)
+    ledger.retry(job.id, 3000)
+    clerk.drain()
+    assert (ledger.get(job.id).state, books.outcomes(job)) == ("done", made_up_outcomes(100, 3000))
+
+
 def test_a_pilot_fixes_the_size_once(books, ledger, clerk):
     job = books.submit(precision=0.01)
     assert (job.pilot, job.deals) == (True, pilot_size(0.01))

@@ -207,7 +207,7 @@ def test_a_job_fails_when_every_deal_crashes(books, ledger, clerk):
     assert "crashed the workers" in job.error
 
 
-def test_a_failed_job_counts_nothing_more(books, ledger, clerk):
+def test_a_failed_job_counts_nothing_more_until_it_is_resumed(books, ledger, clerk):
     job = books.submit(deals=1000)
     bad, other = clerk.take(), clerk.take()
     clerk.fail(bad.token, "Deal 3 does not replay.")
@@ -215,8 +215,10 @@ def test_a_failed_job_counts_nothing_more(books, ledger, clerk):
     assert clerk.take() is None
     job = ledger.get(job.id)
     assert (job.state, job.done, job.error) == ("failed", 0, "Deal 3 does not replay.")
-    with pytest.raises(ConflictError, match="failed"):
-        ledger.extend(job.id, 1000)
+
+    assert ledger.extend(job.id, 1000).error is None
+    clerk.drain()
+    assert books.outcomes(job) == made_up_outcomes(1000)
 
 
 def test_a_small_job_goes_before_the_next_chunk_of_a_huge_one(books, ledger, clerk):

@@ -1,8 +1,15 @@
 """The fixtures that give tests a running service. A pytest plugin."""
 
+import signal
+
 import pytest
 
 from support.fleet import Fleet
+
+
+def pytest_configure():
+    """A run that is told to end tears its fixtures down, and so leaves no process behind."""
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
 
 
 @pytest.fixture

@@ -38,7 +38,7 @@ class Runner:
     def __init__(self, settings: Settings, worker: str, send: Callable[[int], None]) -> None:
         self._stopping = False
         self._busy = threading.Lock()
-        self._settings = settings
+        self._settings, self._worker = settings, worker
         self._ledger = WorkLedger(settings, worker)
         self._send = send
         self._thread = ThreadPoolExecutor(max_workers=1, thread_name_prefix="search")
@@ -80,8 +80,8 @@ class Runner:
             raise
         except WinnableError as error:
             # Above all a win that the referee rejects. Another try would only repeat it.
-            message = str(error)
-            log.error("Failed: %s", message, extra=work.log_fields)
+            message = f"Worker {self._worker} reports: {error}"
+            log.error("Failed: %s", error, extra=work.log_fields)
             self._persist(lambda: self._ledger.fail(work.token, message))
         except Exception:
             log.exception("The search crashed", extra=work.log_fields)

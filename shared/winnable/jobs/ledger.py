@@ -125,7 +125,7 @@ class Ledger:
         self._on_job("delete", job_id, call=secrets.token_hex(8))
 
     def extend(self, job_id: str, deals: int) -> Job:
-        """Raises a job's total to `deals`, and resumes it if it was cancelled."""
+        """Raises a job's total to `deals`, and resumes it if it was cancelled or failed."""
         job = self.get(job_id)
         if not 1 <= deals <= MAX_DEALS:
             raise InputError(f"A job has from 1 to {MAX_DEALS:,} deals.", "deals")

@@ -64,7 +64,7 @@ class JobRequest(RulesRequest):
 
 
 class ExtendRequest(Request):
-    """More deals for a job. A cancelled job resumes, even if the total stays the same."""
+    """More deals for a job. A cancelled or failed job resumes, even if the total stays the same."""
 
     deals: DealCount
     """The new total."""

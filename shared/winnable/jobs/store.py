@@ -43,7 +43,6 @@ REFUSALS: dict[str, tuple[type[WinnableError], str]] = {
     "too_many_jobs": (BusyError, "{limit:,} jobs are open, the limit. Wait for one or cancel one."),
     "too_many_solves": (BusyError, "{limit:,} solves are waiting, the limit. Try again shortly."),
     "key_reused": (ConflictError, "That Idempotency-Key was used for another job. Use a new key."),
-    "failed": (ConflictError, "The job has failed, and cannot go on. Submit a new one."),
     "cancelling": (ConflictError, "The job is being cancelled. Try again in a moment."),
     "misfit": (ConflictError, "The outcomes do not fit the lease of offsets {start} to {stop}."),
     "no_room": (
@@ -63,8 +62,8 @@ REFUSALS: dict[str, tuple[type[WinnableError], str]] = {
     ),
     "unfinished": (
         ConflictError,
-        "Only a finished job can be retried. Wait for it; if it was cancelled, resume it first"
-        " by extending it to the same number of deals.",
+        "Only a finished job can be retried. Wait for it; if it was cancelled or failed, resume it"
+        " first by extending it to the same number of deals.",
     ),
     "format": (
         FormatError,

@@ -123,6 +123,7 @@ function op.commit(args, outcomes)
     count_fresh(id, start, stop, counts)
   end
   if solved > 0 then
+    call('HSET', job_key(id), 'used_max_nodes', job_field(id, 'max_nodes'))
     store_outcomes(id, start, outcomes)
     keep_summary(id, args)
     time_chunk(lease, solved, args.seconds)

@@ -149,7 +149,7 @@ end
 
 local function unchangeable(job, version)
   if job.refused then return job end
-  if job.state == 'failed' or job.state == 'cancelling' then return refuse(job.state) end
+  if job.state == 'cancelling' then return refuse('cancelling') end
   if job.version ~= version then return refuse('other_version', {job = job.version, ours = version}) end
 end
 
@@ -159,7 +159,7 @@ function op.extend(args)
   if refusal then return refusal end
   local deals = tonumber(job.deals)
   if args.deals < deals then return refuse('fewer_deals', {deals = deals}) end
-  if args.deals == deals and job.state ~= 'cancelled' then return job end
+  if args.deals == deals and (OPEN[job.state] or job.state == 'done') then return job end
   if args.deals > deals and job.pilot then return refuse('pilot', {deals = deals}) end
   refusal = lack_of_room(id, args.deals - (job.done or 0), 0, args.max_open)
   if refusal then return refusal end
@@ -172,13 +172,15 @@ function op.retry(args)
   local id, job = args.id, view(args.id)
   local refusal = unchangeable(job, args.version)
   if refusal then return refusal end
-  local budget, retrying = tonumber(job.max_nodes), tonumber(job.retrying or 0)
-  local same = args.max_nodes == budget
-  if job.retry_call == args.call or (same and retrying > 0 and OPEN[job.state]) then return job end
+  local retrying = tonumber(job.retrying or 0)
+  local under_way = args.max_nodes == tonumber(job.max_nodes) and retrying > 0 and OPEN[job.state]
+  if job.retry_call == args.call or under_way then return job end
   if OPEN[job.state] or job.pilot or deals_owed(id) > retrying then return refuse('unfinished') end
-  -- The same budget is worth another try for deals that never had all of it.
-  if args.max_nodes < budget or (same and retrying == 0 and #job.crashed == 0) then
-    return refuse('small_budget', {max_nodes = budget})
+  -- A retry that asked too much and counted nothing does not bar a more modest one. The same budget
+  -- is worth another try for deals that never had all of it.
+  local used = tonumber(job.used_max_nodes)
+  if args.max_nodes < used or (args.max_nodes == used and retrying == 0 and #job.crashed == 0) then
+    return refuse('small_budget', {max_nodes = used})
   end
   refusal = lack_of_room(id, 0, 0, args.max_open)
   if refusal then return refusal end

@@ -37,7 +37,7 @@ end
 local function open_job(id)
   if OPEN[job_field(id, 'state')] then return end
   call('HSET', job_key(id), 'state', 'queued')
-  call('HDEL', job_key(id), 'finished_ms')
+  call('HDEL', job_key(id), 'finished_ms', 'error')
   call('SADD', key('open'), id)
 end
 
