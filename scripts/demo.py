@@ -9,7 +9,7 @@ from winnable.inputs import job_request
 from winnable_cli import following, reports
 from winnable_cli.launcher.folder import FolderInUseError
 from winnable_cli.launcher.service import Service
-from winnable_cli.main import reporting_errors
+from winnable_cli.main import reporting_errors, start_quickly
 from winnable_cli.progress import Watch
 from winnable_cli.terminal import show, tell
 
@@ -51,5 +51,6 @@ if __name__ == "__main__":
     parser.add_argument("data_dir", type=Path)
     parser.add_argument("--variant", default="agnes")
     parser.add_argument("--deals", type=int, default=10_000)
+    start_quickly()
     with reporting_errors():
         raise SystemExit(demonstrate(**vars(parser.parse_args())))

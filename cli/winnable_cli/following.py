@@ -82,6 +82,7 @@ def explain_end(runner: Runner, job: Job) -> None:
     where = f"{job.id} --server {runner.url}"
     if job.state == "failed":
         tell(f"Error: Job {job.id} failed: {job.error}")
+        tell(f"Once the cause is mended, `winnable extend {where}` resumes it.")
     elif job.state in ("queued", "running"):
         tell(f"The job goes on. Follow it with `winnable watch {where}`, or use `winnable cancel`.")
     elif job.state == "cancelled" and runner.url:

@@ -1,6 +1,8 @@
 """The entry point: runs a command, and turns what goes wrong into a message and an exit status."""
 
+import atexit
 import contextlib
+import gc
 import io
 import os
 import re
@@ -16,11 +18,24 @@ FLAGS = {"first_deal": "--first-deal", "max_nodes": "--max-nodes"}
 PLAIN_FIELDS = ("deal", "deals", "limit", "name", "numbering", "precision", "processes")
 
 
+# Loading Numba makes far more objects than this, and next to none of them is garbage.
+OBJECTS_BETWEEN_COLLECTIONS = 100_000
+
+
 def main() -> None:
+    start_quickly()
     with reporting_errors():
         from winnable_cli.commands import app
 
         app(prog_name="winnable")
+
+
+def start_quickly() -> None:
+    """Spare a short run the work that would otherwise take nearly half of its CPU time."""
+    # Nothing here multiplies matrices, and idle BLAS threads spin.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)
 
 
 @contextlib.contextmanager

@@ -115,11 +115,11 @@ def test_a_bad_deck_is_reported_by_its_line_and_nothing_is_written():
 def test_pysolfc_numbers_beyond_64_bits():
     first = 10**20 - 4
     deals = ["--numbering", "pysolfc", "--deals", 5]
-    run = winnable("run", "pysolfc-whitehead", *deals, "--first-deal", first, "--csv", "-")
+    run = winnable("run", "agnes", *deals, "--first-deal", first, "--csv", "-")
     assert [row["deal"] for row in rows_of(run.out)] == [str(first + step) for step in range(5)]
-    written = winnable("deal", "pysolfc-whitehead", *deals, "--deal", first, "--format", "board")
+    written = winnable("deal", "agnes", *deals, "--deal", first, "--format", "board")
     Path("decks").write_text(written.out)
-    again = winnable("run", "pysolfc-whitehead", "--decks", "decks", "--csv", "-")
+    again = winnable("run", "agnes", "--decks", "decks", "--csv", "-")
     assert [line.partition(",")[2] for line in again.out.splitlines()] == [
         line.partition(",")[2] for line in run.out.splitlines()
     ]
@@ -176,7 +176,7 @@ def test_a_study_shows_a_table_and_a_plot_of_rates_and_of_differences():
 
 
 def test_a_study_keeps_its_rates_when_the_decks_cannot_be_paired():
-    games = ["pysolfc-whitehead", "pysolfc-agnes-sorel"]
+    games = ["whitehead-aces", "agnes-sorel"]
     result = winnable("study", *games, "--numbering", "pysolfc", "--deals", 3, "--json")
     assert [job["done"] for job in result.json["jobs"]] == [3, 3]
     assert result.json["comparisons"] == []

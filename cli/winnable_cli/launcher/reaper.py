@@ -14,6 +14,7 @@ import signal
 import sys
 import time
 from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
 
 # A worker commits and leaves within 3 s; Redis may have a large file to flush.
 GRACE_SECONDS = 15.0
@@ -37,7 +38,11 @@ def stop_groups(leaders: Sequence[int], is_running: Callable[[int], bool]) -> No
 
 
 def exists(pid: int) -> bool:
-    """Whether this user has a process with this id."""
+    """Whether this user has a live process with this id."""
+    # In a container, an orphan that has ended may stay listed for good, as a zombie.
+    with contextlib.suppress(OSError):
+        if Path(f"/proc/{pid}/stat").read_bytes().rpartition(b") ")[2].startswith(b"Z"):
+            return False
     return _signal(os.kill, pid, 0)
 
 
