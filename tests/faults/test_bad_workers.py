@@ -19,6 +19,9 @@ def test_a_deal_that_always_crashes_is_isolated_reported_and_counted_as_unknown(
     assert fleet.ledger.metrics().crashed_deals == 1
     wait_until(lambda: any(record.get("deal") == "123" for record in worker.records()))
 
+    died = [record for record in worker.records() if "process died" in record["message"]]
+    assert (died[-1]["job"], died[-1]["chunk"]) == (job.id, "123-123")
+
     assert worker.stop() == 0
     fleet.start_worker()
     job = fleet.wait_for(fleet.ledger.retry(job.id, job.max_nodes).id)

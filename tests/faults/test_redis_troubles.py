@@ -1,5 +1,6 @@
-"""A Redis that is full, down, behind TLS and a password, or restored from a backup."""
+"""A Redis that is full, down, cut off, behind TLS and a password, or restored from a backup."""
 
+import resource
 import shutil
 import subprocess
 import sys
@@ -11,7 +12,9 @@ import pytest
 from support.clean import clean_run_of
 from support.fleet import Fleet
 from support.processes import free_port
+from support.relay import Relay
 from support.waiting import wait_until
+from winnable.jobs.errors import UnavailableError
 
 ENDLESS = {"deals": 10**9, "max_nodes": 2000}
 PASSWORD = "p@ss/w0rd#?"
@@ -39,6 +42,33 @@ def test_a_full_redis_refuses_new_jobs_and_damages_none(tmp_path):
             assert api.get("/jobs").json()["total"] == 1
 
         fleet.redis.config_set("maxmemory", 0)
+        assert_goes_on_and_is_exact(fleet, job.id)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs prlimit")
+def test_a_full_disk_is_named_and_damages_no_job(tmp_path):
+    with Fleet(tmp_path, chunk_seconds=0.05, lease_seconds=1) as fleet:
+        fleet.start_worker()
+        job = fleet.wait_for(fleet.submit(**ENDLESS).id, lambda job: job.done > 100)
+        limits = resource.prlimit(fleet.redis_server.pid, resource.RLIMIT_FSIZE)
+        resource.prlimit(fleet.redis_server.pid, resource.RLIMIT_FSIZE, (1, limits[1]))
+        fleet.wait_for(job.id, lambda job: "disk" in (job.notice or ""))
+        for refused in (fleet.ledger.ping, lambda: fleet.submit(deals=1)):
+            with pytest.raises(UnavailableError, match="writing to the AOF file"):
+                refused()
+        resource.prlimit(fleet.redis_server.pid, resource.RLIMIT_FSIZE, limits)
+        assert_goes_on_and_is_exact(fleet, job.id)
+
+
+@pytest.mark.long
+def test_work_resumes_when_connections_die_without_a_word(tmp_path):
+    """As they do when Redis's machine loses power, or a router forgets them."""
+    with Fleet(tmp_path, chunk_seconds=0.05) as fleet, Relay(fleet.redis_port) as relay:
+        fleet.start_worker(redis_url=f"redis://127.0.0.1:{relay.port}")
+        fleet.run(deals=100, max_nodes=2000)
+        relay.silence()
+        job = fleet.wait_for(fleet.submit(**ENDLESS).id, lambda job: job.done > 100, timeout=30)
+        relay.silence()
         assert_goes_on_and_is_exact(fleet, job.id)
 
 

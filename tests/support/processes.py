@@ -42,6 +42,8 @@ class Process:
                 stdout=log,
                 stderr=subprocess.STDOUT,
                 start_new_session=True,
+                # So that a limit on file size acts as a full disk does, and does not kill.
+                restore_signals=False,
             )
         self.pid = self._popen.pid
         self._killed = False

@@ -96,7 +96,7 @@ class Runner:
         seconds, cpu_seconds = time.monotonic() - started, time.process_time() - cpu_started
         counted = self._persist(lambda: self._ledger.commit(chunk, finished, seconds, cpu_seconds))
         fields = {**chunk.log_fields, "deals": len(finished.outcomes), "seconds": round(seconds, 3)}
-        log.info("Chunk committed" if counted else "Chunk left to others", extra=fields)
+        log.info("Chunk committed" if counted else "Chunk had nothing new to count", extra=fields)
 
     def _run_errand(self, errand: Errand) -> None:
         search = Search()

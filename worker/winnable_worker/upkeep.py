@@ -7,7 +7,6 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any
 
 from winnable.jobs.errors import UnavailableError
 from winnable.jobs.work import WorkLedger
@@ -66,12 +65,13 @@ class Upkeep(threading.Thread):
             self._trouble = None
         for token, pid in beat.holders.items():
             if not _is_alive(pid) and (lease := self._ledger.release(token, crashed=True)):
-                log.warning(
-                    "A solver process died, and its lease is reclaimed", extra=_fields(lease)
-                )
+                fields = self._ledger.log_fields(lease)
+                log.warning("A solver process died, and its lease is reclaimed", extra=fields)
         if self._may_reap():
             for lease in self._ledger.reap():
-                log.warning("A lease expired, and is reclaimed", extra=_fields(lease))
+                log.warning(
+                    "A lease expired, and is reclaimed", extra=self._ledger.log_fields(lease)
+                )
         for job_id in beat.finished_pilots:
             self._ledger.size_from_pilot(job_id)
         if beat.queue_is_starved:
@@ -90,13 +90,6 @@ class Upkeep(threading.Thread):
         if str(error) != self._trouble:
             self._trouble = str(error)
             log.warning("%s", error, exc_info=not isinstance(error, UnavailableError))
-
-
-def _fields(lease: dict[str, Any]) -> dict[str, object]:
-    if "solve" in lease:
-        return {"solve": lease["solve"], "worker": lease["worker"]}
-    offsets = f"{lease['start']}-{lease['stop'] - 1}"
-    return {"job": lease["job"], "offsets": offsets, "worker": lease["worker"]}
 
 
 def _is_alive(pid: int) -> bool:

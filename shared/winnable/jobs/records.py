@@ -25,6 +25,7 @@ OBSTACLES = {
     "no_workers": "No worker is running. Start one with `winnable worker`.",
     "other_version": "No worker runs solver version {version}, and other versions never mix in.",
     "full": FULL,
+    "disk": "Redis cannot write its file. Make room on its disk.",
 }
 
 

@@ -121,6 +121,8 @@ class Store:
     def check_server(self) -> None:
         """Raises UnavailableError unless this is a Redis that the ledger can use."""
         with self.explained():
+            # Unlike other reads, this fails while Redis cannot write its file.
+            self.redis.ping()
             info = self.redis.info()
         version, policy = str(info["redis_version"]), info.get("maxmemory_policy", "")
         if int(version.partition(".")[0]) < OLDEST_REDIS:

@@ -50,8 +50,7 @@ class Chunk:
 
     @property
     def log_fields(self) -> dict[str, str]:
-        first = self.spec.first_deal
-        return {"job": self.job_id, "chunk": f"{first + self.start}-{first + self.stop - 1}"}
+        return _chunk_fields(self.job_id, self.spec.first_deal, self.start, self.stop)
 
 
 @dataclass(frozen=True)
@@ -212,6 +211,15 @@ class WorkLedger:
         """Takes back every worker's expired leases, and describes them."""
         return list(self._store.run("reap")["leases"])
 
+    def log_fields(self, lease: Reply) -> dict[str, str]:
+        """Names the work of a lease that `release` or `reap` gave, and the worker that had it."""
+        fields = {name: lease[name] for name in ("job", "solve", "worker") if name in lease}
+        if "job" in lease:
+            with suppress(NotFoundError):
+                job = job_of(self._store.run("get", id=lease["job"]))
+                fields |= _chunk_fields(job.id, job.first_deal, lease["start"], lease["stop"])
+        return fields
+
     def size_from_pilot(self, job_id: str) -> None:
         """Fixes the size of a job that asked for a precision, now that its pilot is finished."""
         with suppress(NotFoundError):
@@ -256,6 +264,10 @@ class WorkLedger:
             return previous
         self._store.run("trim", token=lease["token"], stop=lease["start"] + surplus[0])
         return previous[: surplus[0]]
+
+
+def _chunk_fields(job_id: str, first_deal: int, start: int, stop: int) -> dict[str, str]:
+    return {"job": job_id, "chunk": f"{first_deal + start}-{first_deal + stop - 1}"}
 
 
 def _errand(reply: Reply) -> Errand:

@@ -70,9 +70,16 @@ local function free_memory()
   return limit - tonumber(info:match('used_memory:(%d+)')) + exempt
 end
 
+local function cannot_write()
+  local info = redis.pcall('INFO', 'persistence')
+  return type(info) == 'string' and info:find('aof_last_write_status:err', 1, true)
+end
+
 -- What work for this solver version is waiting for, if it cannot go on by itself.
 local function obstacle(version)
   if not exists(key('served', version)) then
+    -- Then the workers cannot even say that they are there.
+    if cannot_write() then return 'disk' end
     return exists(key('served')) and 'other_version' or 'no_workers'
   end
   if (free_memory() or 1) <= 0 then return 'full' end
