@@ -3,13 +3,12 @@
 import logging
 import time
 from functools import partial
-from importlib import import_module
-from importlib.util import find_spec
 
 from flask import Flask, Response, g, request
 
 from winnable.jobs.ledger import Ledger
 from winnable.settings import Settings
+from winnable_api import dashboard
 from winnable_api.access import READING_METHODS, check_access, host_names
 from winnable_api.bodies import check_body
 from winnable_api.context import EXTENSION, Service, service
@@ -48,8 +47,7 @@ def create_app(settings: Settings, *own_names: str) -> Flask:
         app.register_api(routes.blueprint)
     app.register_api(fleet.probes)
     app.finish_document()
-    if find_spec("winnable_api.dashboard"):
-        app.register_blueprint(import_module("winnable_api.dashboard").blueprint)
+    app.register_blueprint(dashboard.blueprint)
     return app
 
 

@@ -17,32 +17,47 @@ MANUAL = Path(__file__).parents[2] / "docs" / "api.md"
 # requests that fit it are rightly refused.
 NOT_CHECKED = "positive_data_acceptance"
 
-# Made-up ids would never get past a 404.
+# Made-up ids would never get past a 404. The job has to outlive the tests of DELETE.
 REAL_IDS = """
 [[operations]]
 exclude-method = "DELETE"
 parameters = {{ "path.id" = "{id}", "path.first" = "{id}", "path.second" = "{id}" }}
+
+[[operations]]
+include-method = "DELETE"
+parameters = {{ "path.id" = "{spare}" }}
 """
 
 
-@pytest.mark.parametrize("examples", [10, pytest.param(500, marks=pytest.mark.long)])
-def test_schemathesis_finds_no_fault(api, clerk, tmp_path, examples):
+def schemathesis(api, clerk, folder, phases, examples):
     # A worker must be listed or solutions get a 503, but a real one would take on any job of
     # the largest size and budget. With no win, no solution has to be found.
     clerk.sign_on()
-    job = api.submit(deals=5)
-    while chunk := clerk.take():
-        clerk.commit(chunk, Finished(bytes([encode("lost", 9)] * (chunk.stop - chunk.start))), 1, 1)
-    (tmp_path / "schemathesis.toml").write_text(REAL_IDS.format(id=id_of(job)))
     command = [sys.executable, "-c", "from schemathesis.cli import schemathesis as run; run()"]
     command += ["run", f"{api.url}/openapi/openapi.json", "--max-examples", str(examples)]
-    command += ["--seed", "1", "--exclude-checks", NOT_CHECKED, "--suppress-health-check", "all"]
+    command += ["--phases", phases, "--exclude-checks", NOT_CHECKED]
+    command += ["--seed", "1", "--suppress-health-check", "all"]
     result = subprocess.run(
-        command, cwd=tmp_path, env={**os.environ, "NO_PROXY": "*"}, capture_output=True, text=True
+        command, cwd=folder, env={**os.environ, "NO_PROXY": "*"}, capture_output=True, text=True
     )
     assert result.returncode == 0, result.stdout + result.stderr
-    compared = "method=GET,route=/api/v1/jobs/<first>/compare/<second>,status=200"
-    assert api.metrics()[f"winnable_http_requests_total{{{compared}}}"] > 0
+
+
+@pytest.mark.parametrize("examples", [10, pytest.param(200, marks=pytest.mark.long)])
+def test_schemathesis_finds_no_fault_in_any_route(api, clerk, tmp_path, examples):
+    job, spare = api.submit(deals=5), api.submit(deals=5)
+    while chunk := clerk.take():
+        clerk.commit(chunk, Finished(bytes([encode("lost", 9)] * (chunk.stop - chunk.start))), 1, 1)
+    (tmp_path / "schemathesis.toml").write_text(REAL_IDS.format(id=id_of(job), spare=id_of(spare)))
+    schemathesis(api, clerk, tmp_path, "examples,coverage,fuzzing", examples)
+    for route in ("<id>/deals.csv", "<first>/compare/<second>"):
+        labels = f"method=GET,route=/api/v1/jobs/{route},status=200"
+        assert api.metrics()[f"winnable_http_requests_total{{{labels}}}"] > 0
+
+
+@pytest.mark.long
+def test_schemathesis_finds_no_fault_in_chains_of_requests(api, clerk, tmp_path):
+    schemathesis(api, clerk, tmp_path, "stateful", 100)
 
 
 def test_the_manual_names_every_route_parameter_and_field(api):
