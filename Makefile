@@ -26,7 +26,7 @@ help:
 ##@ Use
 
 run: install redis ## Put 10,000 agnes deals through Redis, the API and the workers
-	@$(PYTHON_IN_VENV) scripts/demo.py "$(DATA_DIR)" $(ARGS)
+	@exec $(PYTHON_IN_VENV) scripts/demo.py "$(DATA_DIR)" $(ARGS)
 
 up: install redis ## Keep the service and its dashboard running, until Ctrl-C
 	@exec $(BIN)/winnable up --port $(PORT) --data-dir "$(DATA_DIR)" $(ARGS)

@@ -15,7 +15,7 @@ from winnable_cli.terminal import show, tell
 
 
 def demonstrate(data_dir: Path, variant: str, deals: int) -> int:
-    request = job_request(variant, deals, name="make run")
+    request = job_request(variant, deals)
     with contextlib.ExitStack() as stack:
         tell("Starting Redis, the API and the workers.")
         service = None

@@ -103,7 +103,10 @@ class Pool:
         with self._starting:
             if self._stopped.is_set():
                 return
-            child = ChildLane(search)
+            try:
+                child = ChildLane(search)
+            except OSError:
+                return
             self._children.append(child)
         try:
             child.wait_until_ready()
