@@ -163,6 +163,7 @@ MISFITS = [
     (BOARD.replace("Talon: 5S", "FC: 5S\nTalon:"), "agnes-bernauer", "reserve holds 1 card"),
     (JSON.replace("6H", "6h"), "agnes", "face-down"),
     (JSON.replace('"foundations"', '"cells"'), "agnes", '"cells"'),
+    (lines(TALON, FOUNDATIONS, "1 2 3 4 5 6 7", *ROWS), "agnes-bergholt", "down the page"),
     # Without their labels these are 52 different cards, in the order of another deal.
     (lines(NAMES[29:], "QS", *COLUMNS), "agnes", "look like the columns"),
     (lines("QS", *COLUMNS, NAMES[29:]), "agnes", "look like the columns"),

@@ -50,6 +50,7 @@ def recognizes(head: str) -> bool:
 
 def read(text: str, rules: Rules) -> Iterator[Deck]:
     """The deck of each board. A board ends with its 52nd card, or where the next one begins."""
+    _check_not_drawn(text, rules)
     draft, remarks = _Draft(), Remarks()
     for number, line in numbered_lines(text):
         words = words_of(line)
@@ -141,6 +142,19 @@ class _Draft:
 
     def _name(self, pile: str | None) -> str:
         return f"in the {pile}" if pile else f"in column {len(self.layout.columns) + 1}"
+
+
+def _check_not_drawn(text: str, rules: Rules) -> None:
+    """Under a row of column numbers stand rows, and those of 7 to 1 cards would fit as columns."""
+    numbers = r"[^\w\n]+".join(str(column + 1) for column in range(len(rules.columns)))
+    heading = re.search(rf"^[^\w\n]*{numbers}[^\w\n]*$", text, re.MULTILINE)
+    if heading and len(rules.columns) > 1:
+        line = text.count("\n", 0, heading.start()) + 1
+        raise fault(
+            (line, line),
+            "this layout's columns seem to run down the page. Give each column a line, "
+            "as `winnable deal --format board` does.",
+        )
 
 
 def _rank_first(line: str) -> str:
