@@ -5,7 +5,7 @@ import { byId, fill } from "../lib/dom.js";
 import { count, counted } from "../lib/format.js";
 import { onSubmit, wholeNumber } from "../lib/forms.js";
 import { limits, subject } from "../lib/page.js";
-import { isOpen, jobTitle } from "./jobs.js";
+import { isOpen, isStopped, jobTitle } from "./jobs.js";
 import { largerBudget } from "./solve.js";
 
 const path = jobPath(subject.job);
@@ -33,7 +33,7 @@ export function setUpControls(changed) {
 export function showControls(latest) {
   job = latest;
   actions.querySelector("[value=cancel]").hidden = !isOpen(job);
-  actions.querySelector("[value=resume]").hidden = job.state !== "cancelled";
+  actions.querySelector("[value=resume]").hidden = !isStopped(job);
   offer(extend, 2 * job.deals, whyNotExtend(),
     "Only the new deals are solved. Four times the deals halve the interval.");
   offer(retry, largerBudget(job.max_nodes), whyNotRetry(),
@@ -55,14 +55,13 @@ function offer(form, suggestion, obstacle, hint) {
 }
 
 function whyNotExtend() {
-  if (job.state === "failed") return "A failed job cannot go on.";
   if (job.decks_sha256) return "This job is over a file, and has all of its decks.";
   return job.pilot ? "The pilot has yet to fix this job’s size." : null;
 }
 
 function whyNotRetry() {
   if (!job.unknown) return "No deal is unknown.";
-  if (job.state !== "done") return "Unknown deals can be retried once the job is done.";
+  if (isOpen(job) || job.done < job.deals) return "Unknown deals can be retried once all are finished.";
   const spent = job.max_nodes >= limits.maxNodes && !job.crashed;
   return spent ? "This job has had the largest budget." : null;
 }

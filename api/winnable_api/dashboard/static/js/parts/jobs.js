@@ -12,6 +12,8 @@ const SIGNS = { won: "✓", lost: "✕", unknown: "?" };
 
 export const isOpen = (job) => ["queued", "running", "cancelling"].includes(job.state);
 
+export const isStopped = (job) => ["cancelled", "failed"].includes(job.state);
+
 /** How long to wait before asking about these jobs again. */
 export const pauseFor = (jobs) => (jobs.some(isOpen) ? BUSY_SECONDS : IDLE_SECONDS);
 
