@@ -6,6 +6,7 @@ import re
 import shlex
 import subprocess
 import sys
+from functools import partial
 
 import httpx
 from browsing import (
@@ -28,7 +29,7 @@ from winnable.game.numbering import numbered_deck
 from winnable.game.referee import Board, Move, replay
 from winnable.game.rules import Rules
 from winnable.game.variants import resolve_rules
-from winnable.studies.manifest import read_manifest
+from winnable.studies.manifest import make_manifest, read_manifest
 
 AGNES = Rules()
 
@@ -189,6 +190,33 @@ def test_retry_extend_export_and_cite(service, page):
     page.get_by_label("Most nodes").fill("1")
     button(page, "Download CSV").click()
     expect(page.locator("#export [role=alert]")).to_contain_text("no deal could match")
+
+
+def test_a_manifest_is_rerun_and_its_checksum_compared(service, page):
+    job = service.run(deal_file=(SAMPLES / "board.txt").read_text(), max_nodes=BUDGET)
+    manifest = make_manifest(job, partial(service.ledger.outcomes, job)).model_dump_json()
+    other_decks = write_deal(numbered_deck(1, AGNES), AGNES, "sequence")
+    open_new_job(page, service.url)
+    page.get_by_text("Or rerun").click()
+
+    def rerun(manifest, decks):
+        for name, text in [("manifest", manifest), ("deal_file", decks)]:
+            file = {"name": name, "mimeType": "text/plain", "buffer": text.encode()}
+            page.locator(f"#rerun [name={name}]").set_input_files(file)
+        button(page, "Rerun").click()
+
+    for text, cause in [
+        (manifest[:-1], "not JSON"),
+        (manifest.replace('"max_nodes"', '"budget"'), 'no "max_nodes"'),
+        (manifest, "not the decks"),
+    ]:
+        rerun(text, other_decks)
+        expect(page.locator("#rerun [role=alert]")).to_contain_text(cause)
+    assert service.ledger.list_jobs().jobs[0].id == job.id
+    rerun(manifest, (SAMPLES / "quagnes.txt").read_text())
+    expect(page.locator("#rerun")).to_contain_text("The rerun gives the manifest’s checksum")
+    page.goto(page.url[:-8] + "00000000")
+    expect(page.locator("#rerun")).to_contain_text("does not give")
 
 
 def test_a_study_runs_rule_sets_on_the_same_deals_and_leads_to_a_comparison(service, page):

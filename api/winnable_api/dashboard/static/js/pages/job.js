@@ -16,6 +16,7 @@ import {
   dealLink, dealRange, isOpen, jobTitle, pauseFor, progressBar, progressWords, speedWords,
   stateBadge, timeWords, verdictBadge, VERDICTS,
 } from "../parts/jobs.js";
+import { rerunNotice } from "../parts/rerun.js";
 
 const path = jobPath(subject.job);
 const drawConvergence = chartIn(byId("convergence"), convergenceChart);
@@ -36,6 +37,7 @@ const refresh = poll(async () => {
   if (!byId("words").hasChildNodes()) {
     fill(byId("words"), rulesInWords(await get(`${path}/deals/${job.first_deal}`)));
   }
+  fill(byId("rerun"), await rerunNotice(job));
   return pauseFor([job]);
 });
 

@@ -1,8 +1,9 @@
-// The form for a new job.
+// The forms for a new job, and for a rerun.
 
 import { jobPath } from "../lib/api.js";
 import { byId } from "../lib/dom.js";
 import { followSource, onSubmit } from "../lib/forms.js";
+import { rerun } from "../parts/rerun.js";
 import { RulesEditor } from "../parts/rules-editor.js";
 import { readJobFields, submitJobs } from "../parts/submit.js";
 
@@ -15,3 +16,4 @@ onSubmit(form, async () => {
   const [id] = await submitJobs([{ ...editor.game, ...(await readJobFields(form)) }]);
   location.assign(jobPath(id));
 });
+onSubmit(byId("rerun"), async () => location.assign(await rerun(byId("rerun"))));
