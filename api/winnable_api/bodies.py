@@ -5,13 +5,15 @@ from http import HTTPStatus
 
 from flask import Response, abort, current_app, request
 from pydantic import BaseModel
-from werkzeug.exceptions import BadRequest, RequestEntityTooLarge
+from werkzeug.exceptions import BadRequest, ClientDisconnected, RequestEntityTooLarge
 
 from winnable.jobs.models import JobRequest
 from winnable_api.context import service
 
 # Only a job, which may bring a file of decks, has any use for more.
 MAX_SMALL_BODY_BYTES = 2**20
+
+BROKEN_OFF = "The body broke off before its end. Send it again."
 
 
 def check_body() -> None:
@@ -42,9 +44,16 @@ def answer(model: BaseModel, status: int = HTTPStatus.OK, location: str | None =
 def _read(limit: int) -> bytes:
     # A body of undeclared length is silently cut at the maximum, so one more byte must be let in.
     request.max_content_length = limit + 1
-    if (request.content_length or 0) > limit or len(request.get_data()) > limit:
+    declared = request.content_length or 0
+    try:
+        data = request.get_data() if declared <= limit else b""
+    except ClientDisconnected:
+        raise BadRequest(BROKEN_OFF) from None
+    if max(declared, len(data)) > limit:
         raise RequestEntityTooLarge(f"The body is too large: this route takes {limit:,} bytes.")
-    return request.get_data()
+    if len(data) < declared:
+        raise BadRequest(BROKEN_OFF)
+    return data
 
 
 def _parse(data: bytes) -> object:

@@ -33,6 +33,21 @@ def test_the_counters_equal_the_jobs_and_outlive_them(api, clerk):
     assert metrics["winnable_chunk_duration_seconds_count"] > 2
 
 
+def test_a_retry_adds_to_the_counters_and_takes_nothing_away(api, clerk):
+    def deals():
+        metrics, series = api.metrics(), "winnable_deals_total{{variant=agnes,verdict={}}}"
+        return [metrics[series.format(verdict)] for verdict in ("won", "lost", "unknown")]
+
+    path = api.submit(deals=500, max_nodes=1000)
+    clerk.drain()
+    *_, unknown = deals()
+    api.post(f"{path}/retry", json={"max_nodes": 3000})
+    clerk.drain()
+    job = api.read(path)
+    assert deals() == [job["won"], job["lost"], unknown + job["unknown"]]
+    assert unknown > job["unknown"] > 0
+
+
 def test_an_open_job_has_its_progress_and_bounds_until_it_ends(api, clerk):
     clerk.speed = 250
     clerk.sign_on(processes=3)

@@ -1,5 +1,6 @@
 """Bad requests get a problem that names the field and the fix, and change nothing."""
 
+import socket
 from contextlib import closing
 from http.client import HTTPConnection
 
@@ -155,6 +156,15 @@ def test_a_client_that_sends_all_before_it_reads_still_gets_the_refusal(desk, sm
     with closing(HTTPConnection(small_api.url.removeprefix("http://"))) as connection:
         connection.request("POST", "/api/v1/jobs", b" " * 30_000_000, JSON)
         assert connection.getresponse().status == 413
+
+
+def test_a_body_that_breaks_off_is_refused_even_if_its_start_is_a_job(api):
+    body = b'{"variant": "agnes", "deals": 1}'
+    with closing(HTTPConnection(api.url.removeprefix("http://"))) as connection:
+        connection.request("POST", "/api/v1/jobs", body, {**JSON, "Content-Length": "100"})
+        connection.sock.shutdown(socket.SHUT_WR)
+        assert b"broke off" in connection.getresponse().read()
+    assert api.read("/jobs")["total"] == 0
 
 
 def test_only_a_job_may_have_a_large_body(api):
