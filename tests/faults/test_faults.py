@@ -17,7 +17,7 @@ REDIS_OPTIONS = ["--auto-aof-rewrite-percentage", "0"]
 
 @pytest.fixture(scope="module")
 def clean():
-    return clean_run_lasting(0.5, **REQUEST)
+    return clean_run_lasting(0.4, **REQUEST)
 
 
 @pytest.fixture(scope="module")

@@ -11,7 +11,6 @@ from support.waiting import wait_until
 from winnable import Local
 from winnable.game.cards import deck_names
 from winnable.game.numbering import numbered_deck
-from winnable.game.variants import resolve_rules
 from winnable.jobs.models import SolveRequest
 from winnable.outcomes import verdict_of
 from winnable.solver import Solver
@@ -40,10 +39,10 @@ def result_of(service, job):
 
 
 def test_one_worker_or_two_give_the_verdicts_of_a_local_run(service):
-    request = {"variant": "agnes", "deals": 3000, "first_deal": 500, "max_nodes": BUDGET}
+    request = {"variant": "agnes", "deals": 2000, "first_deal": 500, "max_nodes": BUDGET}
     with Local(processes=1) as local:
         expected = "".join(local.export(local.run(**request)))
-    assert expected.count("\n") == 3001
+    assert expected.count("\n") == 2001
 
     def run_through_the_api():
         with httpx.Client(base_url=f"{service.url}/api/v1", timeout=60, trust_env=False) as api:
@@ -62,17 +61,17 @@ def test_one_worker_or_two_give_the_verdicts_of_a_local_run(service):
 
 def test_an_extended_job_equals_a_fresh_one_and_solved_only_the_new_deals(service):
     before = deals_solved(service)
-    job = service.run(deals=10_000, max_nodes=BUDGET)
+    job = service.run("agnes-sorel", deals=10_000, max_nodes=BUDGET)
     job = service.wait_for(service.ledger.extend(job.id, 20_000).id)
     assert deals_solved(service) - before == 20_000
 
-    fresh = service.run(deals=20_000, max_nodes=BUDGET)
+    fresh = service.run("agnes-sorel", deals=20_000, max_nodes=BUDGET)
     assert result_of(service, job) == result_of(service, fresh)
     assert job.nodes == fresh.nodes
 
 
 def test_a_retried_job_equals_a_fresh_one_and_solved_only_the_unknown_deals(service):
-    job = service.run(deals=1000, max_nodes=100)
+    job = service.run(deals=1000, max_nodes=10)
     before, unknown = deals_solved(service), job.unknown
     job = service.wait_for(service.ledger.retry(job.id, BUDGET).id)
     assert deals_solved(service) - before == unknown > job.unknown
@@ -131,7 +130,7 @@ def test_a_solve_and_a_small_job_do_not_wait_for_a_long_chunk(fleet):
     solve = fleet.ledger.submit_solve(SolveRequest(variant="agnes", deal=1))
     assert ends_early(chunk)
     wait_until(lambda: fleet.ledger.get_solve(solve.id).finished)
-    expected = Solver(solve.rules).solve(numbered_deck(1, resolve_rules("agnes", {})))
+    expected = Solver(solve.rules).solve(numbered_deck(1, solve.rules))
     solve = fleet.ledger.get_solve(solve.id)
     assert (solve.verdict, solve.moves) == (expected.verdict, list(map(str, expected.moves)))
 

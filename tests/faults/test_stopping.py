@@ -1,6 +1,7 @@
 """SIGTERM and cancel act at once, even inside a hard deal, and keep the deals that are finished."""
 
 import signal
+import subprocess
 import time
 from functools import cache
 
@@ -42,6 +43,10 @@ def enter_a_hard_deal(fleet):
     raise AssertionError("no deal is hard enough")
 
 
+def resident_kilobytes(pid):
+    return int(subprocess.check_output(["ps", "-o", "rss=", "-p", str(pid)]))
+
+
 def assert_only_the_hard_deal_is_owed(fleet, job):
     job = fleet.ledger.get(job.id)
     assert (job.done, job.unknown, fleet.leases()) == (1, 0, [])
@@ -66,6 +71,8 @@ def test_a_signal_ends_a_worker_inside_a_hard_deal(fleet, how):
 def test_cancel_and_delete_end_a_hard_deal_and_free_the_worker(fleet):
     worker = fleet.start_worker()
     job = enter_a_hard_deal(fleet)
+    (process,) = worker.children()
+    used = resident_kilobytes(process)
     started = time.monotonic()
     assert fleet.ledger.cancel(job.id).state == "cancelled"
     assert time.monotonic() - started < ALLOWED_SECONDS
@@ -74,10 +81,15 @@ def test_cancel_and_delete_end_a_hard_deal_and_free_the_worker(fleet):
     chunk = f"{job.first_deal}-{job.first_deal + 1}"
     assert (job.id, chunk) in [(each.get("job"), each.get("chunk")) for each in worker.records()]
 
+    wait_until(lambda: resident_kilobytes(process) < used - 1000, what="an idle process to shrink")
+
     fleet.ledger.extend(job.id, 2)
     wait_until(fleet.leases)
     fleet.ledger.delete(job.id)
-    assert fleet.wait_for(fleet.submit(deals=1).id, timeout=ALLOWED_SECONDS).state == "done"
+    easy = fleet.submit(VARIANT, deals=1, first_deal=job.first_deal, pruning=False)
+    easy = fleet.wait_for(easy.id, timeout=ALLOWED_SECONDS)
+    # It is solved in the memory that the stopped search left behind.
+    clean_run_of(easy).assert_equals(fleet, easy)
 
 
 def test_a_worker_ends_in_time_though_redis_has_gone_silent(fleet):

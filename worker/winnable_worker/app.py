@@ -15,15 +15,16 @@ from winnable.logs import configure_logging
 from winnable.settings import Settings, load_settings
 from winnable.solver import warm_up
 from winnable_worker.runner import Runner
-from winnable_worker.stopping import stop_process_on_sigterm
+from winnable_worker.stopping import SigtermWaiter
 
 log = logging.getLogger(__name__)
 
 RECONNECT_SECONDS = 1
 POOL_CHECK_SECONDS = 0.25
 
-# The runner of this process, if it is one of the pool's.
-_runner: Runner | None = None
+# These are set in the pool's processes.
+_runner: Runner
+_waiter: SigtermWaiter
 
 
 class PromptConsumer(Consumer):  # type: ignore[misc]
@@ -87,7 +88,7 @@ def make_app(settings: Settings) -> Celery:
 
 @shared_task(name=TASK_NAME)  # type: ignore[untyped-decorator]
 def work() -> None:
-    assert _runner is not None
+    _waiter.catch_strays()
     _runner.run_one()
 
 
@@ -98,7 +99,7 @@ def _set_up_logging(**_: object) -> None:
 
 @signals.worker_process_init.connect  # type: ignore[untyped-decorator]
 def _set_up_process(sender: str, **_: object) -> None:
-    global _runner
+    global _runner, _waiter
     _runner = Runner(load_settings(), sender, Sender(current_app))
-    stop_process_on_sigterm(_runner.stop)
+    _waiter = SigtermWaiter(_runner.stop)
     warm_up()

@@ -1,7 +1,6 @@
 """Starts a worker and stops it: a Celery node, its pool of solver processes and its upkeep."""
 
 import logging
-import os
 import secrets
 import socket
 import time
@@ -11,6 +10,7 @@ from math import inf
 from winnable.errors import InputError, WinnableError
 from winnable.jobs.errors import FormatError, UnavailableError
 from winnable.jobs.ledger import Ledger
+from winnable.local.machine import available_cores
 from winnable.logs import configure_logging
 from winnable.settings import Settings, load_settings
 from winnable.solver import is_compiled, warm_up
@@ -33,7 +33,7 @@ def run_worker(processes: int | None = None, wait_for_redis: bool = False) -> No
     out any outage of Redis; with `wait_for_redis` it does so from the first.
     """
     if processes is None:
-        processes = usable_cores()
+        processes = available_cores()
     if processes < 1:
         raise InputError("A worker needs at least one process.", "processes")
     settings = load_settings()
@@ -67,13 +67,6 @@ def run_worker(processes: int | None = None, wait_for_redis: bool = False) -> No
     node.start()
     upkeep.leave()
     raise WinnableError("The worker stopped on an error. Its log has the cause.")
-
-
-def usable_cores() -> int:
-    """The cores that this process may run on."""
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
 
 
 def _await_ledger(settings: Settings, seconds: float) -> None:

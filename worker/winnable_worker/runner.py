@@ -12,7 +12,7 @@ from winnable.errors import WinnableError
 from winnable.jobs.errors import UnavailableError
 from winnable.jobs.work import Chunk, Errand, Order, WorkLedger
 from winnable.settings import Settings
-from winnable_worker.search import Search
+from winnable_worker.search import Search, release_solver
 
 log = logging.getLogger(__name__)
 T = TypeVar("T")
@@ -31,6 +31,9 @@ STALLED_LEASES = 3
 
 REDIS_RETRY_SECONDS = 0.25
 
+# A process that has had no work for this long gives its solver's memory back.
+IDLE_SECONDS = 2
+
 
 class Runner:
     """Runs leases in one solver process, one at a time."""
@@ -38,6 +41,7 @@ class Runner:
     def __init__(self, settings: Settings, worker: str, send: Callable[[int], None]) -> None:
         self._stopping = False
         self._busy = threading.Lock()
+        self._idling = threading.Timer(IDLE_SECONDS, release_solver)
         self._settings, self._worker = settings, worker
         self._ledger = WorkLedger(settings, worker)
         self._send = send
@@ -46,8 +50,11 @@ class Runner:
     def run_one(self) -> None:
         """Does the most urgent piece of work, if there is any."""
         with self._busy:
+            self._idling.cancel()
             if not self._stopping:
                 self._claim_and_run()
+            self._idling = threading.Timer(IDLE_SECONDS, release_solver)
+            self._idling.start()
 
     def stop(self) -> None:
         """From another thread: waits until the finished deals are handed in. No more are begun."""
@@ -85,6 +92,7 @@ class Runner:
             self._persist(lambda: self._ledger.fail(work.token, message))
         except Exception:
             log.exception("The search crashed", extra=work.log_fields)
+            release_solver()
             self._persist(lambda: self._ledger.release(work.token, crashed=True))
 
     def _run_chunk(self, chunk: Chunk) -> None:

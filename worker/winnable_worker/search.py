@@ -1,10 +1,20 @@
 """Solves what was claimed. It runs in a thread of its own, and knows nothing of Redis."""
 
+from functools import lru_cache
+
 from winnable.jobs.plans import DECK_BYTES
 from winnable.jobs.tally import unknown_indexes
 from winnable.jobs.work import Chunk, Errand, Finished
 from winnable.outcomes import ChunkResult, Solution
 from winnable.solver import Control, Solver, Stopped
+
+# The next chunk is usually of the same job, and fresh memory would slow it by a few percent.
+_solver_for = lru_cache(maxsize=1)(Solver)
+
+
+def release_solver() -> None:
+    """Gives back the memory of the last search, once that has ended."""
+    _solver_for.cache_clear()
 
 
 class Search:
@@ -32,7 +42,7 @@ class Search:
 
     def solve_chunk(self, chunk: Chunk) -> Finished:
         """The outcomes of the chunk's deals, as far as they were finished."""
-        solver = Solver(chunk.spec.rules, chunk.max_nodes, chunk.spec.pruning)
+        solver = _solver_for(chunk.spec.rules, chunk.max_nodes, chunk.spec.pruning)
         if chunk.previous is not None:
             return self._retry(solver, chunk, chunk.previous)
         result = self._solve(solver, chunk, 0, chunk.stop - chunk.start)
@@ -40,7 +50,7 @@ class Search:
 
     def solve_errand(self, errand: Errand) -> list[Solution] | None:
         """A solution for each deck, or None if the search was stopped."""
-        solver = Solver(errand.spec.rules, errand.max_nodes, errand.spec.pruning)
+        solver = _solver_for(errand.spec.rules, errand.max_nodes, errand.spec.pruning)
         solutions = []
         try:
             for deck in errand.spec.decks:

@@ -40,19 +40,29 @@ def stop_worker_on_signals(sign_off: Callable[[], None]) -> None:
     signal.signal(signal.SIGINT, stop)
 
 
-def stop_process_on_sigterm(hand_in: Callable[[], None]) -> None:
-    """For a solver process, before it starts any thread.
+class SigtermWaiter(threading.Thread):
+    """In a solver process: on SIGTERM, waits for `hand_in` and exits.
 
-    The pool will replace any handler that we set now. A blocked signal never reaches a handler.
+    The pool replaces any handler that is set while a process starts, so the signal is blocked and
+    waited for. Make this before any other thread: threads inherit the block.
     """
-    signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGTERM})
 
-    def await_signal() -> None:
+    def __init__(self, hand_in: Callable[[], None]) -> None:
+        super().__init__(name="sigterm", daemon=True)
+        self._hand_in = hand_in
+        signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGTERM})
+        self.start()
+
+    def run(self) -> None:
         signal.sigwait({signal.SIGTERM})
-        hand_in()
+        self._hand_in()
         os._exit(os.EX_OK)
 
-    threading.Thread(target=await_signal, name="sigterm", daemon=True).start()
+    def catch_strays(self) -> None:
+        """In a process that was spawned, as on macOS, a library's older threads may get it."""
+        signal.signal(
+            signal.SIGTERM, lambda *_: signal.pthread_kill(self.ident or 0, signal.SIGTERM)
+        )
 
 
 def _end_pool() -> None:

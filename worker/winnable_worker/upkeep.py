@@ -41,6 +41,8 @@ class Upkeep(threading.Thread):
         self._trouble: str | None = None
 
     def run(self) -> None:
+        # A solver process forked in the middle of a chore would inherit Celery's locks, held.
+        os.register_at_fork(before=self._chores.acquire, after_in_parent=self._chores.release)
         while not self._leaving:
             try:
                 with self._chores:
