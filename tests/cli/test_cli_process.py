@@ -60,9 +60,10 @@ def test_ctrl_c_prints_the_result_so_far_and_leaves_no_process(tmp_path):
     assert not still_running(children)
 
 
-def test_ctrl_c_in_a_study_prints_the_table_so_far(tmp_path):
-    with Running(tmp_path, "study", "agnes", "whitehead", "--deals", ENDLESS) as study:
-        study.await_text("% won")
+def test_ctrl_c_in_a_study_of_hard_deals_prints_the_table_so_far(tmp_path):
+    words = ["agnes-bernauer", "whitehead", "--deals", ENDLESS, "--no-pruning"]
+    with Running(tmp_path, "study", *words) as study:
+        study.await_text("/1,000,000,000")
         result = study.press_ctrl_c()
     assert result.status == 130
     assert "cancelled at" in result.out

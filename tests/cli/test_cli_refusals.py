@@ -99,5 +99,11 @@ def test_a_newer_data_folder_is_left_alone():
     assert [each.name for each in Path("data").iterdir()] == ["format"]
 
 
+def test_a_folder_of_somebody_elses_files_is_left_alone():
+    Path("lock").write_text("mine")
+    assert "would be overwritten" in refusal("up", "--data-dir", ".")
+    assert Path("lock").read_text() == "mine"
+
+
 def test_control_characters_do_not_reach_the_terminal():
     assert "\x1b" not in winnable("rerun", "\x1b[2J", status=2).err

@@ -10,7 +10,7 @@ from command_line import DEAL_FILES, refusal, winnable
 
 import known
 from winnable.game.numbering import numbered_deck
-from winnable.game.referee import Move, replay
+from winnable.game.referee import Board, Move, replay
 from winnable.game.variants import resolve_rules
 
 AGNES = "".join(known.load("verdicts")[0]["verdicts"])
@@ -58,6 +58,13 @@ def test_no_pruning_searches_more_for_the_same_verdicts():
     assert not plain["pruning"]
     assert plain["nodes"] > pruned["nodes"]
     assert 0 < plain["lost"] <= pruned["lost"]
+
+
+def test_verify_fails_a_run_when_the_referee_refuses_a_win(monkeypatch):
+    monkeypatch.setattr(Board, "is_won", False)
+    words = ["run", "agnes", "--deals", 10, "--processes", 1]
+    assert "5 won" in winnable(*words).out
+    assert "referee" in refusal(*words, "--verify", status=1)
 
 
 def test_unknown_deals_widen_the_interval_and_get_advice():

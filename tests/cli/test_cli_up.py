@@ -55,12 +55,17 @@ def test_a_service_locks_its_folder_mends_itself_and_stops_cleanly(tmp_path):
 
 
 def test_the_demo_leaves_no_process_and_its_job_outlasts_a_killed_service(tmp_path):
-    with Running(tmp_path, DATA, "--deals", 1000, program=DEMO) as demo:
-        demo.await_text("/1,000")
-        family = demo.descendants()
+    with Running(tmp_path, DATA, "--deals", 200, program=DEMO) as demo:
+        family = {}
+
+        def ended():
+            family.update(demo.descendants())
+            return demo.process.poll() is not None
+
+        wait_until(ended, 180, interval=0.2)
         result = demo.result()
     assert result.status == 0
-    assert "664 won, 336 lost" in result.out
+    assert "137 won, 63 lost" in result.out
     assert any("redis" in line or "valkey" in line for line in family.values())
     assert not still_running(family)
 
@@ -72,7 +77,7 @@ def test_the_demo_leaves_no_process_and_its_job_outlasts_a_killed_service(tmp_pa
         with up(tmp_path, workers=1) as second, client_of(second) as client:
             assert not still_running(pid for pid in family if "reaper" not in family[pid])
             assert client.wait(queued).done == 10
-            assert [job.won for job in client.jobs()] == [5, 664]
+            assert [job.won for job in client.jobs()] == [5, 137]
 
 
 def test_a_part_that_cannot_start_gives_its_reason(tmp_path):

@@ -78,6 +78,7 @@ class DataFolder:
         marker = self.path / "format"
         found = marker.read_text(errors="replace").strip() if marker.exists() else ""
         if not found:
+            self._require_no_strangers()
             marker.write_text(f"{FORMAT}\n")
         elif found != str(FORMAT):
             raise InputError(
@@ -85,6 +86,15 @@ class DataFolder:
                 f"format {FORMAT}. Upgrade winnable, or choose another folder with --data-dir.",
                 "data_dir",
             )
+
+    def _require_no_strangers(self) -> None:
+        for name in ("lock", "redis-url", "redis/redis.conf"):
+            if (self.path / name).exists():
+                raise InputError(
+                    f"{self.path} is not a winnable data folder, and its file {name} would be "
+                    "overwritten. Choose another folder with --data-dir.",
+                    "data_dir",
+                )
 
     def _take_lock(self) -> None:
         """Wait for the Redis of a launcher that was killed, which is on its way out."""
