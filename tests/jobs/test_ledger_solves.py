@@ -1,13 +1,19 @@
 """Solves in the ledger: their place in the line, and what happens when nobody finishes them."""
 
+import time
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 
+from support.clerk import Clerk
+from support.waiting import wait_until
 from winnable.game.referee import Move
 from winnable.jobs import solves
 from winnable.jobs.errors import BusyError, UnavailableError
 from winnable.jobs.ledger import Ledger
 from winnable.jobs.models import SolveRequest
-from winnable.jobs.work import Chunk
+from winnable.jobs.work import Chunk, Errand
 from winnable.outcomes import Solution
 
 
@@ -48,6 +54,36 @@ def test_waiting_solves_are_limited_but_expired_ones_do_not_count(books):
         ledger.submit_solve(request(2))
     books.redis.expire(f"winnable:solve:{first.id}", 0)
     assert ledger.submit_solve(request(2)).state == "queued"
+
+
+def test_an_export_shares_the_fleet_with_jobs_and_yields_to_a_single_deal(books, ledger):
+    clerk = Clerk(books.settings.model_copy(update={"chunk_seconds": 0.01}), speed=10_000)
+    clerk.sign_on()
+    job = books.submit(deals=10**9)
+    clerk.hand_in(clerk.take())
+
+    def do(work):
+        if isinstance(work, Chunk):
+            clerk.hand_in(work)
+        else:
+            time.sleep(0.01)
+            clerk.finish_errand(work, [Solution("lost", 1)] * len(work.spec.decks))
+
+    with ThreadPoolExecutor(1) as pool:
+        deals = solves.BATCH_DEALS * solves.BATCHES_AT_ONCE
+        export = pool.submit(list, ledger.solutions(job, range(1, deals + 1)))
+        wait_until(lambda: ledger.status().open_solves == solves.BATCHES_AT_ONCE)
+        solve = ledger.submit_solve(request(7))
+        single = clerk.take()
+        assert single.solve_id == solve.id
+        do(single)
+
+        served = Counter()
+        while served[Errand] < solves.BATCHES_AT_ONCE:
+            do(work := clerk.take())
+            served[type(work)] += 1
+        assert len(export.result()) == deals
+    assert served[Chunk] >= served[Errand] / 2
 
 
 def test_solutions_without_workers_end_in_an_error_and_leave_nothing(books, ledger, monkeypatch):

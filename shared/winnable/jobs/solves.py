@@ -1,4 +1,4 @@
-"""Asks the workers for moves, ahead of all jobs: of one deal, or of many in batches."""
+"""Asks the workers for moves: of one deal, ahead of all jobs, or of many in batches."""
 
 import hashlib
 import secrets
@@ -22,9 +22,6 @@ from winnable.version import SOLVER_VERSION
 # How long a solve is kept after somebody last asked for it.
 SINGLE_SECONDS = 3600
 BATCH_SECONDS = 120
-
-# A person is waiting for a single deal, so it goes before the batches of exports.
-HEAD_START_MS = 3_600_000
 
 # A batch should take no longer than a chunk does.
 BATCH_DEALS = 50
@@ -96,7 +93,7 @@ class Solves:
             version=SOLVER_VERSION,
             max_open=self._max_open,
             keep_seconds=SINGLE_SECONDS if single else BATCH_SECONDS,
-            head_start_ms=HEAD_START_MS if single else 0,
+            single=single,
         )
 
     def _await(self, batch: Batch) -> list[Solution]:

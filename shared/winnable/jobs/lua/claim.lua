@@ -1,5 +1,6 @@
--- Hands out work: a waiting solve if there is one, else a chunk of the job that has had the least
--- of the fleet's time. Chunks are cut here, so a job costs nothing until it is worked on.
+-- Hands out work: a single deal if one waits, else a chunk of the job that has had the least of the
+-- fleet's time. The batches of all exports take their turn like one more job. Chunks are cut here,
+-- so a job costs nothing until it is worked on.
 
 -- Before a job's speed is known, and so small enough for the slowest variant.
 local FIRST_CHUNK = 32
@@ -53,10 +54,22 @@ local function claim_chunk(lease, seconds)
   return lease
 end
 
+-- Whether a batch may go before the first job in the line. If it does, its time is counted.
+local function take_exports_turn(lease)
+  local rival = call('ZRANGE', key('ready', lease.version), 0, 0, 'WITHSCORES')[2]
+  if not rival then return true end
+  local exports = key('turn', lease.version, 'exports')
+  local turn = math.max(call('GET', exports) or 0, last_turn(lease.version))
+  if turn > tonumber(rival) then return false end
+  call('SET', exports, turn)
+  lease.counted_from_ms = now
+  return true
+end
+
 local function claim_solve(lease)
-  while true do
-    local id = call('ZPOPMIN', key('solves', lease.version))[1]
-    if not id then return nil end
+  local line = key('solves', lease.version)
+  while exists(line) and (single_deal_waits(lease.version) or take_exports_turn(lease)) do
+    local id = call('ZPOPMIN', line)[1]
     -- One that nobody waits for any longer has expired.
     if exists(key('solve', id)) then
       lease.solve = id

@@ -77,9 +77,14 @@ local function fail_job(id, message)
   revoke_leases(id)
 end
 
--- A solve, or a job that has not begun, has found no free process.
+-- Single deals stand at the FRONT of the line of solves, and the batches of exports behind zero.
+local function single_deal_waits(version)
+  return call('ZCOUNT', key('solves', version), '-inf', 0) > 0
+end
+
+-- A single deal, or a job that has not begun, has found no free process.
 local function somebody_waits(version)
-  if exists(key('solves', version)) then return true end
+  if single_deal_waits(version) then return true end
   local first = call('ZRANGE', key('ready', version), 0, 0)[1]
   return first and job_field(first, 'state') == 'queued'
 end

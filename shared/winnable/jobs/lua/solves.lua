@@ -30,7 +30,7 @@ function op.submit_solve(args)
     call('DEL', solve)
     call('HSET', solve, 'state', 'queued', 'spec', args.spec, 'version', version,
       'max_nodes', args.max_nodes, 'keep_seconds', args.keep_seconds)
-    call('ZADD', key('solves', version), now - args.head_start_ms, args.id)
+    call('ZADD', key('solves', version), args.single and FRONT + now or now, args.id)
     ring_bell(version)
   end
   call('EXPIRE', solve, args.keep_seconds)
@@ -49,6 +49,10 @@ function op.finish_solve(args)
   drop(lease)
   if exists(key('solve', lease.solve)) then
     call('HSET', key('solve', lease.solve), 'state', 'done', 'solutions', args.solutions)
+  end
+  if lease.counted_from_ms then
+    local seconds = math.max(now - lease.counted_from_ms, 1) / 1000
+    call('INCRBYFLOAT', key('turn', lease.version, 'exports'), seconds)
   end
   call('HINCRBY', key('metrics'), 'solves', args.count)
 end
