@@ -67,6 +67,7 @@ def test_every_position_shown_is_the_referees(service, page, variant, changes):
 
 
 def test_the_keyboard_alone_picks_a_deal_and_plays_it(service, page):
+    page.emulate_media(reduced_motion="no-preference")
     page.goto(f"{service.url}/deal")
     expect(button(page, "Solve")).to_be_enabled()
     for key in ("Tab", "Enter", "Tab", "Tab", "Tab", "Tab", str(WON_DEAL), "Enter"):

@@ -8,7 +8,7 @@ import {
 } from "./chart.js";
 
 // The wide intervals of the very first deals would flatten all that follows.
-const SPAN = 1000;
+const SPAN = 100;
 
 export function convergenceLegend({ published }) {
   const dashes = svg("path.mark.published", { d: "M0 6H16" });
@@ -35,6 +35,7 @@ export function convergenceChart({ convergence, published }, width) {
     bottomAxis(area, x, decadeTicks(points[0].deals, last.deals, area.right - area.left), compact, "Deals"),
     svg("polygon.mark.band", { points: [...trace("high"), ...trace("low").reverse()].join(" ") }),
     svg("polyline.mark.estimate", { points: trace("estimate").join(" ") }),
+    svg("path.mark.estimate", { d: `M${x(last.deals)} ${y(last.low)}V${y(last.high)}` }),
     svg("circle.mark.point", { cx: x(last.deals), cy: y(last.estimate), r: 4 }),
     publishedLines(published, last.estimate, area, y),
     svg("g", { fill: "transparent" }, points.map((point) =>
@@ -51,7 +52,7 @@ function publishedLines(published, ours, { left, right }, y) {
   return svg("g", published.map(({ source, estimate }, index) => [
     svg("line.mark.published", { x1: left, x2: right, y1: y(estimate), y2: y(estimate) }),
     svg("text.source", {
-      x: right - 110 * index,
+      x: right - 8 - 110 * index,
       y: y(estimate) + (estimate < ours ? 16 : -7),
       "text-anchor": "end",
     }, `${source} ${percent(estimate)}`),

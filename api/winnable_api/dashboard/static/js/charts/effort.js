@@ -22,7 +22,7 @@ export function effortChart({ effort }, width) {
   const fullest = bins.reduce((best, bin) => (total(bin) > total(best) ? bin : best));
   const ticks = roundTicks(0, total(fullest), 5, 1);
   const area = plotArea(width, 44);
-  const [least, most] = [bins[0].from, 2 * bins.at(-1).from];
+  const [least, most] = [1, 2 * bins.at(-1).from];
   const x = logarithmic(least, most, area.left, area.right);
   const y = linear(0, ticks.at(-1), area.bottom, area.top);
 
