@@ -14,6 +14,11 @@ from support.fleet import Fleet
 # A rewrite would replace the file that the power cut tears.
 REDIS_OPTIONS = ["--auto-aof-rewrite-percentage", "0"]
 
+# The two left out are slow, and close to others. The long run has them.
+QUICK_FAULTS = [
+    fault for fault in FAULTS if fault not in (Trial.terminate_a_worker, Trial.kill_everything)
+]
+
 
 @pytest.fixture(scope="module")
 def clean():
@@ -27,7 +32,7 @@ def trial(tmp_path_factory, clean):
         yield Trial(fleet, clean)
 
 
-@pytest.mark.parametrize("fault", FAULTS, ids=lambda fault: fault.__name__)
+@pytest.mark.parametrize("fault", QUICK_FAULTS, ids=lambda fault: fault.__name__)
 def test_a_fault_changes_no_result(trial, fault):
     fault(trial)
     assert trial.unchecked

@@ -45,6 +45,7 @@ def test_a_full_redis_refuses_new_jobs_and_damages_none(tmp_path):
         assert_goes_on_and_is_exact(fleet, job.id)
 
 
+@pytest.mark.long
 @pytest.mark.skipif(sys.platform != "linux", reason="needs prlimit")
 def test_a_full_disk_is_named_and_damages_no_job(tmp_path):
     with Fleet(tmp_path, chunk_seconds=0.05, lease_seconds=1) as fleet:

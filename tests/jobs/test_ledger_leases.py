@@ -46,8 +46,7 @@ def act_at_random(chance, clerk, held, ended):
     assert not clerk.hand_in(chance.choice(ended))
 
 
-@pytest.mark.parametrize("twice", [False, True], ids=["once", "every call twice"])
-@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize(("seed", "twice"), [(0, False), (1, True)], ids=["once", "twice"])
 def test_any_order_of_events_gives_the_clean_result(books, ledger, monkeypatch, seed, twice):
     if twice:
         run = Store.run

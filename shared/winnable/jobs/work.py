@@ -213,7 +213,7 @@ class WorkLedger:
 
     def log_fields(self, lease: Reply) -> dict[str, str]:
         """Names the work of a lease that `release` or `reap` gave, and the worker that had it."""
-        fields = {name: lease[name] for name in ("job", "solve", "worker") if name in lease}
+        fields = {name: text for name, text in lease.items() if name in ("job", "solve", "worker")}
         if "job" in lease:
             with suppress(NotFoundError):
                 job = job_of(self._store.run("get", id=lease["job"]))
