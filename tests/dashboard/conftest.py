@@ -6,6 +6,8 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from support.fleet import Fleet
+
 PATIENCE_MS = 120_000
 PROGRAMS = ("chromium", "chromium-browser", "google-chrome")
 FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
@@ -13,14 +15,23 @@ FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
 expect.set_options(timeout=PATIENCE_MS)
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
+def service(tmp_path_factory):
+    """One for all these modules, which saves starting it again."""
+    with Fleet(tmp_path_factory.mktemp("service"), chunk_seconds=0.1) as fleet:
+        fleet.start_worker(wait=False)
+        fleet.start_api()
+        yield fleet
+
+
+@pytest.fixture(scope="package")
 def browser():
     program = next(filter(None, map(shutil.which, PROGRAMS)), None) or pytest.skip("needs chromium")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=program, args=FLAGS)
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def context(browser):
     """Shared, so that the scripts are cached. The token is not: each page has its own."""
     permissions = ["clipboard-read", "clipboard-write"]

@@ -1,7 +1,12 @@
 """The deal page: reading a deal, drawing it, and replaying its solution."""
 
+import json
+import random
+
 import pytest
-from browsing import (
+from playwright.sync_api import expect
+
+from dashboard.browsing import (
     CARDS_SHOWN,
     SAMPLES,
     button,
@@ -12,8 +17,6 @@ from browsing import (
     piles_on,
     piles_shown,
 )
-from playwright.sync_api import expect
-
 from support.waiting import wait_until
 from winnable.game.cards import parse_deck
 from winnable.game.dealfiles import FORMATS, MAX_DEAL_BYTES, write_deal
@@ -29,10 +32,11 @@ SAMPLE = parse_deck((SAMPLES / "sequence.txt").read_text().split())
 # Known answers for agnes.
 WON_DEAL, LOST_DEAL = 5, 2
 
-STEP_THROUGH = f"""(moves) => Array.from({{length: moves}}, () => {{
-    document.getElementById('forward').click();
+# As one string, which Playwright hands over far faster than thousands of lists.
+VISIT = f"""(steps) => JSON.stringify(steps.map((step) => {{
+    document.querySelectorAll('#moves button')[step - 1].click();
     return ({CARDS_SHOWN})();
-}})"""
+}}))"""
 
 
 def first_win(service, variant, rules):
@@ -60,10 +64,15 @@ def test_every_position_shown_is_the_referees(service, page, variant, changes):
     page.goto(f"{service.url}/deal?variant={variant}&deal={deal}{options}")
     expect(page.locator("#moves li")).to_have_count(len(moves))
     assert piles_shown(page) == piles_on(board)
-    for move, cards in zip(moves, page.evaluate(STEP_THROUGH, len(moves)), strict=True):
+    positions = {}
+    for step, move in enumerate(moves, 1):
         board.play(Move.parse(move))
-        assert piles_of(cards) == piles_on(board), move
+        positions[step] = piles_on(board)
     assert board.is_won
+    # In order, and then in jumps both ways.
+    steps = [*positions, *random.Random(1).sample(list(positions), 15)]
+    for step, cards in zip(steps, json.loads(page.evaluate(VISIT, steps)), strict=True):
+        assert piles_of(cards) == positions[step], step
 
 
 def test_the_keyboard_alone_picks_a_deal_and_plays_it(service, page):

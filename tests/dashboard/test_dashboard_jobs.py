@@ -9,7 +9,9 @@ import sys
 from functools import partial
 
 import httpx
-from browsing import (
+from playwright.sync_api import expect
+
+from dashboard.browsing import (
     SAMPLES,
     button,
     choose,
@@ -22,8 +24,6 @@ from browsing import (
     piles_shown,
     start_job,
 )
-from playwright.sync_api import expect
-
 from winnable.game.dealfiles import write_deal
 from winnable.game.numbering import numbered_deck
 from winnable.game.referee import Board, Move, replay

@@ -1,7 +1,8 @@
 """What the pages say when something is missing, and that they recover by themselves."""
 
-from browsing import button, downloaded, expect_state, open_new_job, start_job
 from playwright.sync_api import expect
+
+from dashboard.browsing import button, downloaded, expect_state, open_new_job, start_job
 
 TOKEN = "a-token-for-this-test"
 

@@ -55,8 +55,8 @@ export function placeCards({ piles }, position) {
     const cards = pile.cards(position);
     const fan = Math.min(FAN, (pile.depth ?? 0) / Math.max(cards.length - 1, 1));
     const hidden = pile.hidden?.(position) ?? 0;
-    return cards.map((card, index) =>
-      ({ card, pile: pile.name, x: pile.x, y: pile.y + index * fan, down: index < hidden }));
+    return cards.map((card, height) =>
+      ({ card, pile: pile.name, height, x: pile.x, y: pile.y + height * fan, down: height < hidden }));
   });
 }
 

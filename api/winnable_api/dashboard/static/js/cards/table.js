@@ -34,12 +34,15 @@ export class Table {
 
   show(position, slideMs = 0) {
     this.#position = position;
-    const places = placeCards(this.#plan, position);
-    const arrivals = places.filter(({ card, pile }) => this.#cards.get(card).dataset.pile !== pile);
-    // Piles that gain a card are drawn last, so that it passes over the others on its way.
-    const growing = new Set(arrivals.map(({ pile }) => pile));
-    const order = places.toSorted((one, other) => growing.has(one.pile) - growing.has(other.pile));
-    this.#pack.replaceChildren(...order.map((place) => this.#put(place, calm.matches ? 0 : slideMs)));
+    const disturbed = new Set();
+    for (const place of placeCards(this.#plan, position)) {
+      const element = this.#cards.get(place.card);
+      const { pile, height } = element.dataset;
+      // Only a card that has moved is painted anew, last, and with it all that lie on it.
+      if (pile !== place.pile || Number(height) !== place.height) disturbed.add(place.pile);
+      if (disturbed.has(place.pile)) this.#pack.append(element);
+      this.#put(element, place, calm.matches ? 0 : slideMs);
+    }
     this.#root.ariaLabel = positionWords(position);
     fill(byId("home"), `${cardsHome(position)} of 52 home`);
     fill(byId("stock"), stockInOrder(position, this.#rules));
@@ -53,17 +56,15 @@ export class Table {
     this.show(this.#position);
   }
 
-  #put({ card, pile, x, y, down }, slideMs) {
-    const element = this.#cards.get(card);
-    const [from, to] = [element.style.transform, `translate(${x}px, ${y}px)`];
+  #put(element, { card, pile, height, x, y, down }, slideMs) {
+    const [from, to] = [element.style.transform, `translate(${x}px, ${Math.round(y)}px)`];
     element.style.transform = to;
-    element.dataset.pile = pile;
+    Object.assign(element.dataset, { pile, height });
     element.classList.toggle("down", down);
     element.classList.toggle("moved", this.#position.moved.includes(card));
     if (slideMs && from !== to) {
       element.animate({ transform: [from, to] }, { duration: slideMs, easing: "ease-out" });
     }
-    return element;
   }
 }
 
@@ -82,7 +83,7 @@ function stockInOrder(position, rules) {
   for (let start = 0; start < stock.length; start += size) batches.push(stock.slice(start, start + size));
   return [
     html("small", stock.length ? "Stock, in order" : "The stock is empty."),
-    batches.map((batch) => html("span.batch", batch.map(cardName))),
+    batches.map((batch) => html("span.batch", { "data-key": batch.at(-1) }, batch.map(cardName))),
   ];
 }
 
