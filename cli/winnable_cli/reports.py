@@ -97,7 +97,7 @@ def _remarks(job: Job) -> list[str]:
         remarks.append(f"Unknown because they crashed their workers: {crashed}")
     if job.precision is not None:
         sized = "will fix" if job.pilot else "fixed"
-        remarks.append(f"A pilot {sized} the number of deals, for ±{job.precision * 100:g} point.")
+        remarks.append(f"A pilot {sized} the number of deals, for ±{job.precision * 100:g}%.")
     if job.verify and job.won and job.state != "failed":
         remarks.append("The referee replayed every win.")
     if not job.pruning:
