@@ -8,7 +8,8 @@ import {
 } from "./chart.js";
 
 // The wide intervals of the very first deals would flatten all that follows.
-const SPAN = 100;
+const SKIPPED_SHARE = 0.01;
+const MOST_SKIPPED = 1000;
 
 export function convergenceLegend({ published }) {
   const dashes = svg("path.mark.published", { d: "M0 6H16" });
@@ -21,7 +22,7 @@ export function convergenceLegend({ published }) {
 export function convergenceChart({ convergence, published }, width) {
   const last = convergence.at(-1);
   if (!last) return placeholder();
-  const points = convergence.filter(({ deals }) => deals * SPAN >= last.deals);
+  const points = convergence.filter(({ deals }) => deals >= Math.min(SKIPPED_SHARE * last.deals, MOST_SKIPPED));
   const shown = [...points.flatMap(({ low, high }) => [low, high]), ...published.map((each) => each.estimate)];
   const ticks = roundTicks(Math.min(...shown), Math.max(...shown), 6);
   const label = percentLabels(ticks);

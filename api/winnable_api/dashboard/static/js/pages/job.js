@@ -97,7 +97,7 @@ function showDeals({ examples, hardest }) {
   ]));
   const items = hardest.map(({ deal, verdict, nodes, min_nodes: least }) =>
     html("li", { "data-key": deal }, dealLink(job, deal), verdictBadge(verdict),
-      html("small", `${compact(nodes ?? least)}${nodes === null ? "+" : ""} nodes`)));
+      html("small", nodes === 1 ? "1 node" : `${compact(nodes ?? least)}${nodes === null ? "+" : ""} nodes`)));
   fill(byId("hardest"), items.length ? items : html("li.note", "None yet"));
 }
 
