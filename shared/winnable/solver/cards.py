@@ -21,7 +21,7 @@ BASES = 0x0001_0001_0001_0001
 TOPS = BASES << TOP_LEVEL
 CARDS = BASES * ONE_SUIT
 FLOORS = 0x2000_E000_E000_E000
-_FIRST_OF_EACH_COLOR = 0x0000_1FFF_0000_1FFF
+FIRST_OF_EACH_COLOR = 0x0000_1FFF_0000_1FFF
 
 # Where a card lies if not on a card or a floor.
 HOME = 62
@@ -46,7 +46,7 @@ def column_of(floor: int) -> int:
 
 @inlined
 def twins(cards: int) -> int:
-    return (cards & _FIRST_OF_EACH_COLOR) << TWIN | (cards >> TWIN) & _FIRST_OF_EACH_COLOR
+    return (cards & FIRST_OF_EACH_COLOR) << TWIN | (cards >> TWIN) & FIRST_OF_EACH_COLOR
 
 
 @inlined

@@ -7,7 +7,7 @@ from typing import Any, ParamSpec, TypeVar, cast
 
 from llvmlite import ir
 from numba import njit, types
-from numba.core import event
+from numba.core import cgutils, event
 from numba.extending import intrinsic, register_jitable
 
 _Arguments = ParamSpec("_Arguments")
@@ -76,18 +76,39 @@ def _instruction(emit: Callable[[Any, Any], Any]) -> Callable[[int], int]:
 
 _NEVER_ZERO = ir.Constant(ir.IntType(1), 1)
 
-# The index of the lowest bit of a number that is not zero, and the number of its bits.
+# The lowest and the highest bit of a number that is not zero, and the number of its bits.
 lowest = _instruction(lambda builder, bits: builder.cttz(bits, _NEVER_ZERO))
+highest = _instruction(
+    lambda builder, bits: builder.xor(builder.ctlz(bits, _NEVER_ZERO), bits.type(63))
+)
 count = _instruction(lambda builder, bits: builder.ctpop(bits))
+
+
+def _address(context: Any, builder: Any, array: Any, values: Any) -> Any:
+    return builder.gep(context.make_array(array)(context, builder, values[0]).data, [values[1]])
+
+
+def _prefetch(_context: Any, array: Any, _index: Any) -> Any:
+    def emit(context: Any, builder: Any, _signature: Any, values: Any) -> None:
+        pointer, word = ir.IntType(8).as_pointer(), ir.IntType(32)
+        kind = ir.FunctionType(ir.VoidType(), [pointer, word, word, word])
+        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        address = builder.bitcast(_address(context, builder, array, values), pointer)
+        for_reading, into_every_cache, as_data = word(0), word(3), word(1)
+        builder.call(function, [address, for_reading, into_every_cache, as_data])
+
+    return types.void(array, types.int64), emit
 
 
 def _read_afresh(_context: Any, array: Any, _index: Any) -> Any:
     def emit(context: Any, builder: Any, _signature: Any, values: Any) -> Any:
-        data = context.make_array(array)(context, builder, values[0]).data
-        return builder.load_atomic(builder.gep(data, [values[1]]), "monotonic", 8)
+        return builder.load_atomic(_address(context, builder, array, values), "monotonic", 8)
 
     return types.int64(array, types.int64), emit
 
+
+# Starts fetching an element that will be needed soon.
+prefetch = cast(Callable[[Array, int], None], intrinsic(_prefetch))
 
 # Reads a number that another thread writes. A plain read may be lifted out of its loop.
 read_afresh = cast(Callable[[Array, int], int], intrinsic(_read_afresh))

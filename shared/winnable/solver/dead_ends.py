@@ -1,104 +1,115 @@
-"""Dead ends: positions that are lost even in a game with far kinder rules.
+"""Dead ends: positions that cannot be won even in the kinder game of `outlook.py`.
 
-In that game nothing is ever used up. A card that has been bare can take any number of cards for
-good, and so can a space. Only a deal covers, and only the cards that could not get away.
+That game leaves three choices, and this small search tries them all: which card to park, when to
+deal, and whether a card that turned out to be in the way should have waited.
 """
 
 import numpy as np
 
-from winnable.game.rules import MAX_COLUMNS
-from winnable.solver.cards import (
-    CARDS,
-    FLOORS,
-    children,
-    column_of,
-    first_children,
-    first_parents,
-    next_home,
-    only,
-    twins,
-)
+from winnable.solver.cards import HOME, only
 from winnable.solver.compiler import Record, inlined, kernel, lowest
-from winnable.solver.moves import liftable
-from winnable.solver.position import column_under
+from winnable.solver.outlook import OUTLOOK, PILES, begin, deal, park, play_out
 
-OUTLOOK = np.dtype(
+_MAX_DEPTH = 128
+_DEAL = only(HOME)
+
+_BRANCH = np.dtype(
     [
-        ("under", "u1", 64),
-        ("piles", "i8", MAX_COLUMNS),
-        ("bared", "i8"),
-        ("on_first", "i8"),
-        ("on_second", "i8"),
-        ("left", "i8"),
-        ("home", "i8"),
-        ("outside", "i8"),  # cards that have had no place in the tableau
+        ("start", OUTLOOK),
+        ("end", OUTLOOK),
+        ("untried", "i8"),  # the cards to park, and `_DEAL`
+        ("inherited", "i8"),  # the cards that only an earlier branch can hold back
+        ("tried_after_twin", "i8"),
+        ("tried_after_host", "i8"),
+        ("parks", "?"),
     ],
     align=True,
 )
 
-
-@inlined
-def _play_all(game: Record, outlook: Record, stage: int) -> None:
-    bared, left, home, outside = outlook.bared, outlook.left, outlook.home, outlook.outside
-    fillers = game.space_fillers if stage >= game.first_space_stage else 0
-    while True:
-        placeable = children(game, bared & ~outside) | (fillers if bared & FLOORS else 0)
-        movers = liftable(game, bared, outlook.on_first & ~left, outlook.on_second & ~left)
-        going_home = ((home | bared & CARDS) + 0x0001_0001_0001_0001) ^ (home | bared & CARDS)
-        going_home = (going_home >> 1) & CARDS & ~home
-        leaving = (movers & placeable | going_home) & ~left
-        entering = outside & bared & placeable
-        home |= going_home
-        if not leaving | entering:
-            break
-        left |= leaving
-        outside ^= entering
-        while leaving:
-            bared |= only(outlook.under[lowest(leaving)]) & (CARDS | FLOORS)
-            leaving &= leaving - 1
-    outlook.bared, outlook.left, outlook.home, outlook.outside = bared, left, home, outside
+LOOKAHEAD = np.dtype([("piles", PILES), ("branches", _BRANCH, _MAX_DEPTH)], align=True)
 
 
 @inlined
-def _deal(game: Record, outlook: Record, stage: int) -> None:
-    moved = reached = outlook.left
-    on_first, on_second = outlook.on_first & game.first_runs, outlook.on_second & game.second_runs
-    while reached:
-        below = first_children(game, reached)
-        reached = (below & on_first | twins(below) & on_second) & ~moved
-        moved |= reached
-    first = stage * game.deal_width
-    for pile in range(min(game.deal_width, game.stock_size - first)):
-        card = np.int64(game.stock[first + pile])
-        stuck = outlook.bared & outlook.piles[pile] & ~moved
-        outlook.under[card] = lowest(stuck) if stuck else 63
-        outlook.bared ^= stuck | only(card)
-        outlook.piles[pile] |= only(card)
-        if game.deals_to_columns:
-            parent = first_parents(game, only(card))
-            outlook.on_first |= only(card) if parent & stuck else 0
-            outlook.on_second |= only(card) if twins(parent) & stuck else 0
+def _to_hold_back(branch: Record) -> tuple[int, int]:
+    return (
+        branch.end.in_twins_way & ~(branch.tried_after_twin | branch.inherited),
+        branch.end.in_hosts_way & ~(branch.tried_after_host | branch.inherited),
+    )
+
+
+@inlined
+def _take_next_choice(
+    game: Record, position: Record, piles: Record, branch: Record, twig: Record
+) -> None:
+    twig.parks = False
+    if branch.untried:
+        choice = lowest(branch.untried)
+        branch.untried ^= only(choice)
+        twig.start = branch.end
+        twig.inherited = branch.end.left
+        if only(choice) == _DEAL:
+            deal(game, position, piles, twig.start)
+        else:
+            park(game, position, piles, twig.start, choice)
+            twig.inherited |= only(choice)
+            twig.parks = True
+    else:
+        after_twin, after_host = _to_hold_back(branch)
+        after_twin &= -after_twin
+        after_host &= 0 if after_twin else -after_host
+        branch.tried_after_twin |= after_twin
+        branch.tried_after_host |= after_host
+        twig.start = branch.start
+        twig.inherited = branch.inherited
+        twig.start.after_twin |= after_twin
+        twig.start.after_host |= after_host
+    twig.tried_after_twin = branch.tried_after_twin
+    twig.tried_after_host = branch.tried_after_host
+
+
+@inlined
+def _has_choice(branch: Record) -> bool:
+    after_twin, after_host = _to_hold_back(branch)
+    return bool(branch.untried | after_twin | after_host)
 
 
 @kernel
-def is_dead_end(game: Record, position: Record, outlook: Record) -> bool:
-    for card in range(64):
-        outlook.under[card] = position.under[card]
-    outlook.bared = position.bare | position.loose | (position.home if game.take_back else 0)
-    outlook.on_first, outlook.on_second = position.on_first, position.on_second
-    outlook.left = outlook.home = position.home
-    outlook.outside = position.home if game.deals_to_columns else position.home | position.talon
-    if not game.deals_to_columns:
-        for pile in range(game.deal_width):
-            outlook.piles[pile] = game.pile_cards[pile]
-    elif position.stage < game.last_stage:
-        tops = position.bare
-        while tops:
-            column = column_under(position, lowest(tops))
-            outlook.piles[column_of(lowest(column & FLOORS))] = column
-            tops &= tops - 1
-    for stage in range(position.stage, game.last_stage + 1):
-        _play_all(game, outlook, stage)
-        if stage < game.last_stage:
-            _deal(game, outlook, stage)
-    return bool(outlook.home != CARDS)
+def is_dead_end(
+    game: Record, position: Record, lookahead: Record, strict: bool, patience: int
+) -> bool:
+    """True only if the position is lost. It gives up, with False, after `patience` branches."""
+    piles, branches = lookahead.piles, lookahead.branches
+    branch = branches[0]
+    begin(game, position, piles, branch.start)
+    branch.inherited = branch.tried_after_twin = branch.tried_after_host = 0
+    branch.parks = False
+    depth = 0
+    for _ in range(patience):
+        branch = branches[depth]
+        branch.end = branch.start
+        game.stats[65 + 2 * strict] += 1
+        # Two calls, so that the lenient one is compiled without the strict one's work.
+        if strict and play_out(game, position, piles, branch.end, True):
+            return False
+        if not strict and play_out(game, position, piles, branch.end, False):
+            return False
+        branch.untried = branch.end.may_park | (_DEAL if branch.end.stage < game.last_stage else 0)
+
+        # A parked card that found a parent has cost nothing, so no other choice can do better.
+        if branch.parks and not branch.end.parked & ~branches[depth - 1].end.parked:
+            branches[depth - 1].untried = 0
+            branch.inherited = branch.end.left
+
+        while not _has_choice(branches[depth]):
+            if not depth:
+                return True
+            branch, earlier = branches[depth], branches[depth - 1].end
+            earlier.in_twins_way |= branch.end.in_twins_way & branch.inherited
+            earlier.in_hosts_way |= branch.end.in_hosts_way & branch.inherited
+            depth -= 1
+        if depth + 1 == _MAX_DEPTH:
+            break
+        _take_next_choice(game, position, piles, branches[depth], branches[depth + 1])
+        depth += 1
+    game.stats[66] += 1
+    return False

@@ -1,4 +1,8 @@
-"""The positions that wait to be searched: for each stage, a stack for each estimate."""
+"""The positions that wait to be searched: for each stage, a stack for each estimate.
+
+Positions are large beside nodes, so only so many may wait. Once the frontier has been crowded,
+the search goes on depth first, which needs few.
+"""
 
 import numpy as np
 
@@ -7,9 +11,14 @@ from winnable.solver.game import MAX_STAGES
 from winnable.solver.position import POSITION
 
 ESTIMATES = 1024
-NO_SLOT = -1
 
-SLOT = np.dtype([("position", POSITION), ("node", "u4"), ("next", "i4")], align=True)
+_CROWD = 400_000
+_NO_SLOT = -1
+
+SLOT = np.dtype(
+    [("position", POSITION), ("node", "u4"), ("next", "i4"), ("check", "i4"), ("bias", "i4")],
+    align=True,
+)
 
 FRONTIER = np.dtype(
     [
@@ -18,10 +27,15 @@ FRONTIER = np.dtype(
         ("filled", "i8", (MAX_STAGES, ESTIMATES // 64)),  # a bit for each stack in use
         ("tops", "i4", (MAX_STAGES, ESTIMATES)),
         ("free", "i8"),  # the top of the stack of slots that were given back
-        ("used", "i8"),
+        ("used", "i8"),  # the slots that have ever been taken
+        ("waiting", "i8"),
     ],
     align=True,
 )
+
+
+def slot_count(max_nodes: int) -> int:
+    return min(max_nodes + 2, _CROWD + 100_000 + max_nodes // 100)
 
 
 @inlined
@@ -32,55 +46,61 @@ def clear(frontier: Record) -> None:
         frontier.words[stage] = 0
         for word in range(ESTIMATES // 64):
             frontier.filled[stage, word] = 0
-    frontier.free, frontier.used = NO_SLOT, 0
+    frontier.free, frontier.used, frontier.waiting = _NO_SLOT, 0, 0
 
 
 @inlined
-def take_slot(frontier: Record, slots: Array) -> int:
-    slot = frontier.free
-    if slot == NO_SLOT:
-        slot = frontier.used
+def is_full(frontier: Record, slots: Array) -> bool:
+    return bool(frontier.waiting == len(slots))
+
+
+@inlined
+def push(frontier: Record, slots: Array, position: Record, estimate: int) -> Record:
+    """Copy a position into a slot, and return the slot for the rest to be filled in."""
+    place = frontier.free
+    if place == _NO_SLOT:
+        place = frontier.used
         frontier.used += 1
     else:
-        frontier.free = slots[slot].next
-    return int(slot)
-
-
-@inlined
-def give_back(frontier: Record, slots: Array, slot: int) -> None:
-    slots[slot].next = frontier.free
-    frontier.free = slot
-
-
-@inlined
-def push(frontier: Record, slots: Array, slot: int, stage: int, estimate: int) -> None:
+        frontier.free = slots[place].next
+    frontier.waiting += 1
+    stage, slot = position.stage, slots[place]
+    estimate = 0 if frontier.waiting > _CROWD else estimate
     word, bit = estimate >> 6, 1 << (estimate & 63)
-    in_use = frontier.filled[stage, word] & bit
-    slots[slot].next = frontier.tops[stage, estimate] if in_use else NO_SLOT
-    frontier.tops[stage, estimate] = slot
+    slot.position = position
+    slot.next = frontier.tops[stage, estimate] if frontier.filled[stage, word] & bit else _NO_SLOT
+    frontier.tops[stage, estimate] = place
     frontier.filled[stage, word] |= bit
     frontier.words[stage] |= 1 << word
     frontier.stages |= 1 << stage
+    return slot
 
 
 @inlined
-def pop(frontier: Record, slots: Array, stage: int) -> int:
-    """The newest of the most promising positions of a stage, which must have one."""
+def pop(frontier: Record, slots: Array, stage: int) -> Record:
+    """The newest of a stage's most promising positions. Its slot lasts until the next push."""
     word = lowest(frontier.words[stage])
     bit = lowest(frontier.filled[stage, word])
-    slot = frontier.tops[stage, 64 * word + bit]
-    frontier.tops[stage, 64 * word + bit] = slots[slot].next
-    if slots[slot].next == NO_SLOT:
+    place = frontier.tops[stage, 64 * word + bit]
+    slot = slots[place]
+    frontier.tops[stage, 64 * word + bit] = slot.next
+    if slot.next == _NO_SLOT:
         frontier.filled[stage, word] ^= 1 << bit
         if not frontier.filled[stage, word]:
             frontier.words[stage] ^= 1 << word
             if not frontier.words[stage]:
                 frontier.stages ^= 1 << stage
-    return int(slot)
+    slot.next, frontier.free = frontier.free, place
+    frontier.waiting -= 1
+    return slot
 
 
 @inlined
 def stage_after(frontier: Record, stage: int) -> int:
-    """The next stage that has positions waiting, going round. There must be one."""
+    """The next stage that has positions waiting, going round. In a crowd, the last of them."""
     later = frontier.stages >> (stage + 1) << (stage + 1)
+    if frontier.waiting > _CROWD:
+        later = frontier.stages
+        while later & (later - 1):
+            later &= later - 1
     return lowest(later if later else frontier.stages)

@@ -13,7 +13,7 @@ from winnable.solver.compiler import Array
 MAX_STAGES = DECK_SIZE + 1
 
 # Deals up to a stock card, that card's move, and the rest of the deck going home.
-_LONGEST_STEP = 2 * DECK_SIZE + 2
+_LONGEST_STEP = 3 * DECK_SIZE + 2
 
 
 class Pruning(IntFlag):
@@ -25,7 +25,9 @@ class Pruning(IntFlag):
     LATE_DEALS = 4
     LIKE_PARENTS = 8
     DEAD_ENDS = 16
-    ALL = 31
+    WHOLE_RUNS = 32
+    LONE_SUIT = 64
+    ALL = 127
 
 
 GAME = np.dtype(
@@ -55,7 +57,11 @@ GAME = np.dtype(
         ("safe_home_stage", "i8"),  # the stage from which the rule holds
         ("like_parents_stage", "i8"),
         ("late_deals_stage", "i8"),
+        ("whole_runs_stage", "i8"),
+        ("lone_suit_stage", "i8"),
+        ("runs_leave_for_spaces", "?"),
         ("like_columns", "?"),
+        ("usual_like_parents_stage", "i8"),
         ("dead_ends", "?"),
         # The deal.
         ("names", "u1", 64),  # each card as the rest of the program numbers it
@@ -68,7 +74,7 @@ GAME = np.dtype(
         ("step", "u2", _LONGEST_STEP),
         ("step_length", "i8"),
         ("met_own_tail", "?"),
-        ("knobs", "i8", 32),
+        ("knobs", "i8", 40),
         ("stats", "i8", 128),
     ],
     align=True,
@@ -115,5 +121,13 @@ def _switch_on(game: Array, rules: Rules, pruning: Pruning) -> None:
     game["safe_home_stage"] = safe_home if Pruning.SAFE_HOME in pruning else never
     game["like_parents_stage"] = like_parents if Pruning.LIKE_PARENTS in pruning else never
     game["late_deals_stage"] = late_deals if Pruning.LATE_DEALS in pruning else never
+    whole_runs = 0 if game["suit_runs"] and rules.split_runs else never
+    runs_fill = rules.space_takes == "run" or rules.spaces == "none"
+    plain_color = rules.pack == "color" and not (rules.top_on_base or rules.take_back)
+    lone_suit = uncovered if plain_color and runs_fill else never
+    game["whole_runs_stage"] = whole_runs if Pruning.WHOLE_RUNS in pruning else never
+    game["lone_suit_stage"] = lone_suit if Pruning.LONE_SUIT in pruning else never
+    game["runs_leave_for_spaces"] = (rules.spaces, rules.space_takes) == ("any", "run")
+    game["usual_like_parents_stage"] = game["like_parents_stage"]
     game["like_columns"] = Pruning.LIKE_COLUMNS in pruning
     game["dead_ends"] = Pruning.DEAD_ENDS in pruning

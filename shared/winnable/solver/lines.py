@@ -14,7 +14,8 @@ from winnable.solver.position import (
     play,
     target_of,
 )
-from winnable.solver.pruning import play_safe_moves, take_step
+from winnable.solver.pruning import take_step
+from winnable.solver.search import set_up
 
 _STRUCK_OUT = move_of(HOME, HOME)
 
@@ -38,9 +39,7 @@ def trace(game: Record, position: Record, deck: Array, nodes: Array, last: int, 
         parent = np.int64(nodes[node].parent)
         nodes[node].parent = successor
         node, successor = parent, node
-    lay_out(game, position, deck)
-    game.step_length = 0
-    play_safe_moves(game, position)
+    set_up(game, position, deck)
     length = _append_step(game, line, 0)
     while successor:
         take_step(game, position, np.int64(nodes[successor].move))

@@ -18,7 +18,7 @@ from winnable.solver.compiler import Array, Record, inlined, kernel, lowest
 from winnable.solver.position import DEAL, card_of, column_under, links, move_of, target_of
 
 # Each card has two parents, a foundation and at most ten spaces to go to.
-MAX_MOVES = 52 * 13 + 1
+MAX_MOVES = 52 * 13 + 2
 
 
 class Choices(NamedTuple):

@@ -28,6 +28,7 @@ POSITION = np.dtype(
         ("bare", "i8"),  # the last card of each column, or its floor
         ("on_first", "i8"),  # the cards that lie on their first parent, face up
         ("on_second", "i8"),
+        ("on_floor", "i8"),
         ("home", "i8"),
         ("talon", "i8"),  # the stock, the waste and the reserves
         ("loose", "i8"),  # the top cards of the waste and the reserves
@@ -108,6 +109,7 @@ def _put(game: Record, position: Record, card: int, target: int) -> None:
         position.bare &= ~only(card)
     else:
         position.bare &= ~only(target)
+        position.on_floor |= only(card) if FLOORS & only(target) else 0
         parent = first_parents(game, only(card))
         position.on_first |= only(card) if parent == only(target) else 0
         position.on_second |= only(card) if twins(parent) == only(target) else 0
@@ -130,6 +132,7 @@ def _lift(game: Record, position: Record, card: int) -> None:
         position.bare |= only(under)
         position.on_first &= ~only(card)
         position.on_second &= ~only(card)
+        position.on_floor &= ~only(card)
     position.blocking &= ~only(card)
 
 
@@ -241,7 +244,7 @@ def _stack_stock(game: Record, position: Record, deck: Array, base_rank: int) ->
 def lay_out(game: Record, position: Record, deck: Array) -> None:
     """Begin a deal, from a deck in the order and the numbering of `winnable.game`."""
     position.on_first = position.on_second = position.home = position.key = position.stage = 0
-    position.talon = position.loose = position.blocking = position.bare = 0
+    position.talon = position.loose = position.blocking = position.bare = position.on_floor = 0
     base_rank = deck[0] % SUIT_SIZE if game.base_dealt else 0
     for name in range(DECK_SIZE):
         game.names[_renumber(name, base_rank)] = name

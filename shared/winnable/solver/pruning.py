@@ -22,10 +22,12 @@ from winnable.solver.position import (
     card_of,
     deal,
     like_floors,
+    links,
     move_card,
     move_of,
     target_of,
 )
+from winnable.solver.suit_runs import joinable, without_idle_splits
 
 
 @inlined
@@ -66,7 +68,10 @@ def useful_choices(game: Record, position: Record) -> Choices:
         to_first &= ~packed
         to_second &= ~packed
         to_home |= next_home(position.home) & _in_runs(game, position) & twins(position.bare)
-    return Choices(to_home, to_first, to_second, to_space, spaces, may_deal and not late_deals)
+    choices = Choices(to_home, to_first, to_second, to_space, spaces, may_deal and not late_deals)
+    if position.stage >= game.whole_runs_stage:
+        return without_idle_splits(game, position, choices, loose)
+    return choices
 
 
 @inlined
@@ -77,14 +82,23 @@ def _log(game: Record, move: int) -> None:
 
 @inlined
 def play_safe_moves(game: Record, position: Record) -> None:
-    if position.stage < game.safe_home_stage:
-        return
     while True:
-        safe = _safe_home(game, position)
-        if not safe:
+        to_home = _safe_home(game, position) if position.stage >= game.safe_home_stage else 0
+        to_own_suit = joinable(game, position) if position.stage >= game.whole_runs_stage else 0
+        if position.stage >= game.lone_suit_stage:
+            singles = position.bare | position.loose
+            to_home |= singles & next_home(position.home) & twins(position.on_first << 1)
+            movers = (
+                _in_runs(game, position) & (CARDS if game.split_runs else ~links(game, position))
+                | position.loose
+            )
+            to_own_suit |= movers & twins(position.home) & (position.bare & CARDS) >> 1
+        if not to_home | to_own_suit:
             return
-        move_card(game, position, lowest(safe), HOME)
-        _log(game, move_of(lowest(safe), HOME))
+        card = lowest(to_home if to_home else to_own_suit)
+        target = HOME if to_home else card + 1
+        move_card(game, position, card, target)
+        _log(game, move_of(card, target))
 
 
 @inlined
@@ -115,7 +129,15 @@ def take_step(game: Record, position: Record, move: int) -> None:
         is_covered = target == HOME and not (position.bare | position.loose) & only(card)
         if is_covered and not _shift_run_off(game, position, card):
             return
+        splits = position.on_first & only(card) and target != HOME
         move_card(game, position, card, target)
+        if (
+            splits
+            and position.stage >= game.whole_runs_stage
+            and joinable(game, position) & only(card)
+        ):
+            _log(game, move)
+            return
     _log(game, move)
     play_safe_moves(game, position)
 

@@ -1,7 +1,8 @@
 """The search for one deal: best first, with the stages of the game taking turns.
 
 Taking turns keeps it from sinking all its time into the endings of one bad opening. It never
-starts again and never gives a position up, so running out of positions proves a loss.
+starts again and never gives a position up, so running out of positions proves a loss. Nothing
+that it does depends on the budget, so a larger budget only lets the same search go on.
 """
 
 from typing import NamedTuple
@@ -10,14 +11,14 @@ import numpy as np
 
 from winnable.outcomes import LOST, UNFINISHED, UNKNOWN, WON
 from winnable.solver import frontier as waiting
-from winnable.solver.cards import CARDS
-from winnable.solver.compiler import Array, Record, inlined, kernel, read_afresh
-from winnable.solver.dead_ends import OUTLOOK, is_dead_end
-from winnable.solver.estimate import estimate
-from winnable.solver.frontier import FRONTIER, SLOT
+from winnable.solver.cards import CARDS, only
+from winnable.solver.compiler import Array, Record, inlined, kernel, prefetch, read_afresh
+from winnable.solver.dead_ends import LOOKAHEAD, is_dead_end
+from winnable.solver.estimate import FAMILIARITY, estimate, forget
+from winnable.solver.frontier import FRONTIER, SLOT, slot_count
 from winnable.solver.game import MAX_STAGES
 from winnable.solver.moves import MAX_MOVES, list_moves
-from winnable.solver.position import DEAL, lay_out
+from winnable.solver.position import POSITION, card_of, lay_out
 from winnable.solver.pruning import play_safe_moves, search_key, take_step, useful_choices
 from winnable.solver.table import FIRST_SIZE, NODE, add_key, grown, index_size, rebuild
 
@@ -26,7 +27,16 @@ STOP, FINISH, PULSE, DONE = range(4)
 SIGNALS = 4
 
 SCRATCH = np.dtype(
-    [("frontier", FRONTIER), ("outlook", OUTLOOK), ("moves", "u2", MAX_MOVES)], align=True
+    [
+        ("frontier", FRONTIER),
+        ("lookahead", LOOKAHEAD),
+        ("familiarity", FAMILIARITY),
+        ("root", POSITION),
+        ("moves", "u2", MAX_MOVES),
+        ("keys", "i8", MAX_MOVES),
+        ("children", POSITION, MAX_MOVES),
+    ],
+    align=True,
 )
 
 
@@ -42,33 +52,63 @@ class Memory(NamedTuple):
 def make_memory(max_nodes: int) -> Memory:
     return Memory(
         np.zeros(1, SCRATCH),
-        np.empty(max_nodes + 2, SLOT),
+        np.empty(slot_count(max_nodes), SLOT),
         np.empty(max_nodes, NODE),
         np.empty(index_size(max_nodes), np.int64),
     )
 
 
-@kernel
-def _explore(
-    game: Record, memory: Memory, deck: Array, signals: Array, spent: int
-) -> tuple[int, int]:
-    scratch, slots, nodes, keys = memory.scratch[0], memory.slots, memory.nodes, memory.keys
-    frontier, moves = scratch.frontier, scratch.moves
+@inlined
+def _check_for(game: Record, position: Record, move: int, child: Record) -> int:
+    mover = only(card_of(move))
+    if child.stage != position.stage:
+        return 1
+    if child.home != position.home:
+        return 2
+    if not mover & (position.on_first | position.on_second):
+        return 4 if (child.on_first | child.on_second) & mover else 8
+    return 16
 
-    # 1. Lay the deal out. It is the first node.
-    waiting.clear(frontier)
-    slot = waiting.take_slot(frontier, slots)
-    position = slots[slot].position
-    lay_out(game, position, deck)
-    game.step_length = 0
-    play_safe_moves(game, position)
-    slots[slot].node, nodes[0].key = 0, search_key(game, position)
-    if position.home == CARDS:
+
+@inlined
+def _is_hopeless(game: Record, slot: Record, lookahead: Record, node_count: int) -> bool:
+    k = game.knobs
+    if not game.dead_ends:
+        return False
+    position = slot.position
+    strict = node_count > k[24] and slot.check & k[25] != 0 and position.stage <= k[26]
+    if not strict and not slot.check & k[12]:
+        return False
+    before = game.stats[65] + game.stats[67]
+    if (not strict or k[14]) and is_dead_end(game, position, lookahead, False, k[13]):
+        return True
+    if strict and is_dead_end(game, position, lookahead, True, k[15] + (node_count * k[32] >> 10)):
+        return True
+    if slot.check == 1:
+        used = game.stats[65] + game.stats[67] - before
+        slot.bias = 0
+        while used > 1:
+            slot.bias += k[27]
+            used >>= 1
+    return False
+
+
+@kernel
+def explore(game: Record, memory: Memory, signals: Array, budget: int) -> tuple[int, int]:
+    """Search from `scratch.root`. Return the verdict and the number of nodes, a win being last."""
+    scratch, slots, nodes, keys = memory.scratch[0], memory.slots, memory.nodes, memory.keys
+    frontier, moves, children = scratch.frontier, scratch.moves, scratch.children
+
+    # 1. The root is the first node.
+    if scratch.root.home == CARDS:
         return WON, 1
-    node_count, size, stage = 1, FIRST_SIZE, position.stage
+    waiting.clear(frontier)
+    forget(scratch.familiarity)
+    node_count, size, stage, turn = 1, FIRST_SIZE, scratch.root.stage, 0
+    nodes[0].key = search_key(game, scratch.root)
     rebuild(keys, size, nodes, node_count)
-    waiting.push(frontier, slots, slot, stage, np.int64(0))
-    turn = 0
+    slot = waiting.push(frontier, slots, scratch.root, 0)
+    slot.node, slot.check, slot.bias = 0, 31, 0
 
     while frontier.stages:
         signals[PULSE] += 1
@@ -78,53 +118,73 @@ def _explore(
         # 2. Take the best position of the stage whose turn it is, unless it is a dead end.
         if turn <= 0 or not frontier.stages >> stage & 1:
             stage = waiting.stage_after(frontier, stage)
-            turn = game.knobs[10] + (game.knobs[11] if stage == game.last_stage else 0)
+            turn = game.knobs[10] + game.knobs[11] * stage * 4 // max(game.last_stage, 1)
         slot = waiting.pop(frontier, slots, stage)
-        position, parent = slots[slot].position, slots[slot].node
-        game.stats[min(stage, 31)] += 1
-        if (
-            game.dead_ends
-            and (game.knobs[12] or parent == 0 or nodes[parent].move == DEAL)
-            and is_dead_end(game, position, scratch.outlook)
-        ):
-            waiting.give_back(frontier, slots, slot)
-            game.stats[32 + min(stage, 31)] += 1
+        game.stats[min(slot.position.stage, 31)] += 1
+        if _is_hopeless(game, slot, scratch.lookahead, node_count):
+            game.stats[32 + min(slot.position.stage, 31)] += 1
             continue
         turn -= 1
 
-        # 3. Take each useful step from it, and keep the positions that are new.
-        child_slot = waiting.take_slot(frontier, slots)
-        for choice in range(list_moves(game, position, useful_choices(game, position), moves)):
-            slots[child_slot] = slots[slot]
-            child = slots[child_slot].position
-            take_step(game, child, np.int64(moves[choice]))
-            key = search_key(game, child)
-            game.stats[64] += 1
+        # 3. Take each useful step from it, while the memory fetches their places in the table.
+        position, parent, bias = slot.position, slot.node, slot.bias
+        step_count = list_moves(game, position, useful_choices(game, position), moves)
+        game.stats[64] += step_count
+        for step in range(step_count):
+            children[step] = position
+            take_step(game, children[step], np.int64(moves[step]))
+            scratch.keys[step] = search_key(game, children[step])
+            prefetch(keys, scratch.keys[step] & (size - 1))
+        children[step_count] = position
+        position = children[step_count]
+
+        # 4. Keep the positions that are new.
+        for step in range(step_count):
+            child, key = children[step], scratch.keys[step]
             if not add_key(keys, size, key):
                 continue
-            if spent + node_count == len(nodes):
+            if node_count >= budget or waiting.is_full(frontier, slots):
                 return UNKNOWN, node_count
             node = nodes[node_count]
-            node.key, node.parent, node.move = key, parent, moves[choice]
-            slots[child_slot].node = node_count
-            node_count += 1
+            node.key, node.parent, node.move = key, parent, moves[step]
             if child.home == CARDS:
-                return WON, node_count
+                return WON, node_count + 1
+            slot = waiting.push(
+                frontier, slots, child, min(estimate(game, child, scratch.familiarity) + bias, 1023)
+            )
+            slot.node, slot.check = (
+                node_count,
+                _check_for(game, position, np.int64(moves[step]), child),
+            )
+            slot.bias = bias
+            node_count += 1
             size = grown(keys, size, nodes, node_count)
-            waiting.push(frontier, slots, child_slot, child.stage, estimate(game, child))
-            child_slot = waiting.take_slot(frontier, slots)
-        waiting.give_back(frontier, slots, child_slot)
-        waiting.give_back(frontier, slots, slot)
 
-    # 4. Every position that could matter has been seen, and none is won.
+    # 5. Every position that could matter has been seen, and none is won.
     return LOST, node_count
+
+
+@kernel
+def set_up(game: Record, position: Record, deck: Array) -> None:
+    """Lay a deal out and make its safe moves, which `game.step` then lists."""
+    lay_out(game, position, deck)
+    game.step_length = 0
+    play_safe_moves(game, position)
 
 
 @kernel
 def search(game: Record, memory: Memory, deck: Array, signals: Array) -> tuple[int, int, int]:
     """A deal's verdict, the nodes that it took, and the last of them."""
-    game.met_own_tail = False
-    verdict, node_count = _explore(game, memory, deck, signals, np.int64(0))
-    if verdict != LOST or not game.met_own_tail or game.like_parents_stage == MAX_STAGES:
-        return verdict, node_count, node_count - 1
-    return UNKNOWN, node_count, 0
+    spent = 0
+    game.like_parents_stage = game.usual_like_parents_stage
+    while True:
+        game.met_own_tail = False
+        set_up(game, memory.scratch[0].root, deck)
+        verdict, node_count = explore(game, memory, signals, len(memory.nodes) - spent)
+        spent += node_count
+        if verdict != LOST or not game.met_own_tail or game.like_parents_stage == MAX_STAGES:
+            return verdict, spent, node_count - 1
+        if spent == len(memory.nodes):
+            return UNKNOWN, spent, 0
+        # A run that wrapped round to its own parent voids the rule of like parents.
+        game.like_parents_stage = MAX_STAGES

@@ -8,7 +8,7 @@ import numpy as np
 
 from winnable.solver.compiler import Array, inlined, kernel
 
-NODE = np.dtype([("key", "i8"), ("parent", "u4"), ("move", "u2")], align=True)
+NODE = np.dtype([("key", "i8"), ("parent", "u4"), ("move", "u2")])
 
 FIRST_SIZE = 256
 
