@@ -57,8 +57,9 @@ class Pool:
         """Make the running and the queued tasks end at once, with what they have finished."""
         with self._starting:
             self._stopped.set()
-        for lane in (self._own, *self._children):
-            lane.stop()
+        self._own.stop()
+        for child in self._children:
+            child.stop()
 
     def map(
         self,
