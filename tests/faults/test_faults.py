@@ -62,7 +62,8 @@ def test_a_hundred_faults_in_a_random_order(tmp_path, clean, capsys):
                 slowest[name] = max(slowest[name], seconds)
         ((name, seconds),) = slowest.most_common(1)
         print(
-            f"\nSeed {seed}: {count} faults, {trial.checked} jobs of {len(clean.outcomes):,} deals,"
+            f"\nSeed {seed}: {count} faults,"
+            f" {len(trial.checked)} jobs of {len(clean.outcomes):,} deals,"
             f" {fleet.ledger.metrics().reclaimed_leases} leases reclaimed, no difference."
             f" The longest from a fault to the end of all jobs was {seconds:.1f} s ({name})."
         )

@@ -31,7 +31,7 @@ class Trial:
     def __init__(self, fleet, clean):
         self.fleet, self.clean = fleet, clean
         self.request = {**REQUEST, "deals": len(clean.outcomes)}
-        self.unchecked, self.checked = [], 0
+        self.unchecked, self.checked = [], []
         self.workers, self.api = [], None
         self._start_the_rest()
 
@@ -47,12 +47,15 @@ class Trial:
             self.clean.assert_equals(self.fleet, job)
             rows = csv.DictReader(self._ask("GET", f"jobs/{job_id}/deals.csv").text.splitlines())
             assert [row["verdict"] for row in rows] == self.clean.verdicts
-        self.checked += len(self.unchecked)
+        # A restart replays Redis's whole file, and so could change a job that ended long ago.
+        for job_id in self.checked:
+            self.clean.assert_equals(self.fleet, self.fleet.ledger.get(job_id))
+        self.checked += self.unchecked
         self.unchecked = []
-        assert self.fleet.ledger.list_jobs(1).total == self.checked
+        assert self.fleet.ledger.list_jobs(1).total == len(self.checked)
         counted = self.fleet.ledger.metrics().deals
         for verdict in ("won", "lost", "unknown"):
-            assert counted["agnes", verdict] == self.checked * self.clean.totals[verdict]
+            assert counted["agnes", verdict] == len(self.checked) * self.clean.totals[verdict]
         return waited
 
     def kill_a_pool_child(self):

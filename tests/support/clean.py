@@ -29,8 +29,14 @@ class CleanRun:
     def assert_equals(self, fleet, job):
         """Each deal has the same verdict and effort, and the job has the same totals."""
         assert job.done == job.unbroken == len(self.outcomes)
-        assert b"".join(fleet.ledger.outcomes(job, 0, job.done)) == self.outcomes
+        stored = b"".join(fleet.ledger.outcomes(job, 0, job.done))
+        assert stored == self.outcomes, f"Job {job.id}: {self._differences(stored)}"
         assert job.model_dump(include=set(TOTALS)) == self.totals
+
+    def _differences(self, stored):
+        pairs = enumerate(zip(stored, self.outcomes, strict=True))
+        wrong = [(offset, found, clean) for offset, (found, clean) in pairs if found != clean]
+        return f"{len(wrong)} outcomes differ. As (offset, stored, clean): {wrong[:20]}"
 
 
 def clean_run_of(job):

@@ -17,6 +17,7 @@ from support.waiting import wait_until
 from winnable.jobs.errors import UnavailableError
 from winnable.jobs.ledger import Ledger
 from winnable.jobs.models import JobRequest
+from winnable.jobs.server import redis_command
 from winnable.settings import PREFIX, Settings
 
 TESTS = Path(__file__).parents[1]
@@ -89,9 +90,10 @@ class Fleet:
 
     def start_redis(self):
         """Starts Redis, or starts it again on the same port and data."""
-        options = ["--port", self.redis_port, "--bind", "127.0.0.1", "--dir", self.folder]
+        options = ["--port", self.redis_port, "--bind", "127.0.0.1"]
         options += ["--appendonly", "yes", "--save", "", *self._redis_options]
-        self.redis_server = self.start("redis", [redis_program(), *options])
+        command = redis_command(self.folder, redis_program(), *options)
+        self.redis_server = self.start("redis", command)
         self._await(self.redis_server, self._ledger_answers)
         return self.redis_server
 
