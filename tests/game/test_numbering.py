@@ -1,6 +1,6 @@
-import known
 import pytest
 
+import known
 from winnable.errors import InputError
 from winnable.game.cards import deck_names
 from winnable.game.numbering import check_deal_range, numbered_deck

@@ -1,6 +1,6 @@
-import known
 import pytest
 
+import known
 from winnable.game.cards import deck_names, parse_card, parse_deck
 from winnable.game.referee import Board, IllegalMoveError, Move, replay
 from winnable.game.rules import tableau_order

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, ParamSpec, TypeVar, cast
 
+import numpy as np
 from llvmlite import ir
 from numba import njit, types
 from numba.core import cgutils, event
@@ -16,6 +17,9 @@ _Result = TypeVar("_Result")
 # A NumPy record or array inside the kernel. Its fields are drawn where its dtype is made.
 Record = Any
 Array = Any
+
+# Widens a small or unsigned number. Numba makes a float of a variable that holds both kinds.
+int64 = cast(Callable[[Any], int], np.int64)
 
 # The kernel allocates nothing, so it needs no reference counts, and it divides only by constants.
 _OPTIONS = {"nogil": True, "_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
@@ -42,7 +46,10 @@ def entry(function: Callable[..., Any]) -> Any:
     sources = sorted(Path(__file__).parent.glob("*.py"))
     digest = hashlib.sha256(b"".join(source.read_bytes() for source in sources)).hexdigest()
     function.__qualname__ += f"_{digest[:16]}"
-    return njit(function, cache=True, **_OPTIONS)
+    try:
+        return njit(function, cache=True, **_OPTIONS)
+    except RuntimeError:  # No folder can be written to, so each process compiles for itself.
+        return njit(function, **_OPTIONS)
 
 
 class _NotCachedError(Exception):

@@ -26,7 +26,9 @@ _BRANCH = np.dtype(
     align=True,
 )
 
-LOOKAHEAD = np.dtype([("piles", PILES), ("branches", _BRANCH, _MAX_DEPTH)], align=True)
+LOOKAHEAD = np.dtype(
+    [("piles", PILES), ("branches", _BRANCH, _MAX_DEPTH), ("strict_branches", "i8")], align=True
+)
 
 
 @inlined
@@ -87,7 +89,7 @@ def is_dead_end(
     for _ in range(patience):
         branch = branches[depth]
         branch.end = branch.start
-        game.stats[65 + 2 * strict] += 1
+        lookahead.strict_branches += strict
         # Two calls, so that the lenient one is compiled without the strict one's work.
         if strict and play_out(game, position, piles, branch.end, True):
             return False
@@ -111,5 +113,4 @@ def is_dead_end(
             break
         _take_next_choice(game, position, piles, branches[depth], branches[depth + 1])
         depth += 1
-    game.stats[66] += 1
     return False

@@ -2,17 +2,30 @@
 
 import numpy as np
 
-from winnable.solver.cards import BASES, CARDS, FLOORS, TOPS, next_home, twins
-from winnable.solver.compiler import Record, count, highest, inlined
+from winnable.solver.cards import CARDS, FLOORS, OTHER_COLOR, TOP_LEVEL, TOPS, twins
+from winnable.solver.compiler import Record, count, highest, inlined, int64
 from winnable.solver.frontier import ESTIMATES
-from winnable.solver.moves import liftable
 from winnable.solver.position import links
 
-LOW = BASES * 0xF
-MID = BASES * 0xFF
-_RED = CARDS >> 32 << 32
+# What each card of a kind adds. The weights were fitted on deals from 1,000,000,000 up, and the
+# search is not sensitive to them.
+_NOT_HOME = 2
+_UNPACKED = 16
+_UNPACKED_TOP = 8
+_BLOCKING = 8
+_OUT_OF_RUN = 16
+_CROSSED = 10
+_IN_TALON = 20
+_FILLING_A_COLUMN = 4
+_FILLED_SPACE = 5
 
+# What each doubling of the positions with the same unpacked cards adds, of all and of one color.
+_FAMILIAR = 6
+_FAMILIAR_COLOR = 10
+
+_RED = CARDS >> OTHER_COLOR << OTHER_COLOR
 _COUNTER_BITS = 12
+
 FAMILIARITY = np.dtype([("counts", "u2", 1 << _COUNTER_BITS)])
 
 
@@ -23,41 +36,30 @@ def forget(familiarity: Record) -> None:
 
 
 @inlined
-def _seen(familiarity: Record, cards: int) -> int:
-    place = (np.uint64(cards) * np.uint64(0x9E3779B97F4A7C15)) >> np.uint64(64 - _COUNTER_BITS)
+def _doublings(familiarity: Record, kind: int) -> int:
+    """Count one more position of a kind, and return the logarithm of their number."""
+    place = (np.uint64(kind) * np.uint64(0x9E3779B97F4A7C15)) >> np.uint64(64 - _COUNTER_BITS)
     familiarity.counts[place] += 1
-    return highest(np.int64(familiarity.counts[place]) | 1)
+    return highest(int64(familiarity.counts[place]) | 1)
 
 
 @inlined
-def estimate(game: Record, position: Record, counts: Record) -> int:
-    k = game.knobs
-    out = CARDS & ~position.home & ~game.undealt[position.stage]
+def estimate(game: Record, position: Record, familiarity: Record) -> int:
+    """Disorder, plus a penalty that steers the search away from shuffling the same cards about."""
+    in_play = CARDS & ~position.home & ~game.undealt[position.stage]
     packed = position.on_first | position.on_second
-    resting = out & ~packed & ~position.talon & ~position.on_floor
-    movers = liftable(game, position.bare, position.on_first, position.on_second)
-    total = 100 + k[0] * count(out)
-    total += k[1] * count(resting)
-    total += k[2] * count(packed & ~links(game, position))
-    total += k[3] * count(position.blocking & ~packed)
-    total -= k[4] * count(position.bare & FLOORS)
-    total += k[5] * count(out & position.talon)
-    total += k[6] * count(position.on_floor & ~TOPS)
-    hidden = out & ~movers & ~position.loose
-    total += k[7] * count(hidden)
-    total += k[8] * count(hidden & LOW)
-    total += k[9] * count(hidden & next_home(position.home))
-    total += k[16] * count(resting & TOPS)
-    total += k[17] * count(out & position.talon & ~MID)
-    total += k[18] * count(resting & ~MID)
-    total += k[19] * count(out & LOW)
-    total += k[23] * count(position.on_second & twins(position.on_second))
-    stuck = resting | position.talon
-    salt = position.stage << 13
-    total += k[20] * _seen(counts, stuck + salt)
-    total += k[21] * min(
-        _seen(counts, (stuck & ~_RED) + salt + 1), _seen(counts, (stuck & _RED) + salt + 2)
-    )
-    if k[22]:
-        total += k[22] * _seen(counts, position.home + salt + 3)
-    return int(min(max(total, 1), ESTIMATES - 1))
+    unpacked = in_play & ~(packed | position.talon | position.on_floor)
+    out_of_run = packed & ~links(game, position)
+    total = _NOT_HOME * count(in_play)
+    total += _UNPACKED * count(unpacked) + _UNPACKED_TOP * count(unpacked & TOPS)
+    total += _BLOCKING * count(position.blocking & ~packed)
+    total += _OUT_OF_RUN * count(out_of_run) + _CROSSED * count(out_of_run & twins(out_of_run))
+    total += _IN_TALON * count(in_play & position.talon)
+    total += _FILLING_A_COLUMN * count(position.on_floor & ~TOPS)
+    total += _FILLED_SPACE * (game.columns - count(position.bare & FLOORS))
+
+    stuck, stage = unpacked | position.talon, position.stage << TOP_LEVEL + 1
+    black = _doublings(familiarity, (stuck & ~_RED) + stage + 1)
+    red = _doublings(familiarity, (stuck & _RED) + stage + 2)
+    total += _FAMILIAR * _doublings(familiarity, stuck + stage) + _FAMILIAR_COLOR * min(black, red)
+    return int(min(total, ESTIMATES - 1))

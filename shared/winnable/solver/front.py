@@ -69,41 +69,6 @@ class Solver:
             pruning = Pruning.ALL if pruning else Pruning.NONE
         self._rules = rules
         self._games = make_game(rules, pruning)
-        self._games["knobs"][0, :33] = [
-            2,
-            8,
-            8,
-            8,
-            4,
-            10,
-            4,
-            0,
-            0,
-            0,
-            8,
-            2,
-            15,
-            100,
-            0,
-            500,
-            0,
-            0,
-            0,
-            0,
-            8,
-            8,
-            0,
-            0,
-            0,
-            1,
-            3,
-            0,
-            2,
-            3,
-            10,
-            16,
-            0,
-        ]
         try:
             self._memory = make_memory(max_nodes)
         except MemoryError:

@@ -16,8 +16,7 @@ _CROWD = 400_000
 _NO_SLOT = -1
 
 SLOT = np.dtype(
-    [("position", POSITION), ("node", "u4"), ("next", "i4"), ("check", "i4"), ("bias", "i4")],
-    align=True,
+    [("position", POSITION), ("node", "u4"), ("next", "i4"), ("look", "u1")], align=True
 )
 
 FRONTIER = np.dtype(

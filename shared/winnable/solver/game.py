@@ -12,7 +12,7 @@ from winnable.solver.compiler import Array
 # A stage is a number of deals made. The reserves' first cards count as one.
 MAX_STAGES = DECK_SIZE + 1
 
-# Deals up to a stock card, that card's move, and the rest of the deck going home.
+# Deals up to a stock card, that card's move, and every card joining its suit and going home.
 _LONGEST_STEP = 3 * DECK_SIZE + 2
 
 
@@ -27,7 +27,8 @@ class Pruning(IntFlag):
     DEAD_ENDS = 16
     WHOLE_RUNS = 32
     LONE_SUIT = 64
-    ALL = 127
+    IDLE_MOVES = 128
+    ALL = 255
 
 
 GAME = np.dtype(
@@ -46,6 +47,7 @@ GAME = np.dtype(
         ("split_runs", "?"),
         ("space_fillers", "i8"),
         ("space_takes_runs", "?"),
+        ("runs_leave_for_spaces", "?"),  # any run may fill a space
         ("first_space_stage", "i8"),
         ("take_back", "?"),
         ("deals_to_columns", "?"),
@@ -59,14 +61,17 @@ GAME = np.dtype(
         ("late_deals_stage", "i8"),
         ("whole_runs_stage", "i8"),
         ("lone_suit_stage", "i8"),
-        ("runs_leave_for_spaces", "?"),
         ("like_columns", "?"),
+        ("idle_moves", "?"),
         ("usual_like_parents_stage", "i8"),
         ("dead_ends", "?"),
+        # Where the look for dead ends takes a win for granted, to save time. Any value is sound.
+        ("plenty_of_spaces", "i8"),
+        ("parking_is_free", "?"),
+        ("strict_share", "i8"),  # branches of the strict look for each 100 nodes
         # The deal.
         ("names", "u1", 64),  # each card as the rest of the program numbers it
         ("stock", "u1", DECK_SIZE),
-        ("stage_of", "u1", 64),  # the stage that a stock card comes into play at
         ("undealt", "i8", MAX_STAGES),  # the stock at each stage
         ("pile_cards", "i8", MAX_COLUMNS),  # all stock cards that each pile is dealt
         ("awaiting", "i8", MAX_STAGES),  # the floors of the columns that are yet to be dealt to
@@ -74,8 +79,6 @@ GAME = np.dtype(
         ("step", "u2", _LONGEST_STEP),
         ("step_length", "i8"),
         ("met_own_tail", "?"),
-        ("knobs", "i8", 40),
-        ("stats", "i8", 128),
     ],
     align=True,
 )
@@ -99,6 +102,7 @@ def make_game(rules: Rules, pruning: Pruning) -> Array:
     game["split_runs"] = rules.split_runs
     game["space_fillers"] = {"any": CARDS, "top-rank": TOPS, "none": 0}[rules.spaces]
     game["space_takes_runs"] = rules.space_takes == "run"
+    game["runs_leave_for_spaces"] = (rules.spaces, rules.space_takes) == ("any", "run")
     game["take_back"] = rules.take_back
     game["deals_to_columns"] = rules.stock == "columns"
     game["deal_width"] = 1 if rules.stock == "waste" else len(rules.columns)
@@ -107,6 +111,7 @@ def make_game(rules: Rules, pruning: Pruning) -> Array:
     game["last_stage"] = -(-game["stock_size"] // game["deal_width"])
     game["first_space_stage"] = game["first_stage"] + rules.late_spaces
     _switch_on(game, rules, pruning)
+    _ration_lookahead(game, rules)
     return games
 
 
@@ -127,7 +132,16 @@ def _switch_on(game: Array, rules: Rules, pruning: Pruning) -> None:
     lone_suit = uncovered if plain_color and runs_fill else never
     game["whole_runs_stage"] = whole_runs if Pruning.WHOLE_RUNS in pruning else never
     game["lone_suit_stage"] = lone_suit if Pruning.LONE_SUIT in pruning else never
-    game["runs_leave_for_spaces"] = (rules.spaces, rules.space_takes) == ("any", "run")
     game["usual_like_parents_stage"] = game["like_parents_stage"]
+    game["idle_moves"] = Pruning.IDLE_MOVES in pruning and not rules.take_back
     game["like_columns"] = Pruning.LIKE_COLUMNS in pruning
     game["dead_ends"] = Pruning.DEAD_ENDS in pruning
+
+
+def _ration_lookahead(game: Array, rules: Rules) -> None:
+    """Looking for dead ends pays most where spaces help least, and where deals are few."""
+    plenty = 2 if rules.space_takes == "run" else 3
+    game["plenty_of_spaces"] = plenty if rules.spaces == "any" else MAX_COLUMNS + 1
+    game["parking_is_free"] = rules.spaces == "top-rank" and rules.stock != "columns"
+    share = {"columns": 600, "reserve": 150, "waste": 20}[rules.stock]
+    game["strict_share"] = min(share, 100) if rules.spaces == "any" else share

@@ -3,7 +3,7 @@
 import numpy as np
 
 from winnable.solver.cards import CARDS, FLOORS, HOME, column_of
-from winnable.solver.compiler import Array, Record, inlined, kernel, lowest
+from winnable.solver.compiler import Array, Record, inlined, int64, kernel, lowest
 from winnable.solver.moves import is_legal
 from winnable.solver.position import (
     DEAL,
@@ -36,15 +36,15 @@ def trace(game: Record, position: Record, deck: Array, nodes: Array, last: int, 
     """
     node, successor = last, 0
     while node:
-        parent = np.int64(nodes[node].parent)
+        parent = int64(nodes[node].parent)
         nodes[node].parent = successor
         node, successor = parent, node
     set_up(game, position, deck)
     length = _append_step(game, line, 0)
     while successor:
-        take_step(game, position, np.int64(nodes[successor].move))
+        take_step(game, position, int64(nodes[successor].move))
         length = _append_step(game, line, length)
-        successor = np.int64(nodes[successor].parent)
+        successor = int64(nodes[successor].parent)
     return length
 
 
@@ -54,7 +54,7 @@ def _still_wins(game: Record, slots: Array, line: Array, start: int, length: int
     slots[1] = slots[0]
     position = slots[1].position
     for place in range(start, length):
-        move = np.int64(line[place])
+        move = int64(line[place])
         if move != _STRUCK_OUT:
             if not is_legal(game, position, move):
                 return False
@@ -95,7 +95,7 @@ def tidy(game: Record, slots: Array, deck: Array, line: Array, length: int) -> i
                 if not _shorten_at(game, slots, line, place, length):
                     break
             if line[place] != _STRUCK_OUT:
-                play(game, position, np.int64(line[place]))
+                play(game, position, int64(line[place]))
                 line[kept] = line[place]
                 kept += 1
         if kept == length:
@@ -108,10 +108,10 @@ def translate(game: Record, position: Record, deck: Array, line: Array, length: 
     """Rewrite each move but a deal as a card of `winnable.game` and a column from 1, or 0."""
     lay_out(game, position, deck)
     for place in range(length):
-        move = np.int64(line[place])
+        move = int64(line[place])
         if move != DEAL:
             column = 0
             if target_of(move) != HOME:
                 column = 1 + column_of(lowest(column_under(position, target_of(move)) & FLOORS))
-            line[place] = move_of(np.int64(game.names[card_of(move)]), column)
+            line[place] = move_of(int64(game.names[card_of(move)]), column)
         play(game, position, move)

@@ -18,7 +18,7 @@ from winnable.solver.compiler import Array, Record, inlined, kernel, lowest
 from winnable.solver.position import DEAL, card_of, column_under, links, move_of, target_of
 
 # Each card has two parents, a foundation and at most ten spaces to go to.
-MAX_MOVES = 52 * 13 + 2
+MAX_MOVES = 52 * 13 + 1
 
 
 class Choices(NamedTuple):
@@ -37,7 +37,7 @@ def liftable(game: Record, bare: int, on_first: int, on_second: int) -> int:
     cards = bare & CARDS
     if game.suit_runs:
         # Adding a run's last card to its links carries all the way up to its head.
-        return cards | ((cards & on_first) + on_first) ^ on_first
+        return int(cards | ((cards & on_first) + on_first) ^ on_first)
     on_second &= game.second_runs
     reached = cards
     while reached:
@@ -47,11 +47,17 @@ def liftable(game: Record, bare: int, on_first: int, on_second: int) -> int:
 
 
 @inlined
+def in_runs(game: Record, position: Record) -> int:
+    """The cards of the run that ends each column."""
+    return liftable(game, position.bare, position.on_first, position.on_second)
+
+
+@inlined
 def legal_choices(game: Record, position: Record, loose: int) -> Choices:
     """The moves of the tableau, the foundations and the `loose` cards of the talon."""
     singles = position.bare & CARDS | loose
     to_home = singles & next_home(position.home)
-    movers = liftable(game, position.bare, position.on_first, position.on_second) | loose
+    movers = in_runs(game, position) | loose
     if not game.split_runs:
         movers &= ~links(game, position)
     if game.take_back:

@@ -20,7 +20,7 @@ from winnable.solver.cards import (
     only,
     twins,
 )
-from winnable.solver.compiler import Record, count, inlined, lowest
+from winnable.solver.compiler import Record, count, inlined, int64, lowest
 from winnable.solver.moves import liftable
 from winnable.solver.position import column_under
 
@@ -118,16 +118,14 @@ def play_out(game: Record, position: Record, piles: Record, outlook: Record, str
         # 1. Where could each card go?
         cleared |= bared & FLOORS
         spaces = free_spaces(bared, cleared, parked)
-        if (
-            spaces >= game.knobs[28 + strict]
-            or count(home ^ position.home) >= game.knobs[30 + strict]
-        ):
+        if spaces >= game.plenty_of_spaces + strict:
             return True
         parkable = fillers if spaces > 0 else 0
         if not game.space_takes_runs:
             parkable &= bared | twins(left)
         first = first_children(game, bared & ~outside)
         packable = may_settle = first | twins(first)
+        parks_freely = parkable if game.parking_is_free else 0
 
         # 2. A card that has left, and has had only one parent to go to, is on that parent. Its
         #    twin cannot go there, and a parent of another suit cannot move from under it.
@@ -149,12 +147,12 @@ def play_out(game: Record, position: Record, piles: Record, outlook: Record, str
         going_home = in_reach & ~(in_reach + BASES) & ~home
         packing = movers & packable & ~(taken | twins(parked) & contested)
         packing &= ~((packing & contested & FIRST_OF_EACH_COLOR) << TWIN)
-        stepping_aside = movers & parkable & (on_first | on_second)
-        changing_floor = movers & parkable & position.on_floor & ~going_home
+        stepping_aside = movers & (parkable & (on_first | on_second) | parks_freely)
+        changing_floor = movers & parkable & position.on_floor & ~(going_home | parks_freely)
         leaving = packing | stepping_aside | changing_floor | going_home & ~left
         settling = parked & (may_settle | going_home)
         left |= leaving
-        entering = outside & bared & packable & left
+        entering = outside & bared & (packable | parks_freely) & left
         home |= going_home
         if not leaving | entering | settling:
             break
@@ -174,7 +172,7 @@ def play_out(game: Record, position: Record, piles: Record, outlook: Record, str
         outlook.in_twins_way = twins(taken & (unpinned & packable | parked))
         stuck = _with_runs(game, position, unpinned & ~movers & (packable | parkable))
         outlook.in_hosts_way = twins((stuck & pinned) >> 1)
-    return home == CARDS
+    return bool(home == CARDS)
 
 
 @inlined
@@ -199,7 +197,7 @@ def deal(game: Record, position: Record, piles: Record, outlook: Record) -> None
     stayed = outlook.bared & ~_with_runs(game, position, outlook.left)
     first = outlook.stage * game.deal_width
     for pile in range(min(game.deal_width, game.stock_size - first)):
-        card = np.int64(game.stock[first + pile])
+        card = int64(game.stock[first + pile])
         covered = stayed & piles.cards[pile]
         piles.covers[card] = covered
         outlook.bared |= only(card)

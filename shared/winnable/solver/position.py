@@ -20,7 +20,7 @@ from winnable.solver.cards import (
     only,
     twins,
 )
-from winnable.solver.compiler import Array, Record, inlined, kernel, lowest
+from winnable.solver.compiler import Array, Record, inlined, int64, kernel, lowest
 
 POSITION = np.dtype(
     [
@@ -92,11 +92,11 @@ def like_floors(game: Record, stage: int) -> int:
 
 @inlined
 def _key_of(game: Record, position: Record, card: int) -> int:
-    under = np.int64(position.under[card])
+    under = int64(position.under[card])
     if (position.on_first | position.on_second) & only(card):
-        under = np.int64(_ON_PARENT)
+        under = int64(_ON_PARENT)
     elif like_floors(game, position.stage) & only(under):
-        under = np.int64(_ON_LIKE_FLOOR)
+        under = int64(_ON_LIKE_FLOOR)
     return int(_KEYS[under, card])
 
 
@@ -118,7 +118,7 @@ def _put(game: Record, position: Record, card: int, target: int) -> None:
 
 @inlined
 def _lift(game: Record, position: Record, card: int) -> None:
-    under = np.int64(position.under[card])
+    under = int64(position.under[card])
     if position.talon & only(card):
         position.talon ^= only(card)
         position.loose ^= only(card) | only(under) & CARDS
@@ -169,9 +169,9 @@ def _deal_to_columns(game: Record, position: Record, first: int, size: int) -> N
         bottom, floor, column = top, top, 0
         while only(floor) & CARDS:
             column |= only(floor)
-            bottom, floor = floor, np.int64(position.under[floor])
+            bottom, floor = floor, int64(position.under[floor])
         if column_of(floor) < size:
-            card = np.int64(game.stock[first + column_of(floor)])
+            card = int64(game.stock[first + column_of(floor)])
             position.talon ^= only(card)
             position.bare |= only(card)
             _put(game, position, card, top)
@@ -184,7 +184,7 @@ def _deal_to_columns(game: Record, position: Record, first: int, size: int) -> N
 @inlined
 def _deal_to_talon(game: Record, position: Record, first: int, size: int) -> None:
     for pile in range(size):
-        card = np.int64(game.stock[first + pile])
+        card = int64(game.stock[first + pile])
         covered = position.loose & game.pile_cards[pile]
         position.under[card] = lowest(covered) if covered else TALON
         position.loose ^= covered | only(card)
@@ -231,7 +231,6 @@ def _stack_stock(game: Record, position: Record, deck: Array, base_rank: int) ->
         for pile in range(min(game.deal_width, game.stock_size - first)):
             card = _renumber(deck[DECK_SIZE - game.stock_size + first + pile], base_rank)
             game.stock[first + pile] = card
-            game.stage_of[card] = stage + 1
             game.pile_cards[pile] |= only(card)
             position.under[card] = TALON
             position.talon |= only(card)
@@ -250,7 +249,7 @@ def lay_out(game: Record, position: Record, deck: Array) -> None:
         game.names[_renumber(name, base_rank)] = name
     _stack_stock(game, position, deck, base_rank)
     if game.base_dealt:
-        _put(game, position, _renumber(deck[0], base_rank), np.int64(HOME))
+        _put(game, position, _renumber(deck[0], base_rank), int64(HOME))
     for column in range(game.columns):
         top, pile = floor_of(column), 0
         for place in range(game.tableau_size):

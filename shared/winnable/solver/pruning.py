@@ -15,8 +15,9 @@ from winnable.solver.cards import (
     parents,
     twins,
 )
-from winnable.solver.compiler import Record, inlined, lowest
-from winnable.solver.moves import Choices, is_own_tail, legal_choices, liftable
+from winnable.solver.compiler import Record, inlined, int64, lowest
+from winnable.solver.moves import Choices, in_runs, is_own_tail, legal_choices
+from winnable.solver.packed_runs import without_idle_moves, without_parent_swaps
 from winnable.solver.position import (
     DEAL,
     card_of,
@@ -46,11 +47,6 @@ def _safe_home(game: Record, position: Record) -> int:
 
 
 @inlined
-def _in_runs(game: Record, position: Record) -> int:
-    return liftable(game, position.bare, position.on_first, position.on_second)
-
-
-@inlined
 def useful_choices(game: Record, position: Record) -> Choices:
     """The legal moves, less those that a rule leaves out, and with those that it joins up."""
     # Late deals: the stock is dealt only to play a card of it, so those cards count as in play.
@@ -62,15 +58,13 @@ def useful_choices(game: Record, position: Record) -> Choices:
     alike = spaces & like_floors(game, position.stage)
     spaces ^= alike & (alike - 1)
 
-    # Like parents: a run changes parents only to let the one that it leaves go home.
-    if position.stage >= game.like_parents_stage:
-        packed = position.on_first | position.on_second
-        to_first &= ~packed
-        to_second &= ~packed
-        to_home |= next_home(position.home) & _in_runs(game, position) & twins(position.bare)
     choices = Choices(to_home, to_first, to_second, to_space, spaces, may_deal and not late_deals)
-    if position.stage >= game.whole_runs_stage:
-        return without_idle_splits(game, position, choices, loose)
+    if position.stage >= game.like_parents_stage:
+        choices = without_parent_swaps(game, position, choices)
+        if game.idle_moves:
+            choices = without_idle_moves(game, position, choices, loose)
+    elif position.stage >= game.whole_runs_stage:
+        choices = without_idle_splits(game, position, choices, loose)
     return choices
 
 
@@ -81,18 +75,27 @@ def _log(game: Record, move: int) -> None:
 
 
 @inlined
+def _lone_suit(game: Record, position: Record) -> tuple[int, int]:
+    """Lone suit: the cards that the twin suit has no use for, to go home and to join their suit."""
+    singles = position.bare | position.loose
+    to_home = singles & next_home(position.home) & twins(position.on_first << 1)
+    movers = in_runs(game, position) | position.loose
+    if not game.split_runs:
+        movers &= ~links(game, position)
+    return to_home, movers & twins(position.home) & (position.bare & CARDS) >> 1
+
+
+@inlined
 def play_safe_moves(game: Record, position: Record) -> None:
+    """Make the moves that cannot spoil a win, until none is left."""
     while True:
-        to_home = _safe_home(game, position) if position.stage >= game.safe_home_stage else 0
-        to_own_suit = joinable(game, position) if position.stage >= game.whole_runs_stage else 0
+        to_home = to_own_suit = 0
         if position.stage >= game.lone_suit_stage:
-            singles = position.bare | position.loose
-            to_home |= singles & next_home(position.home) & twins(position.on_first << 1)
-            movers = (
-                _in_runs(game, position) & (CARDS if game.split_runs else ~links(game, position))
-                | position.loose
-            )
-            to_own_suit |= movers & twins(position.home) & (position.bare & CARDS) >> 1
+            to_home, to_own_suit = _lone_suit(game, position)
+        if position.stage >= game.safe_home_stage:
+            to_home |= _safe_home(game, position)
+        if position.stage >= game.whole_runs_stage:
+            to_own_suit |= joinable(game, position)
         if not to_home | to_own_suit:
             return
         card = lowest(to_home if to_home else to_own_suit)
@@ -118,7 +121,7 @@ def _shift_run_off(game: Record, position: Record, card: int) -> bool:
 @inlined
 def take_step(game: Record, position: Record, move: int) -> None:
     """Make one of the useful moves, with all that belongs to it, and list those in `game.step`."""
-    game.step_length = 0
+    game.step_length = splits = 0
     if move == DEAL:
         deal(game, position)
     else:
@@ -129,17 +132,12 @@ def take_step(game: Record, position: Record, move: int) -> None:
         is_covered = target == HOME and not (position.bare | position.loose) & only(card)
         if is_covered and not _shift_run_off(game, position, card):
             return
-        splits = position.on_first & only(card) and target != HOME
+        splits = position.on_first & only(card) if position.stage >= game.whole_runs_stage else 0
         move_card(game, position, card, target)
-        if (
-            splits
-            and position.stage >= game.whole_runs_stage
-            and joinable(game, position) & only(card)
-        ):
-            _log(game, move)
-            return
     _log(game, move)
-    play_safe_moves(game, position)
+    # A run that has just been split must not be joined again before it has served its purpose.
+    if not (splits and splits & joinable(game, position)):
+        play_safe_moves(game, position)
 
 
 @inlined
@@ -147,8 +145,8 @@ def search_key(game: Record, position: Record) -> int:
     """Equal for positions that the rules of like columns and like parents make equal. Never 0."""
     on_second = position.on_second
     if position.stage >= game.like_parents_stage:
-        on_second &= ~_in_runs(game, position)
+        on_second &= ~in_runs(game, position)
     mixed = np.uint64(on_second) * np.uint64(0xBF58476D1CE4E5B9)
     mixed = (mixed ^ mixed >> np.uint64(32)) * np.uint64(0x94D049BB133111EB)
-    key = position.key ^ np.int64(mixed ^ mixed >> np.uint64(29))
+    key = position.key ^ int64(mixed ^ mixed >> np.uint64(29))
     return int(key if key else 1)

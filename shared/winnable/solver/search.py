@@ -12,7 +12,7 @@ import numpy as np
 from winnable.outcomes import LOST, UNFINISHED, UNKNOWN, WON
 from winnable.solver import frontier as waiting
 from winnable.solver.cards import CARDS, only
-from winnable.solver.compiler import Array, Record, inlined, kernel, prefetch, read_afresh
+from winnable.solver.compiler import Array, Record, inlined, int64, kernel, prefetch, read_afresh
 from winnable.solver.dead_ends import LOOKAHEAD, is_dead_end
 from winnable.solver.estimate import FAMILIARITY, estimate, forget
 from winnable.solver.frontier import FRONTIER, SLOT, slot_count
@@ -26,12 +26,19 @@ from winnable.solver.table import FIRST_SIZE, NODE, add_key, grown, index_size, 
 STOP, FINISH, PULSE, DONE = range(4)
 SIGNALS = 4
 
+_NO_LOOK, _QUICK_LOOK, _STRICT_LOOK = range(3)
+_QUICK_PATIENCE, _STRICT_PATIENCE = 100, 1000
+_HARD_DEAL = 1_000_000
+
+# The positions that the first and the last stage search in one turn.
+_FIRST_TURN, _LAST_TURN = 4, 18
+
 SCRATCH = np.dtype(
     [
         ("frontier", FRONTIER),
         ("lookahead", LOOKAHEAD),
         ("familiarity", FAMILIARITY),
-        ("root", POSITION),
+        ("position", POSITION),
         ("moves", "u2", MAX_MOVES),
         ("keys", "i8", MAX_MOVES),
         ("children", POSITION, MAX_MOVES),
@@ -59,56 +66,47 @@ def make_memory(max_nodes: int) -> Memory:
 
 
 @inlined
-def _check_for(game: Record, position: Record, move: int, child: Record) -> int:
-    mover = only(card_of(move))
+def _look_after(position: Record, move: int, child: Record) -> int:
+    """How hard to look for a dead end after a move. Moving a packed card seldom makes one."""
     if child.stage != position.stage:
-        return 1
-    if child.home != position.home:
-        return 2
-    if not mover & (position.on_first | position.on_second):
-        return 4 if (child.on_first | child.on_second) & mover else 8
-    return 16
+        return _STRICT_LOOK
+    was_packed = (position.on_first | position.on_second) & only(card_of(move))
+    return _NO_LOOK if was_packed and child.home == position.home else _QUICK_LOOK
 
 
 @inlined
 def _is_hopeless(game: Record, slot: Record, lookahead: Record, node_count: int) -> bool:
-    k = game.knobs
-    if not game.dead_ends:
-        return False
     position = slot.position
-    strict = node_count > k[24] and slot.check & k[25] != 0 and position.stage <= k[26]
-    if not strict and not slot.check & k[12]:
+    if not game.dead_ends or slot.look == _NO_LOOK:
         return False
-    before = game.stats[65] + game.stats[67]
-    if (not strict or k[14]) and is_dead_end(game, position, lookahead, False, k[13]):
+    if is_dead_end(game, position, lookahead, False, _QUICK_PATIENCE):
         return True
-    if strict and is_dead_end(game, position, lookahead, True, k[15] + (node_count * k[32] >> 10)):
-        return True
-    if slot.check == 1:
-        used = game.stats[65] + game.stats[67] - before
-        slot.bias = 0
-        while used > 1:
-            slot.bias += k[27]
-            used >>= 1
+    # The strict look costs much, so it is kept for where much of the game is still to come.
+    is_early = position.stage < game.last_stage or node_count > _HARD_DEAL
+    is_affordable = lookahead.strict_branches < game.strict_share * node_count // 100
+    if slot.look == _STRICT_LOOK and is_early and is_affordable:
+        return is_dead_end(game, position, lookahead, True, _STRICT_PATIENCE)
     return False
 
 
 @kernel
 def explore(game: Record, memory: Memory, signals: Array, budget: int) -> tuple[int, int]:
-    """Search from `scratch.root`. Return the verdict and the number of nodes, a win being last."""
+    """Search from `scratch.position`. Return the verdict and the count of nodes. A win is last."""
     scratch, slots, nodes, keys = memory.scratch[0], memory.slots, memory.nodes, memory.keys
     frontier, moves, children = scratch.frontier, scratch.moves, scratch.children
+    position = scratch.position
 
     # 1. The root is the first node.
-    if scratch.root.home == CARDS:
+    if position.home == CARDS:
         return WON, 1
     waiting.clear(frontier)
     forget(scratch.familiarity)
-    node_count, size, stage, turn = 1, FIRST_SIZE, scratch.root.stage, 0
-    nodes[0].key = search_key(game, scratch.root)
+    scratch.lookahead.strict_branches = 0
+    node_count, size, stage, turn = 1, FIRST_SIZE, position.stage, 0
+    nodes[0].key = search_key(game, position)
     rebuild(keys, size, nodes, node_count)
-    slot = waiting.push(frontier, slots, scratch.root, 0)
-    slot.node, slot.check, slot.bias = 0, 31, 0
+    slot = waiting.push(frontier, slots, position, 0)
+    slot.node, slot.look = 0, _STRICT_LOOK
 
     while frontier.stages:
         signals[PULSE] += 1
@@ -118,25 +116,20 @@ def explore(game: Record, memory: Memory, signals: Array, budget: int) -> tuple[
         # 2. Take the best position of the stage whose turn it is, unless it is a dead end.
         if turn <= 0 or not frontier.stages >> stage & 1:
             stage = waiting.stage_after(frontier, stage)
-            turn = game.knobs[10] + game.knobs[11] * stage * 4 // max(game.last_stage, 1)
+            turn = _FIRST_TURN + (_LAST_TURN - _FIRST_TURN) * stage // max(game.last_stage, 1)
         slot = waiting.pop(frontier, slots, stage)
-        game.stats[min(slot.position.stage, 31)] += 1
         if _is_hopeless(game, slot, scratch.lookahead, node_count):
-            game.stats[32 + min(slot.position.stage, 31)] += 1
             continue
         turn -= 1
 
         # 3. Take each useful step from it, while the memory fetches their places in the table.
-        position, parent, bias = slot.position, slot.node, slot.bias
+        scratch.position, parent = slot.position, slot.node
         step_count = list_moves(game, position, useful_choices(game, position), moves)
-        game.stats[64] += step_count
         for step in range(step_count):
             children[step] = position
-            take_step(game, children[step], np.int64(moves[step]))
+            take_step(game, children[step], int64(moves[step]))
             scratch.keys[step] = search_key(game, children[step])
             prefetch(keys, scratch.keys[step] & (size - 1))
-        children[step_count] = position
-        position = children[step_count]
 
         # 4. Keep the positions that are new.
         for step in range(step_count):
@@ -149,14 +142,8 @@ def explore(game: Record, memory: Memory, signals: Array, budget: int) -> tuple[
             node.key, node.parent, node.move = key, parent, moves[step]
             if child.home == CARDS:
                 return WON, node_count + 1
-            slot = waiting.push(
-                frontier, slots, child, min(estimate(game, child, scratch.familiarity) + bias, 1023)
-            )
-            slot.node, slot.check = (
-                node_count,
-                _check_for(game, position, np.int64(moves[step]), child),
-            )
-            slot.bias = bias
+            slot = waiting.push(frontier, slots, child, estimate(game, child, scratch.familiarity))
+            slot.node, slot.look = node_count, _look_after(position, int64(moves[step]), child)
             node_count += 1
             size = grown(keys, size, nodes, node_count)
 
@@ -179,7 +166,7 @@ def search(game: Record, memory: Memory, deck: Array, signals: Array) -> tuple[i
     game.like_parents_stage = game.usual_like_parents_stage
     while True:
         game.met_own_tail = False
-        set_up(game, memory.scratch[0].root, deck)
+        set_up(game, memory.scratch[0].position, deck)
         verdict, node_count = explore(game, memory, signals, len(memory.nodes) - spent)
         spent += node_count
         if verdict != LOST or not game.met_own_tail or game.like_parents_stage == MAX_STAGES:

@@ -4,7 +4,7 @@ for a purpose. Here a card on its first parent is in a run, and one on its secon
 
 from winnable.solver.cards import CARDS, FLOORS, twins
 from winnable.solver.compiler import Record, inlined, lowest
-from winnable.solver.moves import Choices, liftable
+from winnable.solver.moves import Choices, in_runs
 from winnable.solver.position import column_under
 
 
@@ -16,14 +16,14 @@ def _spaces_undo_joins(game: Record, position: Record) -> bool:
 @inlined
 def joinable(game: Record, position: Record) -> int:
     """The cards that can move onto their own suit, and could move back."""
-    movers = liftable(game, position.bare, position.on_first, position.on_second)
+    movers = in_runs(game, position)
     on_floor = position.on_floor if _spaces_undo_joins(game, position) else 0
     return int(movers & (position.bare & CARDS) >> 1 & (position.on_second | on_floor))
 
 
 @inlined
 def _in_awaiting_columns(game: Record, position: Record, movers: int) -> int:
-    """The movable cards that are in a column that will be dealt to, or that splits can put there."""
+    """The movers that are in a column that will be dealt to, or that splits can put in one."""
     awaiting = game.awaiting[position.stage]
     if awaiting & position.bare or awaiting == game.awaiting[0]:
         return movers
@@ -66,7 +66,7 @@ def without_idle_splits(game: Record, position: Record, choices: Choices, loose:
         to_home = to_first = 0
         to_space &= position.on_first if game.space_takes_runs else CARDS
     if (to_second | to_space) & position.on_first:
-        movers = liftable(game, position.bare, position.on_first, position.on_second)
+        movers = in_runs(game, position)
         newcomers = movers & ~position.on_first | loose
         newcomers |= position.home & ~(position.home >> 1) if game.take_back else 0
         idle = position.on_first & ~_worth_splitting(game, position, movers, newcomers)
