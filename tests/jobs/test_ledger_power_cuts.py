@@ -6,6 +6,7 @@ import pytest
 
 from support.clerk import Clerk, made_up_outcomes
 from support.fleet import Fleet
+from support.waiting import wait_until
 
 DEALS = 500
 
@@ -45,3 +46,22 @@ def test_a_torn_commit_does_not_come_back_at_a_later_restart(tmp_path, tear):
         assert fleet.outcomes(finished) == made_up_outcomes(DEALS)
         assert fleet.redis.hgetall(charts) == tally
         assert [copy.read_bytes() for copy in tmp_path.glob("torn.*/*")] == [torn]
+
+
+def test_a_rewritten_file_is_mended_too_and_a_sound_one_is_left_alone(fleet):
+    job = fleet.submit(deals=DEALS)
+    fleet.redis.bgrewriteaof()
+    wait_until(lambda: not list(fleet.folder.glob("appendonlydir/*.1.incr.aof")))
+    assert fleet.redis_server.stop() == 0
+    fleet.start_redis()
+    assert not list(fleet.folder.glob("torn.*"))
+
+    Clerk(fleet.settings).drain()
+    assert fleet.redis_server.stop() == 0
+    (log,) = fleet.folder.glob("appendonlydir/*.incr.aof")
+    sound = log.read_bytes()
+    # A file system may have recorded the file's new length, but not its contents.
+    log.write_bytes(sound + b"*1\r\n$5\r\nMULTI\r\n" + bytes(4096))
+    fleet.start_redis()
+    assert log.read_bytes() == sound
+    assert fleet.ledger.get(job.id).done == DEALS

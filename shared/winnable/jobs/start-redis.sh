@@ -11,12 +11,12 @@ set -u
 
 folder=$1
 shift
-manifest=$folder/appendonlydir/appendonly.aof.manifest
+files=$folder/appendonlydir
 
 # The damage may be more than a torn end, and all that follows it is cut.
 keep_a_copy() {
     copy=$(mktemp -d "$folder/torn.XXXXXX") || return
-    if cp "$folder"/appendonlydir/*.incr.aof "$copy"; then
+    if cp "$files/$last" "$copy"; then
         echo "The append-only file is damaged. It is kept as it was in $copy."
     else
         rm -r "$copy"
@@ -24,12 +24,20 @@ keep_a_copy() {
     fi
 }
 
-if [ -f "$manifest" ] && scratch=$(mktemp -d); then
+mend() {
     # The server is its own checker when called by this name, which not every package installs.
     check=$scratch/redis-check-aof
-    if ln -s "$(realpath "$(command -v "$1")")" "$check" && ! "$check" "$manifest" >/dev/null; then
-        keep_a_copy && echo y | "$check" --fix "$manifest"
-    fi
+    ln -s "$(realpath "$(command -v "$1")")" "$check" || return
+    # It is shown the last file alone: Valkey 9.1's takes a sound base file for a damaged one.
+    ln -s "$(realpath "$files/$last")" "$scratch/$last" || return
+    echo "file $last seq 1 type i" > "$scratch/manifest" || return
+    "$check" "$scratch/manifest" > /dev/null && return
+    keep_a_copy && echo y | "$check" --fix "$scratch/manifest"
+}
+
+last=$(awk '/ type i/ { name = $2 } END { print name }' "$files/appendonly.aof.manifest" 2> /dev/null)
+if [ -f "$files/$last" ] && scratch=$(mktemp -d); then
+    mend "$1"
     rm -r "$scratch"
 fi
 
