@@ -154,7 +154,8 @@ def play_out(game: Record, position: Record, piles: Record, outlook: Record, str
         left |= leaving
         entering = outside & bared & (packable | parks_freely) & left
         home |= going_home
-        if not leaving | entering | settling:
+        # A card that goes home gets out of the way, even if it had left before.
+        if not leaving | entering | settling | (going_home if strict else 0):
             break
         outside ^= entering
         parked = parked ^ settling | changing_floor
