@@ -39,7 +39,12 @@ services:
   redis:
     <<: *service
     image: redis:7.4
+    # The image gives up root by itself only when the command is redis-server.
+    user: redis
     command:
+      - sh
+      - /etc/redis/start.sh
+      - /data
       - redis-server
       - /etc/redis/redis.conf
       - --maxmemory
@@ -50,6 +55,7 @@ services:
       REDISCLI_AUTH: ${WINNABLE_REDIS_PASSWORD:-}
     volumes:
       - ./services/redis/redis.conf:/etc/redis/redis.conf:ro
+      - ./shared/winnable/jobs/start-redis.sh:/etc/redis/start.sh:ro
       - redis:/data
     healthcheck:
       <<: *healthcheck

@@ -5,6 +5,9 @@
 services:
   redis:
     command:
+      - sh
+      - /etc/redis/start.sh
+      - /data
       - redis-server
       - /etc/redis/redis.conf
       - --maxmemory

@@ -80,6 +80,18 @@ def test_the_demo_leaves_no_process_and_its_job_outlasts_a_killed_service(tmp_pa
             assert [job.won for job in client.jobs()] == [5, 137]
 
 
+def test_a_service_starts_by_itself_after_a_power_cut(tmp_path):
+    with up(tmp_path, workers=0) as first, client_of(first) as client:
+        job = client.submit("agnes", 10)
+        assert first.press_ctrl_c().status == 0
+    (log,) = Path(DATA, "redis").glob("appendonlydir/*.incr.aof")
+    with log.open("ab") as file:
+        file.write(b"*1\r\n$5\r\nMULTI\r\n*1\r\n$8\r\nFLUSHALL\r\n*1\r\n$4\r\nEX")
+    with up(tmp_path, workers=0) as second, client_of(second) as client:
+        assert [kept.id for kept in client.jobs()] == [job.id]
+    assert b"FLUSHALL" not in log.read_bytes()
+
+
 def test_a_part_that_cannot_start_gives_its_reason(tmp_path):
     Path(DATA, "redis", "appendonlydir").mkdir(parents=True)
     Path(DATA, "redis", "appendonlydir", "appendonly.aof.manifest").write_text("damaged\n")

@@ -85,6 +85,19 @@ def test_a_redis_that_would_evict_results_is_refused(fleet):
         fleet.ledger.ping()
 
 
+def test_a_redis_that_would_keep_half_a_transaction_is_refused(fleet):
+    fleet.redis.config_set("aof-load-truncated", "yes")
+    with pytest.raises(UnavailableError, match="aof-load-truncated"):
+        fleet.ledger.ping()
+    fleet.redis.config_set("appendonly", "no")
+    fleet.ledger.ping()
+
+
+def test_a_redis_that_hides_its_settings_is_accepted(fleet):
+    fleet.redis.execute_command("ACL", "SETUSER", "default", "-config")
+    fleet.ledger.ping()
+
+
 def test_a_job_is_refused_if_it_would_not_fit_beside_the_open_ones(tmp_path):
     with Fleet(tmp_path, redis_options=["--maxmemory", "100mb"]) as fleet:
         first = fleet.submit(deals=60_000_000)

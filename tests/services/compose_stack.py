@@ -77,8 +77,8 @@ class Stack:
         self._mount(name)
         command = [self._moved(name, word) for word in self.services[name]["command"]]
         if name == "redis":
-            command = [redis_program(), *command[1:], "--bind", "127.0.0.1"]
-            command += ["--port", self.ports["6379"]]
+            command[command.index("redis-server")] = redis_program()
+            command += ["--bind", "127.0.0.1", "--port", self.ports["6379"]]
         elif name == "prometheus":
             output("prometheus", "--version")
             command = ["prometheus", *command]

@@ -88,6 +88,7 @@ def test_redis_keeps_an_append_only_file_on_its_volume_and_evicts_nothing(stack)
     with redis.Redis("127.0.0.1", stack.ports["6379"], decode_responses=True) as client:
         config = client.config_get("*")
     assert (config["appendonly"], config["maxmemory-policy"]) == ("yes", "noeviction")
+    assert config["aof-load-truncated"] == "no"
     assert int(config["maxmemory"]) == 2 * 2**30
     assert list((stack.folder / "redis" / "data").rglob("*.aof"))
 

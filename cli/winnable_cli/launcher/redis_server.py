@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from winnable.errors import WinnableError
+from winnable.jobs.server import redis_command
 from winnable.jobs.store import OLDEST_REDIS
 from winnable_cli.launcher.children import Program
 from winnable_cli.launcher.folder import DataFolder
@@ -47,7 +48,7 @@ def configure(server: str, folder: DataFolder) -> tuple[Program, str]:
     port, password = free_port(), secrets.token_hex(16)
     configuration = CONFIGURATION.format(host=LOOPBACK, port=port, password=password)
     path = folder.write_secret("redis/redis.conf", configuration)
-    command = [server, str(path), "--dir", str(folder.redis), "--pidfile", str(folder.redis_pid)]
+    command = redis_command(folder.redis, server, str(path), "--pidfile", str(folder.redis_pid))
     program = Program("Redis", command, folder.logs / "redis.log", 0, inherited_files=[folder.lock])
     return program, f"redis://:{password}@{LOOPBACK}:{port}/0"
 

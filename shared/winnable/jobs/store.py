@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from importlib.resources import files
 from typing import Any
 
@@ -134,6 +134,18 @@ class Store:
                 f"Redis at {self._address} would drop results when it is full, because its"
                 f" maxmemory-policy is {policy}. Set that to noeviction."
             )
+        if info.get("aof_enabled") and self._setting("aof-load-truncated") == "yes":
+            raise UnavailableError(
+                f"Redis at {self._address} could count half a chunk after a power cut, because its"
+                " aof-load-truncated is yes. Set that to no, in its configuration file too."
+            )
+
+    def _setting(self, name: str) -> str | None:
+        """None if Redis will not say, as a hosted one may not."""
+        with self.explained(), suppress(redis.ResponseError):
+            value: str | None = self.redis.config_get(name).get(name)
+            return value
+        return None
 
     @contextmanager
     def explained(self) -> Iterator[None]:
