@@ -9,7 +9,7 @@ from winnable.solver.position import links
 
 # What each card of a kind adds. The weights were fitted on deals from 1,000,000,000 up, and the
 # search is not sensitive to them.
-_NOT_HOME = 2
+_NOT_HOME = 6
 _UNPACKED = 16
 _UNPACKED_TOP = 8
 _BLOCKING = 8
@@ -19,7 +19,8 @@ _IN_TALON = 20
 _FILLING_A_COLUMN = 4
 _FILLED_SPACE = 5
 
-# What each doubling of the positions with the same unpacked cards adds, of all and of one color.
+# What it adds each time that the positions with the same packed cards double in number: those
+# alike in both colors, and those alike in the less familiar one.
 _FAMILIAR = 6
 _FAMILIAR_COLOR = 10
 
@@ -58,7 +59,8 @@ def estimate(game: Record, position: Record, familiarity: Record) -> int:
     total += _FILLING_A_COLUMN * count(position.on_floor & ~TOPS)
     total += _FILLED_SPACE * (game.columns - count(position.bare & FLOORS))
 
-    stuck, stage = unpacked | position.talon, position.stage << TOP_LEVEL + 1
+    stuck = unpacked | position.talon | position.home
+    stage = position.stage << TOP_LEVEL + 1
     black = _doublings(familiarity, (stuck & ~_RED) + stage + 1)
     red = _doublings(familiarity, (stuck & _RED) + stage + 2)
     total += _FAMILIAR * _doublings(familiarity, stuck + stage) + _FAMILIAR_COLOR * min(black, red)

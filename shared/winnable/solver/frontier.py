@@ -10,7 +10,7 @@ from winnable.solver.compiler import Array, Record, inlined, lowest
 from winnable.solver.game import MAX_STAGES
 from winnable.solver.position import POSITION
 
-ESTIMATES = 1024
+ESTIMATES = 2048
 
 _CROWD = 400_000
 _NO_SLOT = -1
