@@ -119,8 +119,9 @@ class Trial:
             self._freeze_with_a_lease(self.workers[0])
             self.workers[1].signal_group(signal.SIGSTOP)
             deleted = self.fleet.redis.delete(queue_name())
-            if deleted:
-                self.fleet.redis.delete(*self.fleet.redis.keys("_kombu.*"))
+            # An earlier fault may have taken Celery's own keys already.
+            if deleted and (bindings := self.fleet.redis.keys("_kombu.*")):
+                self.fleet.redis.delete(*bindings)
             for worker in self.workers:
                 worker.signal_group(signal.SIGCONT)
             if deleted:
