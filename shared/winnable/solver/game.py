@@ -58,12 +58,12 @@ GAME = np.dtype(
         # The pruning rules that are switched on, and hold for these rules.
         ("safe_home_stage", "i8"),  # the stage from which the rule holds
         ("like_parents_stage", "i8"),
+        ("usual_like_parents_stage", "i8"),  # what that is until a deal voids the rule
         ("late_deals_stage", "i8"),
         ("whole_runs_stage", "i8"),
         ("lone_suit_stage", "i8"),
         ("like_columns", "?"),
         ("idle_moves", "?"),
-        ("usual_like_parents_stage", "i8"),
         ("dead_ends", "?"),
         # Where the look for dead ends takes a win for granted, to save time. Any value is sound.
         ("plenty_of_spaces", "i8"),

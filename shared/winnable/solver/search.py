@@ -1,8 +1,8 @@
 """The search for one deal: best first, with the stages of the game taking turns.
 
-Taking turns keeps it from sinking all its time into the endings of one bad opening. It never
-starts again and never gives a position up, so running out of positions proves a loss. Nothing
-that it does depends on the budget, so a larger budget only lets the same search go on.
+Taking turns keeps it from sinking all its time into the endings of one bad opening. It drops only
+positions that are proved lost, so running out of positions proves a loss. Nothing that it does
+depends on the budget, so a larger budget only lets the same search go on.
 """
 
 from typing import NamedTuple

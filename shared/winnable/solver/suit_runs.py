@@ -1,5 +1,6 @@
-"""Whole runs: where runs move by suit, join them whenever that can be undone, and split them only
-for a purpose. Here a card on its first parent is in a run, and one on its second is not.
+"""Whole runs: join suit runs whenever that can be undone, and split them only for a purpose.
+
+Here a card on its first parent is in a run, and one on its second is not.
 """
 
 from winnable.solver.cards import CARDS, FLOORS, twins
@@ -41,6 +42,7 @@ def _in_awaiting_columns(game: Record, position: Record, movers: int) -> int:
 
 @inlined
 def _worth_splitting(game: Record, position: Record, movers: int, newcomers: int) -> int:
+    """The cards in runs whose split could serve a deal, a space, or a newcomer's packing."""
     linked = movers & position.on_first
     wanted = 0
     if game.awaiting[position.stage]:
@@ -49,6 +51,7 @@ def _worth_splitting(game: Record, position: Record, movers: int, newcomers: int
         wanted |= linked & twins(linked) if _spaces_undo_joins(game, position) else linked
     elif position.bare & FLOORS and game.space_fillers and not game.space_takes_runs:
         wanted = linked
+    # A card that packs on the twin suit needs its host bare, and pins the run that the host is in.
     while True:
         hosts = twins((newcomers | wanted) << 1) & movers
         above_hosts = ((hosts & linked) + linked) ^ linked | hosts
