@@ -38,7 +38,7 @@ def judge_winning_line(game, memory, deck, signals, path):
     wrong = 0
     for move in line[::-1]:
         for strict in (False, True):
-            wrong += is_dead_end(game, path[0], scratch.lookahead, strict, 3000)
+            wrong += is_dead_end(game, path[0], scratch.rations.lookahead, strict, 10_000)
         take_step(game, path[0], move)
     return len(line), wrong
 

@@ -4,6 +4,7 @@ import pytest
 from mixes import close_decks, contradictions, letters, mixes
 
 from winnable.game.numbering import numbered_deck
+from winnable.game.variants import resolve_rules
 from winnable.solver import Pruning, Solver
 
 SUIT_RUNS = {"pack": "color", "runs": "suit", "split_runs": True, "top_on_base": False}
@@ -18,6 +19,7 @@ CASES = [
     (Pruning.LIKE_PARENTS, PACKED_RUNS),
     (Pruning.LIKE_PARENTS | Pruning.IDLE_MOVES, PACKED_RUNS | {"take_back": False}),
     (Pruning.WHOLE_RUNS, SUIT_RUNS),
+    (Pruning.WHOLE_RUNS | Pruning.TWIN_RUNS, SUIT_RUNS),
     (Pruning.LONE_SUIT, {"pack": "color", "top_on_base": False, "take_back": False}),
     (Pruning.DEAD_ENDS, {}),
     (Pruning.ALL, {}),
@@ -71,3 +73,19 @@ def test_switching_one_rule_off_keeps_the_verdicts(rule):
         without = Solver(rules, 5000, Pruning.ALL ^ rule).solve_range(first, 10)
         pruned = Solver(rules, 5000).solve_range(first, 10)
         assert contradictions(letters(without), letters(pruned)) == [], (rules, first)
+
+
+@pytest.mark.parametrize(
+    ("options", "holds"),
+    [
+        ({"stock": "waste"}, True),
+        ({}, True),
+        ({"stock": "waste", "space_takes": "card"}, False),
+        ({"stock": "waste", "top_on_base": True}, False),
+    ],
+)
+def test_twin_runs_changes_the_search_only_where_it_holds(options, holds):
+    rules = resolve_rules("agnes", options)
+    without = Solver(rules, 20_000, Pruning.ALL ^ Pruning.TWIN_RUNS).solve_range(1, 100)
+    pruned = Solver(rules, 20_000).solve_range(1, 100)
+    assert pruned.nodes < without.nodes if holds else pruned == without

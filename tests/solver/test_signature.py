@@ -7,7 +7,7 @@ from winnable.game.variants import VARIANTS, resolve_rules
 from winnable.solver import Solver
 from winnable.version import SOLVER_VERSION
 
-SIGNATURES = {"1": 2_010_781}
+SIGNATURES = {"1": 2_010_781, "2": 1_652_414}
 
 
 def test_the_node_count_is_that_of_this_solver_version():

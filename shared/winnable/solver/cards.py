@@ -90,3 +90,22 @@ def parents(game: Record, cards: int) -> int:
 @inlined
 def children(game: Record, cards: int) -> int:
     return with_twins(first_children(game, cards))
+
+
+@inlined
+def with_runs(game: Record, heads: int, on_first: int, on_second: int) -> int:
+    """These cards, and those that they carry."""
+    on_first &= game.first_runs
+    if game.suit_runs:
+        # Each round doubles the length of the stretches of a run that are known.
+        for stretch in (1, 2, 4, 8):
+            heads |= heads >> stretch & on_first
+            on_first &= on_first >> stretch
+        return heads
+    on_second &= game.second_runs
+    cards = heads
+    while heads:
+        below = first_children(game, heads)
+        heads = (below & on_first | twins(below) & on_second) & ~cards
+        cards |= heads
+    return cards

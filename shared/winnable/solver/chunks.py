@@ -6,7 +6,8 @@ from winnable.outcomes import EFFORT_CLASSES, UNFINISHED, VERDICT_BITS, WON
 from winnable.solver.compiler import Array, entry, inlined, read_afresh
 from winnable.solver.dealing import shuffle
 from winnable.solver.lines import tidy, trace, translate
-from winnable.solver.search import DONE, FINISH, STOP, Memory, search
+from winnable.solver.search import Memory, search
+from winnable.solver.signals import DONE, FINISH, STOP
 
 TALLY = np.dtype(
     [

@@ -81,6 +81,7 @@ def _instruction(emit: Callable[[Any, Any], Any]) -> Callable[[int], int]:
     return cast(Callable[[int], int], intrinsic(typer))
 
 
+_CACHE_LINE = 64
 _NEVER_ZERO = ir.Constant(ir.IntType(1), 1)
 
 # The lowest and the highest bit of a number that is not zero, and the number of its bits.
@@ -102,7 +103,10 @@ def _prefetch(_context: Any, array: Any, _index: Any) -> Any:
         function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
         address = builder.bitcast(_address(context, builder, array, values), pointer)
         for_reading, into_every_cache, as_data = word(0), word(3), word(1)
-        builder.call(function, [address, for_reading, into_every_cache, as_data])
+        size = context.get_abi_sizeof(context.get_data_type(array.dtype))
+        for offset in sorted({*range(0, size, _CACHE_LINE), size - 1 if size > 8 else 0}):
+            line = builder.gep(address, [word(offset)])
+            builder.call(function, [line, for_reading, into_every_cache, as_data])
 
     return types.void(array, types.int64), emit
 
@@ -114,7 +118,7 @@ def _read_afresh(_context: Any, array: Any, _index: Any) -> Any:
     return types.int64(array, types.int64), emit
 
 
-# Starts fetching an element that will be needed soon.
+# Starts fetching all of an element that will be needed soon.
 prefetch = cast(Callable[[Array, int], None], intrinsic(_prefetch))
 
 # Reads a number that another thread writes. A plain read may be lifted out of its loop.

@@ -2,27 +2,33 @@
 
 import numpy as np
 
-from winnable.solver.cards import CARDS, FLOORS, OTHER_COLOR, TOP_LEVEL, TOPS, twins
+from winnable.solver.cards import CARDS, FLOORS, OTHER_COLOR, TOP_LEVEL, TOPS
 from winnable.solver.compiler import Record, count, highest, inlined, int64
 from winnable.solver.frontier import ESTIMATES
+from winnable.solver.moves import in_runs
 from winnable.solver.position import links
+from winnable.solver.suit_runs import joinable
 
 # What each card of a kind adds. The weights were fitted on deals from 1,000,000,000 up, and the
 # search is not sensitive to them.
-_NOT_HOME = 6
-_UNPACKED = 16
-_UNPACKED_TOP = 8
-_BLOCKING = 8
-_OUT_OF_RUN = 16
-_CROSSED = 10
-_IN_TALON = 20
-_FILLING_A_COLUMN = 4
-_FILLED_SPACE = 5
+_NOT_HOME = 3
+_UNPACKED = 13
+_UNPACKED_TOP = 11
+_COVERED = 22
+_BLOCKING = 9
+_OUT_OF_RUN = 23
+_IN_TALON = 42
+_FILLING_A_COLUMN = 10
+_FILLED_SPACE = 17
+
+# What it adds to have no space, and to be in the middle of a split, which few wins need.
+_NO_SPACE = 12
+_SPLIT = 190
 
 # What it adds each time that the positions with the same packed cards double in number: those
 # alike in both colors, and those alike in the less familiar one.
-_FAMILIAR = 6
-_FAMILIAR_COLOR = 10
+_FAMILIAR = 8
+_FAMILIAR_COLOR = 11
 
 _RED = CARDS >> OTHER_COLOR << OTHER_COLOR
 _COUNTER_BITS = 12
@@ -50,14 +56,16 @@ def estimate(game: Record, position: Record, familiarity: Record) -> int:
     in_play = CARDS & ~position.home & ~game.undealt[position.stage]
     packed = position.on_first | position.on_second
     unpacked = in_play & ~(packed | position.talon | position.on_floor)
-    out_of_run = packed & ~links(game, position)
     total = _NOT_HOME * count(in_play)
     total += _UNPACKED * count(unpacked) + _UNPACKED_TOP * count(unpacked & TOPS)
+    total += _COVERED * count(unpacked & ~in_runs(game, position))
     total += _BLOCKING * count(position.blocking & ~packed)
-    total += _OUT_OF_RUN * count(out_of_run) + _CROSSED * count(out_of_run & twins(out_of_run))
+    total += _OUT_OF_RUN * count(packed & ~links(game, position))
     total += _IN_TALON * count(in_play & position.talon)
     total += _FILLING_A_COLUMN * count(position.on_floor & ~TOPS)
     total += _FILLED_SPACE * (game.columns - count(position.bare & FLOORS))
+    total += 0 if position.bare & FLOORS else _NO_SPACE
+    total += _SPLIT if position.stage >= game.whole_runs_stage and joinable(game, position) else 0
 
     stuck = unpacked | position.talon | position.home
     stage = position.stage << TOP_LEVEL + 1

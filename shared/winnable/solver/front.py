@@ -19,7 +19,8 @@ from winnable.solver.compiler import Array, load_cached
 from winnable.solver.dealing import make_dealer
 from winnable.solver.game import Pruning, make_game
 from winnable.solver.position import DEAL
-from winnable.solver.search import DONE, FINISH, PULSE, SIGNALS, STOP, make_memory
+from winnable.solver.search import make_memory
+from winnable.solver.signals import DONE, FINISH, PULSE, SIGNALS, STOP
 
 _USUAL_LINE = 1024
 

@@ -28,7 +28,8 @@ class Pruning(IntFlag):
     WHOLE_RUNS = 32
     LONE_SUIT = 64
     IDLE_MOVES = 128
-    ALL = 255
+    TWIN_RUNS = 256
+    ALL = 511
 
 
 GAME = np.dtype(
@@ -61,6 +62,7 @@ GAME = np.dtype(
         ("usual_like_parents_stage", "i8"),  # what that is until a deal voids the rule
         ("late_deals_stage", "i8"),
         ("whole_runs_stage", "i8"),
+        ("twin_runs_stage", "i8"),
         ("lone_suit_stage", "i8"),
         ("like_columns", "?"),
         ("idle_moves", "?"),
@@ -131,6 +133,9 @@ def _switch_on(game: Array, rules: Rules, pruning: Pruning) -> None:
     plain_color = rules.pack == "color" and not (rules.top_on_base or rules.take_back)
     lone_suit = uncovered if plain_color and runs_fill else never
     game["whole_runs_stage"] = whole_runs if Pruning.WHOLE_RUNS in pruning else never
+    runs_follow_cards = rules.spaces != "any" or rules.space_takes == "run"
+    twin_runs = uncovered if runs_follow_cards and Pruning.TWIN_RUNS in pruning else never
+    game["twin_runs_stage"] = twin_runs
     game["lone_suit_stage"] = lone_suit if Pruning.LONE_SUIT in pruning else never
     game["usual_like_parents_stage"] = game["like_parents_stage"]
     game["idle_moves"] = Pruning.IDLE_MOVES in pruning and not rules.take_back
@@ -143,5 +148,4 @@ def _ration_lookahead(game: Array, rules: Rules) -> None:
     plenty = 2 if rules.space_takes == "run" else 3
     game["plenty_of_spaces"] = plenty if rules.spaces == "any" else MAX_COLUMNS + 1
     game["parking_is_free"] = rules.spaces == "top-rank" and rules.stock != "columns"
-    share = {"columns": 600, "reserve": 150, "waste": 20}[rules.stock]
-    game["strict_share"] = min(share, 100) if rules.spaces == "any" else share
+    game["strict_share"] = {"columns": 3000, "reserve": 150, "waste": 10}[rules.stock]

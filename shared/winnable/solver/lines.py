@@ -3,12 +3,12 @@
 import numpy as np
 
 from winnable.solver.cards import CARDS, FLOORS, HOME, column_of
+from winnable.solver.columns import column_under
 from winnable.solver.compiler import Array, Record, inlined, int64, kernel, lowest
 from winnable.solver.moves import is_legal
 from winnable.solver.position import (
     DEAL,
     card_of,
-    column_under,
     lay_out,
     move_of,
     play,

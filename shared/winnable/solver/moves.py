@@ -14,8 +14,9 @@ from winnable.solver.cards import (
     only,
     twins,
 )
+from winnable.solver.columns import column_under
 from winnable.solver.compiler import Array, Record, inlined, kernel, lowest
-from winnable.solver.position import DEAL, card_of, column_under, links, move_of, target_of
+from winnable.solver.position import DEAL, card_of, links, move_of, target_of
 
 # Each card has two parents, a foundation and at most ten spaces to go to.
 MAX_MOVES = 52 * 13 + 1

@@ -14,12 +14,13 @@ from winnable.solver.cards import (
     LEVEL_MASK,
     SUIT_STEP,
     TALON,
-    column_of,
     first_parents,
     floor_of,
     only,
     twins,
+    with_runs,
 )
+from winnable.solver.columns import DIGITS, column_cards, column_number, put_in_column
 from winnable.solver.compiler import Array, Record, inlined, int64, kernel, lowest
 
 POSITION = np.dtype(
@@ -33,6 +34,7 @@ POSITION = np.dtype(
         ("talon", "i8"),  # the stock, the waste and the reserves
         ("loose", "i8"),  # the top cards of the waste and the reserves
         ("blocking", "i8"),  # the cards that were dealt over a lower card of their suit
+        ("digits", "i8", DIGITS),  # each card's column: see `columns.py`
         ("key", "i8"),
         ("stage", "i8"),
     ],
@@ -139,18 +141,11 @@ def _lift(game: Record, position: Record, card: int) -> None:
 @inlined
 def move_card(game: Record, position: Record, card: int, target: int) -> None:
     """Move a card with the run on it. The move must be legal."""
+    if game.awaiting[position.stage]:
+        run = with_runs(game, only(card), position.on_first, position.on_second)
+        put_in_column(position, run, column_number(position, target))
     _lift(game, position, card)
     _put(game, position, card, target)
-
-
-@inlined
-def column_under(position: Record, card: int) -> int:
-    """A card of the tableau with all that is under it, the floor too."""
-    column = only(card)
-    while only(card) & CARDS:
-        card = position.under[card]
-        column |= only(card)
-    return column
 
 
 @inlined
@@ -162,22 +157,16 @@ def _note_blocking(position: Record, card: int, pile: int) -> None:
 @inlined
 def _deal_to_columns(game: Record, position: Record, first: int, size: int) -> None:
     now_alike = like_floors(game, position.stage + 1) & ~like_floors(game, position.stage)
-    tops = position.bare
-    while tops:
-        top = lowest(tops)
-        tops &= tops - 1
-        bottom, floor, column = top, top, 0
-        while only(floor) & CARDS:
-            column |= only(floor)
-            bottom, floor = floor, int64(position.under[floor])
-        if column_of(floor) < size:
-            card = int64(game.stock[first + column_of(floor)])
-            position.talon ^= only(card)
-            position.bare |= only(card)
-            _put(game, position, card, top)
-            _note_blocking(position, card, column)
-            bottom = bottom if column else card
+    for column in range(size):
+        card, floor = int64(game.stock[first + column]), floor_of(column)
+        cards = column_cards(position, column)
+        position.talon ^= only(card)
+        position.bare |= only(card)
+        put_in_column(position, only(card), column)
+        _put(game, position, card, lowest(cards & position.bare))
+        _note_blocking(position, card, cards)
         if now_alike & only(floor):
+            bottom = lowest((cards | only(card)) & position.on_floor)
             position.key ^= _KEYS[floor, bottom] ^ _KEYS[_ON_LIKE_FLOOR, bottom]
 
 
@@ -264,5 +253,6 @@ def lay_out(game: Record, position: Record, deck: Array) -> None:
                 _note_blocking(position, card, pile)
                 top, pile = card, pile | only(card)
         position.bare |= only(top)
+        put_in_column(position, pile | only(floor_of(column)), column)
     if game.first_stage:
         deal(game, position)

@@ -11,37 +11,35 @@ import numpy as np
 
 from winnable.outcomes import LOST, UNFINISHED, UNKNOWN, WON
 from winnable.solver import frontier as waiting
-from winnable.solver.cards import CARDS, only
-from winnable.solver.compiler import Array, Record, inlined, int64, kernel, prefetch, read_afresh
-from winnable.solver.dead_ends import LOOKAHEAD, is_dead_end
+from winnable.solver.cards import CARDS
+from winnable.solver.compiler import Array, Record, inlined, int64, kernel, prefetch
 from winnable.solver.estimate import FAMILIARITY, estimate, forget
 from winnable.solver.frontier import FRONTIER, SLOT, slot_count
 from winnable.solver.game import MAX_STAGES
 from winnable.solver.moves import MAX_MOVES, list_moves
-from winnable.solver.position import POSITION, card_of, lay_out
+from winnable.solver.position import POSITION, lay_out
 from winnable.solver.pruning import play_safe_moves, search_key, take_step, useful_choices
-from winnable.solver.table import FIRST_SIZE, NODE, add_key, grown, index_size, rebuild
+from winnable.solver.rationing import RATIONS, STRICT_LOOK, is_hopeless, look_after, renew
+from winnable.solver.signals import is_stopped
+from winnable.solver.table import FIRST_SIZE, NODE, add_key, grown, index_size, list_size, rebuild
 
-# The numbers that a search shares with the threads that watch it.
-STOP, FINISH, PULSE, DONE = range(4)
-SIGNALS = 4
+# A large table is slow to reach, so a long search gathers some children before it looks them up.
+_NODES_FOR_EACH_GATHERED = 1024
+_MOST_GATHERED = 16
 
-_NO_LOOK, _QUICK_LOOK, _STRICT_LOOK = range(3)
-_QUICK_PATIENCE, _STRICT_PATIENCE = 100, 1000
-_HARD_DEAL = 1_000_000
-
-# The positions that the first and the last stage search in one turn.
-_FIRST_TURN, _LAST_TURN = 4, 18
+_CHILD = np.dtype(
+    [("position", POSITION), ("key", "i8"), ("parent", "u4"), ("move", "u2"), ("look", "u1")],
+    align=True,
+)
 
 SCRATCH = np.dtype(
     [
         ("frontier", FRONTIER),
-        ("lookahead", LOOKAHEAD),
+        ("rations", RATIONS),
         ("familiarity", FAMILIARITY),
         ("position", POSITION),
         ("moves", "u2", MAX_MOVES),
-        ("keys", "i8", MAX_MOVES),
-        ("children", POSITION, MAX_MOVES),
+        ("children", _CHILD, _MOST_GATHERED + MAX_MOVES),
     ],
     align=True,
 )
@@ -53,6 +51,7 @@ class Memory(NamedTuple):
     scratch: Array
     slots: Array
     nodes: Array
+    places: Array
     keys: Array
 
 
@@ -62,92 +61,77 @@ def make_memory(max_nodes: int) -> Memory:
         np.empty(slot_count(max_nodes), SLOT),
         np.empty(max_nodes, NODE),
         np.empty(index_size(max_nodes), np.int64),
+        np.empty(list_size(max_nodes), np.int64),
     )
 
 
 @inlined
-def _look_after(position: Record, move: int, child: Record) -> int:
-    """How hard to look for a dead end after a move. Moving a packed card seldom makes one."""
-    if child.stage != position.stage:
-        return _STRICT_LOOK
-    was_packed = (position.on_first | position.on_second) & only(card_of(move))
-    return _NO_LOOK if was_packed and child.home == position.home else _QUICK_LOOK
-
-
-@inlined
-def _is_hopeless(game: Record, slot: Record, lookahead: Record, node_count: int) -> bool:
-    position = slot.position
-    if not game.dead_ends or slot.look == _NO_LOOK:
-        return False
-    if is_dead_end(game, position, lookahead, False, _QUICK_PATIENCE):
-        return True
-    # The strict look costs much, so it is kept for where much of the game is still to come.
-    is_early = position.stage < game.last_stage or node_count > _HARD_DEAL
-    is_affordable = lookahead.strict_branches < game.strict_share * node_count // 100
-    if slot.look == _STRICT_LOOK and is_early and is_affordable:
-        return is_dead_end(game, position, lookahead, True, _STRICT_PATIENCE)
-    return False
+def _gather_children(
+    game: Record, memory: Memory, signals: Array, node_count: int, size: int
+) -> int:
+    """Take each useful step from the best positions that are no dead ends. Return their number."""
+    scratch, child_count = memory.scratch[0], 0
+    enough = min(node_count // _NODES_FOR_EACH_GATHERED, _MOST_GATHERED)
+    while scratch.frontier.stages and child_count <= enough and not is_stopped(signals):
+        slot = waiting.pop(game, scratch.frontier, memory.slots)
+        position = slot.position
+        if is_hopeless(game, position, slot.look, scratch.rations, node_count):
+            continue
+        scratch.frontier.turn -= 1
+        choices = useful_choices(game, position)
+        for step in range(list_moves(game, position, choices, scratch.moves)):
+            child, move = scratch.children[child_count], int64(scratch.moves[step])
+            child.position, child.parent, child.move = position, slot.node, move
+            take_step(game, child.position, move)
+            child.key = search_key(game, child.position)
+            child.look = look_after(game, position, move, child.position)
+            prefetch(memory.places, child.key & (size - 1))
+            child_count += 1
+    return child_count
 
 
 @kernel
 def explore(game: Record, memory: Memory, signals: Array, budget: int) -> tuple[int, int]:
     """Search from `scratch.position`. Return the verdict and the count of nodes. A win is last."""
-    scratch, slots, nodes, keys = memory.scratch[0], memory.slots, memory.nodes, memory.keys
-    frontier, moves, children = scratch.frontier, scratch.moves, scratch.children
-    position = scratch.position
+    scratch, slots, nodes, index = memory.scratch[0], memory.slots, memory.nodes, memory.places
+    frontier, root = scratch.frontier, scratch.position
 
     # 1. The root is the first node.
-    if position.home == CARDS:
+    if root.home == CARDS:
         return WON, 1
-    waiting.clear(frontier)
+    waiting.clear(frontier, root.stage)
     forget(scratch.familiarity)
-    scratch.lookahead.strict_branches = 0
-    node_count, size, stage, turn = 1, FIRST_SIZE, position.stage, 0
-    nodes[0].key = search_key(game, position)
-    rebuild(keys, size, nodes, node_count)
-    slot = waiting.push(frontier, slots, position, 0)
-    slot.node, slot.look = 0, _STRICT_LOOK
+    renew(scratch.rations)
+    node_count, size = 1, FIRST_SIZE
+    memory.keys[0] = search_key(game, root)
+    if not rebuild(index, size, memory.keys, node_count, signals):
+        return UNFINISHED, node_count
+    slot = waiting.push(game, frontier, slots, root, estimate(game, root, scratch.familiarity))
+    slot.node, slot.look = 0, STRICT_LOOK
 
+    # 2. Step on from the best positions, and keep those that are new.
     while frontier.stages:
-        signals[PULSE] += 1
-        if read_afresh(signals, STOP):
+        if is_stopped(signals):
             return UNFINISHED, node_count
-
-        # 2. Take the best position of the stage whose turn it is, unless it is a dead end.
-        if turn <= 0 or not frontier.stages >> stage & 1:
-            stage = waiting.stage_after(frontier, stage)
-            turn = _FIRST_TURN + (_LAST_TURN - _FIRST_TURN) * stage // max(game.last_stage, 1)
-        slot = waiting.pop(frontier, slots, stage)
-        if _is_hopeless(game, slot, scratch.lookahead, node_count):
-            continue
-        turn -= 1
-
-        # 3. Take each useful step from it, while the memory fetches their places in the table.
-        scratch.position, parent = slot.position, slot.node
-        step_count = list_moves(game, position, useful_choices(game, position), moves)
-        for step in range(step_count):
-            children[step] = position
-            take_step(game, children[step], int64(moves[step]))
-            scratch.keys[step] = search_key(game, children[step])
-            prefetch(keys, scratch.keys[step] & (size - 1))
-
-        # 4. Keep the positions that are new.
-        for step in range(step_count):
-            child, key = children[step], scratch.keys[step]
-            if not add_key(keys, size, key):
+        for place in range(_gather_children(game, memory, signals, node_count, size)):
+            child = scratch.children[place]
+            if not add_key(index, size, child.key):
                 continue
             if node_count >= budget or waiting.is_full(frontier, slots):
                 return UNKNOWN, node_count
             node = nodes[node_count]
-            node.key, node.parent, node.move = key, parent, moves[step]
-            if child.home == CARDS:
+            node.parent, node.move = child.parent, child.move
+            if child.position.home == CARDS:
                 return WON, node_count + 1
-            slot = waiting.push(frontier, slots, child, estimate(game, child, scratch.familiarity))
-            slot.node, slot.look = node_count, _look_after(position, int64(moves[step]), child)
+            distance = estimate(game, child.position, scratch.familiarity)
+            slot = waiting.push(game, frontier, slots, child.position, distance)
+            slot.node, slot.look = node_count, child.look
+            size = grown(index, size, memory.keys, node_count, child.key, signals)
             node_count += 1
-            size = grown(keys, size, nodes, node_count)
+            if not size:
+                return UNFINISHED, node_count
 
-    # 5. Every position that could matter has been seen, and none is won.
+    # 3. Every position that could matter has been seen, and none is won.
     return LOST, node_count
 
 

@@ -4,9 +4,9 @@ Here a card on its first parent is in a run, and one on its second is not.
 """
 
 from winnable.solver.cards import CARDS, FLOORS, twins
-from winnable.solver.compiler import Record, inlined, lowest
+from winnable.solver.columns import column_cards
+from winnable.solver.compiler import Record, count, inlined
 from winnable.solver.moves import Choices, in_runs
-from winnable.solver.position import column_under
 
 
 @inlined
@@ -28,11 +28,9 @@ def _in_awaiting_columns(game: Record, position: Record, movers: int) -> int:
     awaiting = game.awaiting[position.stage]
     if awaiting & position.bare or awaiting == game.awaiting[0]:
         return movers
-    cards, tops = 0, position.bare
-    while tops:
-        column = column_under(position, lowest(tops))
-        cards |= column & movers if column & awaiting else 0
-        tops &= tops - 1
+    cards = 0
+    for column in range(count(awaiting)):
+        cards |= column_cards(position, column) & movers
     reached = cards
     while reached:
         reached = (reached | twins(reached)) >> 1 & movers & position.on_first & ~cards
@@ -43,19 +41,24 @@ def _in_awaiting_columns(game: Record, position: Record, movers: int) -> int:
 @inlined
 def _worth_splitting(game: Record, position: Record, movers: int, newcomers: int) -> int:
     """The cards in runs whose split could serve a deal, a space, or a newcomer's packing."""
-    linked = movers & position.on_first
+    linked = may_split = movers & position.on_first
+    if position.stage >= game.twin_runs_stage:
+        # Twin runs: twins that both lie on their own suit stay there, and one that can get there
+        # has no use for the other's place.
+        may_split &= ~twins(position.on_first)
+        newcomers &= ~(twins(linked) & (position.bare & CARDS) >> 1)
     wanted = 0
     if game.awaiting[position.stage]:
         wanted = linked & _in_awaiting_columns(game, position, movers)
     if position.bare & FLOORS and game.space_fillers == CARDS:
-        wanted |= linked & twins(linked) if _spaces_undo_joins(game, position) else linked
+        wanted |= may_split & twins(linked) if _spaces_undo_joins(game, position) else linked
     elif position.bare & FLOORS and game.space_fillers and not game.space_takes_runs:
         wanted = linked
     # A card that packs on the twin suit needs its host bare, and pins the run that the host is in.
     while True:
         hosts = twins((newcomers | wanted) << 1) & movers
         above_hosts = ((hosts & linked) + linked) ^ linked | hosts
-        more = (hosts >> 1 | above_hosts) & linked & ~wanted
+        more = (hosts >> 1 | above_hosts) & may_split & ~wanted
         if not more:
             return int(wanted)
         wanted |= more
