@@ -145,6 +145,13 @@ def test_an_unknown_deal_can_be_searched_further(service, page):
     expect(page.locator("#verdict")).to_contain_text("each checked by the referee")
 
 
+def test_a_win_is_shown_even_if_this_solver_needs_more_than_the_jobs_budget(service, page):
+    job = service.run(first_deal=WON_DEAL, deals=1)
+    assert service.redis.hset(f"winnable:job:{job.id}", "max_nodes", 1) == 0
+    page.goto(f"{service.url}/jobs/{job.id}/deals/{WON_DEAL}")
+    expect(page.locator("#verdict")).to_contain_text("each checked by the referee")
+
+
 def test_a_lost_deal_has_no_player_and_a_bad_link_says_why(service, page):
     page.goto(f"{service.url}/deal?variant=agnes&deal={LOST_DEAL}")
     expect(page.locator("#verdict")).to_contain_text("Lost")

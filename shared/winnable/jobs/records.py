@@ -23,7 +23,10 @@ HOLD_SECONDS = 5
 
 OBSTACLES = {
     "no_workers": "No worker is running. Start one with `winnable worker`.",
-    "other_version": "No worker runs solver version {version}, and other versions never mix in.",
+    "other_version": (
+        "No worker runs solver version {version}, and other versions never mix in."
+        " Start one that does. A job can also be cancelled, which keeps what it has found."
+    ),
     "full": FULL,
     "disk": "Redis cannot write its file. Make room on its disk.",
 }

@@ -15,6 +15,7 @@ from winnable.jobs.models import Job, Solve, SolveRequest
 from winnable.jobs.plans import plan_deal
 from winnable.jobs.records import SolveSpec, notice, read_solutions, solve_of
 from winnable.jobs.store import Reply, Store
+from winnable.limits import DEFAULT_MAX_NODES
 from winnable.outcomes import Solution
 from winnable.settings import Settings
 from winnable.version import SOLVER_VERSION
@@ -130,11 +131,12 @@ class Solves:
 
 
 def _batches(job: Job, decks: Iterator[tuple[int, Deck]]) -> Iterator[Batch]:
+    max_nodes, pruning = job.max_nodes, job.pruning
+    if job.solver_version != SOLVER_VERSION:
+        # This solver may need more nodes for a win than the one that found it.
+        max_nodes, pruning = max(max_nodes, DEFAULT_MAX_NODES), True
     while some := list(islice(decks, BATCH_DEALS)):
         spec = SolveSpec(
-            variant=job.variant,
-            rules=job.rules,
-            pruning=job.pruning,
-            decks=[deck for _, deck in some],
+            variant=job.variant, rules=job.rules, pruning=pruning, decks=[deck for _, deck in some]
         )
-        yield Batch(secrets.token_hex(16), [deal for deal, _ in some], spec, job.max_nodes)
+        yield Batch(secrets.token_hex(16), [deal for deal, _ in some], spec, max_nodes)
