@@ -1,9 +1,9 @@
 """Limits on what can be asked of the solver."""
 
-# The most that keeps a solver process under 600 MB.
+# This keeps a solver process under 600 MB.
 DEFAULT_MAX_NODES = 12_000_000
 
-# A deal that spends all of this needs about 11 GB.
+# A deal that spends all of this needs about 9 GB.
 MAX_NODES = 400_000_000
 
 # Redis holds a byte for each finished deal, so a job of this size ends at about 10 GB.

@@ -45,6 +45,15 @@ def test_the_first_compilation_is_announced_and_can_be_interrupted(tmp_path):
         assert run.press_ctrl_c().status == -signal.SIGINT
 
 
+def test_the_process_that_compiles_ends_with_its_parent(tmp_path):
+    with Running(tmp_path, "run", "agnes", "--deals", 1, NUMBA_CACHE_DIR=str(tmp_path)) as run:
+        run.await_text("Compiling the solver")
+        children = wait_until(run.descendants)
+        run.process.kill()
+        await_gone(children)
+    assert not list(tmp_path.rglob("*.nbc")), "it went on to the end"
+
+
 def test_ctrl_c_prints_the_result_so_far_and_leaves_no_process(tmp_path):
     words = ["--deals", ENDLESS, "--processes", 2, "--json", "--csv", "deals.csv"]
     with Running(tmp_path, "run", "agnes", *words, "--manifest", "result.json") as run:

@@ -5,10 +5,9 @@ from winnable.solver.front import (
     Solver,
     Stopped,
     WrongSolutionError,
-    is_compiled,
-    warm_up,
 )
 from winnable.solver.game import Pruning
+from winnable.solver.loading import is_compiled, warm_up
 
 __all__ = [
     "Control",

@@ -52,6 +52,10 @@ def entry(function: Callable[..., Any]) -> Any:
         return njit(function, **_OPTIONS)
 
 
+def is_kept_on_disk(function: Any) -> bool:
+    return function.stats.cache_path is not None
+
+
 class _NotCachedError(Exception):
     pass
 

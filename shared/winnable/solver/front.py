@@ -2,9 +2,7 @@
 
 from collections.abc import Callable
 from functools import cache
-from typing import Any
 
-import numba
 import numpy as np
 
 from winnable.errors import InputError, WinnableError
@@ -15,7 +13,7 @@ from winnable.game.rules import Rules
 from winnable.limits import DEFAULT_MAX_NODES, MAX_NODES
 from winnable.outcomes import LOST, UNKNOWN, VERDICT_MASK, VERDICTS, WON, ChunkResult, Solution
 from winnable.solver.chunks import TALLY, solve_chunk
-from winnable.solver.compiler import Array, load_cached
+from winnable.solver.compiler import Array
 from winnable.solver.dealing import make_dealer
 from winnable.solver.game import Pruning, make_game
 from winnable.solver.position import DEAL
@@ -170,28 +168,3 @@ class Solver:
 def _move(code: int) -> Move:
     card, column = divmod(code, 64)
     return Move() if code == DEAL else Move(card, column or None)
-
-
-def _signature() -> tuple[Any, ...]:
-    rules, cards = Rules(), np.zeros(0, np.uint8)
-    examples = (
-        make_game(rules, Pruning.ALL),
-        make_memory(1),
-        make_dealer(rules, 0, None),
-        cards,
-        Control().signals,
-        cards,
-        np.zeros(1, TALLY),
-        np.zeros(0, np.uint16),
-    )
-    return tuple(map(numba.typeof, examples))
-
-
-def is_compiled() -> bool:
-    """Whether the kernel is ready without being compiled. If so, this loads it."""
-    return load_cached(solve_chunk, _signature())
-
-
-def warm_up() -> None:
-    """Load the kernel, or compile it if this machine has not done so before."""
-    solve_chunk.compile(_signature())
