@@ -19,10 +19,13 @@ ALLOWED_SECONDS = 3
 
 @cache
 def is_easy_before_hard(deal):
-    """Whether the plain search settles this deal at once, and not the next."""
+    """Whether the plain search settles this deal at once, and spends a whole budget on the next.
+
+    An easier one could end by itself just as a test sets out to stop it.
+    """
     compile_solver()
     rules = resolve_rules(VARIANT, {})
-    quick, patient = Solver(rules, 10_000, pruning=False), Solver(rules, 1_000_000, pruning=False)
+    quick, patient = Solver(rules, 10_000, pruning=False), Solver(rules, pruning=False)
     return not quick.solve_range(deal, 1).unknown and patient.solve_range(deal + 1, 1).unknown
 
 
