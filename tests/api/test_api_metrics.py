@@ -109,7 +109,11 @@ def test_all_processes_of_all_replicas_report_the_same_exact_count(fleet):
     with Api(replicas[0].url, headers=CLOSING) as one, Api(replicas[1].url, headers=CLOSING) as two:
         clients = [one, two]
         wait_until(lambda: processes_that_answered() == 4)
-        wait_until(lambda: counts(one) == {sent})
+        # Both are asked, since counts that a slow Redis held up go with the next request.
+        wait_until(
+            lambda: counts(one) | counts(two) == {sent},
+            what=lambda: f"a count of {sent}, not {counts(one)}",
+        )
         assert all(counts(api) == {sent} for api in clients * 5)
         replicas[0].kill()
         assert counts(two) == {sent}

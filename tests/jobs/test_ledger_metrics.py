@@ -1,5 +1,9 @@
 """The figures of the whole service, and the ledger when Redis is away or full."""
 
+import multiprocessing
+import secrets
+import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 from math import inf
 
@@ -54,6 +58,34 @@ def test_requests_of_many_threads_and_replicas_add_up(books, ledger):
     figures = ledger.metrics()
     assert figures.requests == {("GET", "/a", "200"): 200}
     assert dict(figures.request_seconds["/a"].buckets[1:3]) == {0.01: 0, 0.025: 200}
+
+
+def test_a_forked_process_counts_first_requests_that_come_at_once(ledger, monkeypatch):
+    processes, threads = 3, 8
+    token_hex = secrets.token_hex
+
+    def slow_token_hex(size):
+        """Lets the other threads in while a process is choosing its name."""
+        time.sleep(0.05)
+        return token_hex(size)
+
+    def serve():
+        together = threading.Barrier(threads)
+
+        def answer(_):
+            together.wait(60)
+            ledger.count_request("GET", "/a", 200, 0)
+
+        with ThreadPoolExecutor(threads) as pool:
+            list(pool.map(answer, range(threads)))
+
+    monkeypatch.setattr(secrets, "token_hex", slow_token_hex)
+    ledger.count_request("GET", "/a", 200, 0)
+    for _ in range(processes):
+        child = multiprocessing.get_context("fork").Process(target=serve, daemon=True)
+        child.start()
+        child.join(60)
+    assert ledger.metrics().requests == {("GET", "/a", "200"): 1 + processes * threads}
 
 
 def test_requests_during_an_outage_are_counted_after_it(fleet, monkeypatch):

@@ -120,11 +120,21 @@ class RequestCounter:
 
     def __init__(self, store: Store) -> None:
         self._store = store
-        self._start_afresh()
+        self._senders: dict[int, _Sender] = {}
 
-    def _start_afresh(self) -> None:
-        self._pid = os.getpid()
-        self._sender = secrets.token_hex(8)
+    def add(self, method: str, route: str, status: int, seconds: float) -> None:
+        pid = os.getpid()
+        # A forked process needs its own. If several threads make one, all get the first.
+        sender = self._senders.get(pid) or self._senders.setdefault(pid, _Sender(self._store))
+        sender.add(method, route, status, seconds)
+
+
+class _Sender:
+    """One process's counts. They go in numbered batches, of which the ledger drops repeats."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._name = secrets.token_hex(8)
         self._noting, self._sending = threading.Lock(), threading.Lock()
         self._noted: Counter[str] = Counter()
         self._unconfirmed: Counter[str] = Counter()
@@ -132,8 +142,6 @@ class RequestCounter:
         self._rest_until = 0.0
 
     def add(self, method: str, route: str, status: int, seconds: float) -> None:
-        if self._pid != os.getpid():
-            self._start_afresh()
         method, route = method.replace(" ", "_"), route.replace(" ", "_")
         with self._noting:
             self._noted[f"requests {method} {route} {status}"] += 1
@@ -158,7 +166,7 @@ class RequestCounter:
             self._batch += 1
         self._store.run(
             "count",
-            sender=self._sender,
+            sender=self._name,
             batch=self._batch,
             increments={field: str(amount) for field, amount in self._unconfirmed.items()},
             keep_seconds=SENDER_SECONDS,
