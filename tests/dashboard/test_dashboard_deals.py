@@ -145,11 +145,17 @@ def test_an_unknown_deal_can_be_searched_further(service, page):
     expect(page.locator("#verdict")).to_contain_text("each checked by the referee")
 
 
-def test_a_win_is_shown_even_if_this_solver_needs_more_than_the_jobs_budget(service, page):
-    job = service.run(first_deal=WON_DEAL, deals=1)
-    assert service.redis.hset(f"winnable:job:{job.id}", "max_nodes", 1) == 0
-    page.goto(f"{service.url}/jobs/{job.id}/deals/{WON_DEAL}")
-    expect(page.locator("#verdict")).to_contain_text("each checked by the referee")
+def test_an_earlier_solvers_win_is_shown_even_if_the_jobs_search_would_not_find_it(service, page):
+    # The plain search leaves this deal unknown at the default budget.
+    deal = 8
+    job = service.run("agnes-bernauer", first_deal=deal, deals=1)
+    key = f"winnable:job:{job.id}"
+    spec = json.loads(service.redis.hget(key, "spec")) | {"pruning": False}
+    earlier = {"version": "1", "max_nodes": 1, "spec": json.dumps(spec)}
+    assert service.redis.hset(key, mapping=earlier) == 0
+    page.goto(f"{service.url}/jobs/{job.id}/deals/{deal}")
+    expect(page.locator("#verdict")).to_contain_text("nodes searched")
+    assert "each checked by the referee" in page.locator("#verdict").inner_text()
 
 
 def test_a_lost_deal_has_no_player_and_a_bad_link_says_why(service, page):

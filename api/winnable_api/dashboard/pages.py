@@ -4,7 +4,7 @@ from flask import Blueprint, Response, render_template, request
 
 from winnable.game.dealfiles import FORMATS, MAX_DEAL_BYTES
 from winnable.limits import DEFAULT_MAX_NODES, MAX_NODES, MAX_OWN_DECKS
-from winnable.version import VERSION
+from winnable.version import SOLVER_VERSION, VERSION
 from winnable_api.context import service
 
 # No other host, and no inline script: markup that slipped into a page could not run.
@@ -72,4 +72,5 @@ def _page(name: str, **subject: str) -> str:
         limits=limits,
         formats=FORMATS,
         version=VERSION,
+        solver_version=SOLVER_VERSION,
     )

@@ -6,6 +6,8 @@ import { capitalized } from "./format.js";
 
 export const limits = JSON.parse(document.body.dataset.limits);
 
+export const solverVersion = document.body.dataset.solverVersion;
+
 /** The job and the deal number in the page's path, where it has them. */
 export const subject = JSON.parse(document.body.dataset.subject);
 

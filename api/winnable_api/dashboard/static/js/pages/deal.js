@@ -6,7 +6,7 @@ import { Table } from "../cards/table.js";
 import { get, jobPath, post } from "../lib/api.js";
 import { byId, fill, html, withCode } from "../lib/dom.js";
 import { compact, counted } from "../lib/format.js";
-import { eventually, limits, query, setTitle, subject } from "../lib/page.js";
+import { eventually, limits, query, setTitle, solverVersion, subject } from "../lib/page.js";
 import { copyOnClick, save } from "../lib/transfer.js";
 import { gameName } from "../parts/catalog.js";
 import { editor, suggest } from "../parts/deal-form.js";
@@ -43,8 +43,11 @@ function show({ deal, origin, job }) {
   table.load(positionsOf(deal.layout, deal.rules, []));
   fill(byId("step"), "The deal");
   const search = job ? { max_nodes: job.max_nodes, pruning: job.pruning } : {};
-  // A later solver version may need more nodes for a win than the one that found it.
-  if (job && deal.verdict === "won") search.max_nodes = Math.max(job.max_nodes, limits.defaultNodes);
+  // As in an export: this solver may need more nodes for a win than the one that found it.
+  if (deal.verdict === "won" && job.solver_version !== solverVersion) {
+    search.max_nodes = Math.max(job.max_nodes, limits.defaultNodes);
+    search.pruning = true;
+  }
   // Only a win has anything that the job did not keep: its moves.
   if (deal.verdict && deal.verdict !== "won") showVerdict({ ...search, verdict: deal.verdict }, deal, table);
   else findSolution(search, deal, table);
