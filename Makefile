@@ -63,7 +63,7 @@ clean: ## Remove the environment and the caches; stored jobs stay
 ##@ Long checks
 
 known-answers: dev ## Check every known verdict
-	$(LONG) tests/solver/test_known_answers.py $(ARGS)
+	$(LONG) tests/agnes/test_known_answers.py $(ARGS)
 
 audit-pruning: dev ## Compare the pruned search with the plain one, on every variant
 	$(PYTHON_IN_VENV) benchmarks/audit_pruning.py $(ARGS)

@@ -55,7 +55,7 @@ services:
       REDISCLI_AUTH: ${WINNABLE_REDIS_PASSWORD:-}
     volumes:
       - ./services/redis/redis.conf:/etc/redis/redis.conf:ro
-      - ./shared/winnable/jobs/start-redis.sh:/etc/redis/start.sh:ro
+      - ./shared/winnable/ledger/start-redis.sh:/etc/redis/start.sh:ro
       - redis:/data
     healthcheck:
       <<: *healthcheck

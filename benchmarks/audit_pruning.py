@@ -12,10 +12,10 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 from common import positive
+from winnable.engines.agnes import Solver, warm_up
 from winnable.game.variants import VARIANTS
-from winnable.local.machine import available_cores
+from winnable.library.local.machine import available_cores
 from winnable.outcomes import Verdict, verdict_of
-from winnable.solver import Solver, warm_up
 
 CHUNK = 50
 COLUMNS = ("both won", "both lost", "only pruned", "only plain", "neither", "contradict")

@@ -50,13 +50,13 @@ class Run:
 
 def load_kernel() -> None:
     # Only children import the solver: a new process starts with its parent's peak memory.
-    from winnable.solver import warm_up
+    from winnable.engines.agnes import warm_up
 
     warm_up()
 
 
 def measure(variant: str, deals: int, head: int, max_nodes: int) -> Run:
-    from winnable.solver import Solver
+    from winnable.engines.agnes import Solver
 
     load_kernel()
     rules = VARIANTS[variant].rules

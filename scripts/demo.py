@@ -5,7 +5,7 @@ import contextlib
 from pathlib import Path
 
 import winnable
-from winnable.inputs import job_request
+from winnable.library.inputs import job_request
 from winnable_cli import following, reports
 from winnable_cli.launcher.folder import FolderInUseError
 from winnable_cli.launcher.service import Service

@@ -11,7 +11,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from winnable.connection import DEFAULT_SERVER
+from winnable.library.connection import DEFAULT_SERVER
 from winnable_cli.launcher.service import Service
 
 BLOCK = re.compile(r"(?<=^```console\n).*?(?=^```$)", re.DOTALL | re.MULTILINE)

@@ -23,7 +23,7 @@ def worker_trouble() -> str | None:
     """A worker is healthy while the ledger hears from it. Each container has its own host name."""
     # Late, so that the API's check stays light.
     from winnable.errors import WinnableError
-    from winnable.jobs.ledger import Ledger
+    from winnable.ledger.ledger import Ledger
     from winnable.settings import load_settings
 
     try:

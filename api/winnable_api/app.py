@@ -6,15 +6,15 @@ from functools import partial
 
 from flask import Flask, Response, g, request
 
-from winnable.jobs.ledger import Ledger
+from winnable.ledger.ledger import Ledger
 from winnable.settings import Settings
 from winnable_api import dashboard
 from winnable_api.access import READING_METHODS, check_access, host_names
 from winnable_api.bodies import check_body
-from winnable_api.context import EXTENSION, Service, service
+from winnable_api.context import EXTENSION, AppContext, service
 from winnable_api.openapi import PREFIX, Application
 from winnable_api.problems import register_error_handlers
-from winnable_api.routes import deals, fleet, games, jobs, studies
+from winnable_api.routes import deals, fleet, games, jobs, results
 
 SAFETY_HEADERS = {
     "X-Content-Type-Options": "nosniff",
@@ -37,13 +37,13 @@ def create_app(settings: Settings, *own_names: str) -> Flask:
     """
     app = Application()
     names = host_names(settings, *own_names)
-    app.extensions[EXTENSION] = Service(settings, Ledger(settings), names)
+    app.extensions[EXTENSION] = AppContext(settings, Ledger(settings), names)
     register_error_handlers(app)
     for step in (_start_clock, check_access, check_body):
         app.before_request(step)
     app.after_request(_add_headers)
     app.after_request(_record)
-    for routes in (jobs, studies, deals, games, fleet):
+    for routes in (jobs, results, deals, games, fleet):
         app.register_api(routes.blueprint)
     app.register_api(fleet.probes)
     app.finish_document()

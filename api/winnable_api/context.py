@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from flask import current_app
 
-from winnable.jobs.ledger import Ledger
+from winnable.ledger.ledger import Ledger
 from winnable.settings import Settings
 
 EXTENSION = "winnable"
@@ -18,7 +18,7 @@ LONG_READS = THREADS // 2
 
 
 @dataclass(frozen=True)
-class Service:
+class AppContext:
     """The settings, the ledger, and the places for requests that read whole jobs."""
 
     settings: Settings
@@ -27,7 +27,7 @@ class Service:
     long_reads: threading.Semaphore = field(default_factory=lambda: threading.Semaphore(LONG_READS))
 
 
-def service() -> Service:
+def service() -> AppContext:
     """The service of the application that is handling this request."""
-    found: Service = current_app.extensions[EXTENSION]
+    found: AppContext = current_app.extensions[EXTENSION]
     return found

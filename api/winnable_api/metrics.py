@@ -15,11 +15,11 @@ from prometheus_client.core import (
 )
 from prometheus_client.registry import Collector
 
+from winnable.errors import UnavailableError
 from winnable.game.variants import VARIANTS
-from winnable.jobs.errors import UnavailableError
-from winnable.jobs.ledger import Ledger
-from winnable.jobs.metrics import ClusterMetrics, Histogram
 from winnable.jobs.models import FleetStatus, Job
+from winnable.ledger.ledger import Ledger
+from winnable.ledger.metrics import ClusterMetrics, Histogram
 from winnable.outcomes import Verdict
 from winnable.version import SOLVER_VERSION, VERSION
 

@@ -9,10 +9,16 @@ from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 from werkzeug.exceptions import HTTPException, MethodNotAllowed, NotFound
 
-from winnable.errors import InputError, WinnableError
-from winnable.inputs import describe_fault
-from winnable.jobs.errors import BusyError, ConflictError, NotFoundError, UnavailableError
+from winnable.errors import (
+    BusyError,
+    ConflictError,
+    InputError,
+    NotFoundError,
+    UnavailableError,
+    WinnableError,
+)
 from winnable.jobs.models import Answer
+from winnable.library.inputs import describe_fault
 
 MEDIA_TYPE = "application/problem+json"
 RETRY_AFTER_SECONDS = 5

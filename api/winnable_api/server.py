@@ -15,7 +15,7 @@ from gunicorn.app.base import BaseApplication
 from gunicorn.glogging import Logger
 
 from winnable.errors import InputError, WinnableError
-from winnable.jobs.ledger import Ledger
+from winnable.ledger.ledger import Ledger
 from winnable.logs import configure_logging
 from winnable.settings import Settings, load_settings
 from winnable_api.access import check_exposure

@@ -9,10 +9,9 @@ from functools import partial
 
 from flask import Response
 
-from winnable.errors import WinnableError
-from winnable.jobs.errors import BusyError
+from winnable.errors import BusyError, WinnableError
 from winnable.jobs.models import Job
-from winnable.studies.blocks import ReadOutcomes
+from winnable.results.blocks import ReadOutcomes
 from winnable_api.context import service
 
 # A header and the first rows. A failure up to there still gets a status code and a message.

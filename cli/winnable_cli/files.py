@@ -11,9 +11,9 @@ from typing import cast, overload
 
 from winnable.errors import InputError, WinnableError
 from winnable.jobs.models import Job
+from winnable.library.runner import Runner
 from winnable.outcomes import VERDICT_CODES, Verdict
-from winnable.runner import Runner
-from winnable.studies.export import DealFilter, ExportFormat
+from winnable.results.export import DealFilter, ExportFormat
 from winnable_cli.terminal import show, tell
 
 STANDARD_STREAM = Path("-")

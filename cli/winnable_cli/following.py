@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING
 
 import winnable
 from winnable.jobs.models import Job, JobRequest
+from winnable.library.runner import Runner
 from winnable.limits import MAX_NODES
-from winnable.runner import Runner
 from winnable_cli import reports
 from winnable_cli.progress import Watch
 from winnable_cli.terminal import FAILED, INTERRUPTED, show, show_json, tell
 
 if TYPE_CHECKING:
-    from winnable.client import Client
+    from winnable.library.client import Client
 
 # Live workers hand in their deals within 3 s. The lease of a dead one is not worth waiting for.
 CANCEL_SECONDS = 5

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from winnable.jobs.models import FleetStatus, Job, Worker
-from winnable.studies.manifest import Manifest
+from winnable.results.manifest import Manifest
 from winnable_cli.games import describe_published, title
 from winnable_cli.text import counted, duration, percentages, rate_with_interval, table
 

@@ -5,12 +5,11 @@ import io
 import itertools
 from collections.abc import Iterator, Mapping, Sequence
 
-from winnable.errors import InputError
-from winnable.jobs.errors import ConflictError
+from winnable.errors import ConflictError, InputError
 from winnable.jobs.models import Job, JobRequest
 from winnable.jobs.plans import plan_job
-from winnable.runner import Runner
-from winnable.studies.compare import Comparison
+from winnable.library.runner import Runner
+from winnable.results.compare import Comparison
 from winnable_cli.games import title
 from winnable_cli.options import parse_rules
 from winnable_cli.reports import describe_deals, list_deals

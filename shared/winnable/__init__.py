@@ -17,25 +17,25 @@ from winnable.version import VERSION as __version__
 # Every part of the service imports this package, and the API must not load the solver with it.
 # So each of these names is imported when it is first used.
 _MODULES = {
-    "BusyError": "jobs.errors",
-    "Client": "client",
-    "Comparison": "studies.compare",
-    "ConflictError": "jobs.errors",
-    "DealResult": "runner",
+    "BusyError": "errors",
+    "Client": "library.client",
+    "Comparison": "results.compare",
+    "ConflictError": "errors",
+    "DealResult": "library.runner",
     "FleetStatus": "jobs.models",
     "Job": "jobs.models",
     "JobSummary": "jobs.models",
-    "Local": "local.machine",
-    "Manifest": "studies.manifest",
-    "NotFoundError": "jobs.errors",
+    "Local": "library.local.machine",
+    "Manifest": "results.manifest",
+    "NotFoundError": "errors",
     "Rules": "game.rules",
     "Solve": "jobs.models",
-    "UnavailableError": "jobs.errors",
+    "UnavailableError": "errors",
     "Variant": "game.variants",
     "Worker": "jobs.models",
-    "run": "shortcuts",
-    "solve": "shortcuts",
-    "variants": "shortcuts",
+    "run": "library.shortcuts",
+    "solve": "library.shortcuts",
+    "variants": "library.shortcuts",
 }
 
 __all__ = [
@@ -64,16 +64,16 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
-    from winnable.client import Client
+    from winnable.errors import BusyError, ConflictError, NotFoundError, UnavailableError
     from winnable.game.rules import Rules
     from winnable.game.variants import Variant
-    from winnable.jobs.errors import BusyError, ConflictError, NotFoundError, UnavailableError
     from winnable.jobs.models import FleetStatus, Job, JobSummary, Solve, Worker
-    from winnable.local.machine import Local
-    from winnable.runner import DealResult
-    from winnable.shortcuts import run, solve, variants
-    from winnable.studies.compare import Comparison
-    from winnable.studies.manifest import Manifest
+    from winnable.library.client import Client
+    from winnable.library.local.machine import Local
+    from winnable.library.runner import DealResult
+    from winnable.library.shortcuts import run, solve, variants
+    from winnable.results.compare import Comparison
+    from winnable.results.manifest import Manifest
 else:
 
     def __getattr__(name: str) -> object:

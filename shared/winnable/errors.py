@@ -11,3 +11,27 @@ class InputError(WinnableError, ValueError):
     def __init__(self, message: str, field: str | None = None) -> None:
         super().__init__(message)
         self.field = field
+
+
+class NotFoundError(WinnableError):
+    """There is no such job or solve."""
+
+
+class ConflictError(WinnableError):
+    """The request is sound, but not for a job in this state."""
+
+
+class BusyError(WinnableError):
+    """Too many jobs or solves are open. The same request will do later."""
+
+
+class UnavailableError(WinnableError):
+    """Redis cannot be used at the moment."""
+
+
+class LedgerFullError(UnavailableError):
+    """Redis has no memory left for this."""
+
+
+class FormatError(UnavailableError):
+    """Redis holds data written by a newer release."""

@@ -8,7 +8,7 @@ from api_calls import JOB, Api, accepted, id_of, refused
 
 from support.clerk import Clerk
 from support.waiting import wait_until
-from winnable.jobs.work import WorkLedger
+from winnable.ledger.work import WorkLedger
 from winnable_api.metrics import MAX_JOBS
 
 CLOSING = {"Connection": "close"}

@@ -9,9 +9,9 @@ import pytest
 import winnable
 from support.fleet import Fleet
 from support.releases import RELEASES, restore
+from winnable.engines.agnes import Solver
 from winnable.game.numbering import numbered_deck
 from winnable.game.referee import Move, replay
-from winnable.solver import Solver
 
 ENDED = ["small budget", "own decks", "settled"]
 

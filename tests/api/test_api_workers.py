@@ -8,7 +8,7 @@ from api_calls import Api, accepted, cards_of, deal_file, id_of
 from winnable.game.cards import parse_deck
 from winnable.game.referee import Move, replay
 from winnable.game.rules import Rules
-from winnable.studies.manifest import read_manifest
+from winnable.results.manifest import read_manifest
 
 # A game whose deals are settled quickly, with a budget that bounds the rare hard one.
 QUICK = {"variant": "agnes-sorel", "max_nodes": 20_000}

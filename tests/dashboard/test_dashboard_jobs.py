@@ -29,7 +29,7 @@ from winnable.game.numbering import numbered_deck
 from winnable.game.referee import Board, Move, replay
 from winnable.game.rules import Rules
 from winnable.game.variants import resolve_rules
-from winnable.studies.manifest import make_manifest, read_manifest
+from winnable.results.manifest import make_manifest, read_manifest
 
 AGNES = Rules()
 

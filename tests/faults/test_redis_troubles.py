@@ -14,7 +14,7 @@ from support.fleet import Fleet
 from support.processes import free_port
 from support.relay import Relay
 from support.waiting import wait_until
-from winnable.jobs.errors import UnavailableError
+from winnable.errors import UnavailableError
 
 ENDLESS = {"deals": 10**9, "max_nodes": 2000}
 PASSWORD = "p@ss/w0rd#?"

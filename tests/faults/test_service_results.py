@@ -9,11 +9,11 @@ from support.clean import clean_run_of
 from support.fleet import Fleet
 from support.waiting import wait_until
 from winnable import Local
+from winnable.engines.agnes import Solver
 from winnable.game.cards import deck_names
 from winnable.game.numbering import numbered_deck
 from winnable.jobs.models import SolveRequest
 from winnable.outcomes import verdict_of
-from winnable.solver import Solver
 from winnable.stats import pilot_size, sample_size
 
 # Keeps every deal quick.

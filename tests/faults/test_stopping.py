@@ -10,8 +10,8 @@ import pytest
 from support.clean import clean_run_of
 from support.fleet import compile_solver
 from support.waiting import wait_until
+from winnable.engines.agnes import Solver
 from winnable.game.variants import resolve_rules
-from winnable.solver import Solver
 
 VARIANT = "agnes-bernauer"
 ALLOWED_SECONDS = 3

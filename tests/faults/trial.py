@@ -15,8 +15,8 @@ import httpx
 
 from support.waiting import wait_until
 from winnable.jobs.models import Job
-from winnable.jobs.store import TIMEOUT_SECONDS
-from winnable.jobs.work import WorkLedger, queue_name
+from winnable.ledger.store import TIMEOUT_SECONDS
+from winnable.ledger.work import WorkLedger, queue_name
 from winnable_worker.search import Search
 
 # Small enough that some deals are unknown and none is slow.

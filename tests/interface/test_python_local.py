@@ -15,8 +15,8 @@ import pytest
 import known
 import winnable
 from winnable.game.variants import resolve_rules
-from winnable.local.lanes import Search
-from winnable.local.pool import Pool
+from winnable.library.local.lanes import Search
+from winnable.library.local.pool import Pool
 
 AGNES = "".join(known.load("verdicts")[0]["verdicts"])
 MANUAL = Path(__file__).parents[2] / "docs" / "python.md"

@@ -4,10 +4,10 @@ import time
 from dataclasses import dataclass
 
 from support.fleet import compile_solver
+from winnable.engines.agnes import Solver
 from winnable.game.variants import resolve_rules
 from winnable.limits import DEFAULT_MAX_NODES
 from winnable.outcomes import verdict_of
-from winnable.solver import Solver
 
 TOTALS = ("won", "lost", "unknown", "nodes")
 

@@ -2,8 +2,8 @@
 
 import os
 
-from winnable.jobs.tally import unknown_indexes
-from winnable.jobs.work import Finished, WorkLedger
+from winnable.ledger.tally import unknown_indexes
+from winnable.ledger.work import Finished, WorkLedger
 from winnable.outcomes import encode
 from winnable.version import SOLVER_VERSION, VERSION
 

@@ -14,10 +14,10 @@ from redis.retry import Retry
 
 from support.processes import Process, free_port, redis_program
 from support.waiting import wait_until
-from winnable.jobs.errors import UnavailableError
-from winnable.jobs.ledger import Ledger
+from winnable.errors import UnavailableError
 from winnable.jobs.models import JobRequest
-from winnable.jobs.server import redis_command
+from winnable.ledger.ledger import Ledger
+from winnable.ledger.server import redis_command
 from winnable.settings import PREFIX, Settings
 
 TESTS = Path(__file__).parents[1]
@@ -26,7 +26,7 @@ TESTS = Path(__file__).parents[1]
 @cache
 def compile_solver():
     """Once, here, so that the workers find the kernel in the cache."""
-    from winnable.solver import warm_up
+    from winnable.engines.agnes import warm_up
 
     warm_up()
 

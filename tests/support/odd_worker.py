@@ -11,11 +11,11 @@ import signal
 import threading
 from pathlib import Path
 
-import winnable.solver
+import winnable.engines.agnes
 import winnable.version
 from winnable.errors import WinnableError
 
-solve_range = winnable.solver.Solver.solve_range
+solve_range = winnable.engines.agnes.Solver.solve_range
 
 
 def solve_range_oddly(solver, first_deal, count, *arguments):
@@ -29,7 +29,7 @@ def solve_range_oddly(solver, first_deal, count, *arguments):
     return solve_range(solver, first_deal, count, *arguments)
 
 
-winnable.solver.Solver.solve_range = solve_range_oddly
+winnable.engines.agnes.Solver.solve_range = solve_range_oddly
 winnable.version.SOLVER_VERSION = os.environ.get("SOLVER_VERSION", winnable.version.SOLVER_VERSION)
 
 if __name__ == "__main__":

@@ -6,7 +6,7 @@ The ledger cuts it the chunks that a real worker of that speed would get.
 import os
 
 from support.clerk import made_up_outcomes
-from winnable.jobs.work import Finished, WorkLedger
+from winnable.ledger.work import Finished, WorkLedger
 
 PATTERN = made_up_outcomes(10_000)
 

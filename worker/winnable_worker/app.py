@@ -10,11 +10,11 @@ from celery.worker.consumer import Consumer
 from celery.worker.state import maybe_shutdown
 from kombu import Connection
 
-from winnable.jobs.broker import TASK_NAME, celery_settings
+from winnable.engines.agnes import warm_up
+from winnable.ledger.broker import TASK_NAME, celery_settings
 from winnable.logs import configure_logging
 from winnable.settings import Settings, load_settings
-from winnable.solver import warm_up
-from winnable_worker.runner import Runner
+from winnable_worker.leaseholder import Leaseholder
 from winnable_worker.stopping import SigtermWaiter
 
 log = logging.getLogger(__name__)
@@ -23,7 +23,7 @@ RECONNECT_SECONDS = 1
 POOL_CHECK_SECONDS = 0.25
 
 # These are set in the pool's processes.
-_runner: Runner
+_holder: Leaseholder
 _waiter: SigtermWaiter
 
 
@@ -89,7 +89,7 @@ def make_app(settings: Settings) -> Celery:
 @shared_task(name=TASK_NAME)  # type: ignore[untyped-decorator]
 def work() -> None:
     _waiter.catch_strays()
-    _runner.run_one()
+    _holder.run_one()
 
 
 @signals.setup_logging.connect  # type: ignore[untyped-decorator]
@@ -99,7 +99,7 @@ def _set_up_logging(**_: object) -> None:
 
 @signals.worker_process_init.connect  # type: ignore[untyped-decorator]
 def _set_up_process(sender: str, **_: object) -> None:
-    global _runner, _waiter
-    _runner = Runner(load_settings(), sender, Sender(current_app))
-    _waiter = SigtermWaiter(_runner.stop)
+    global _holder, _waiter
+    _holder = Leaseholder(load_settings(), sender, Sender(current_app))
+    _waiter = SigtermWaiter(_holder.stop)
     warm_up()

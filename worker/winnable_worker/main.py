@@ -7,16 +7,15 @@ import time
 from contextlib import closing
 from math import inf
 
-from winnable.errors import InputError, WinnableError
-from winnable.jobs.errors import FormatError, UnavailableError
-from winnable.jobs.ledger import Ledger
-from winnable.local.machine import available_cores
+from winnable.engines.agnes import is_compiled, warm_up
+from winnable.errors import FormatError, InputError, UnavailableError, WinnableError
+from winnable.ledger.ledger import Ledger
+from winnable.library.local.machine import available_cores
 from winnable.logs import configure_logging
 from winnable.settings import Settings, load_settings
-from winnable.solver import is_compiled, warm_up
 from winnable.version import SOLVER_VERSION
 from winnable_worker.app import Sender, make_app
-from winnable_worker.runner import REDIS_RETRY_SECONDS
+from winnable_worker.leaseholder import REDIS_RETRY_SECONDS
 from winnable_worker.stopping import stop_worker_on_signals
 from winnable_worker.upkeep import Upkeep
 

@@ -2,11 +2,11 @@
 
 from functools import lru_cache
 
+from winnable.engines.agnes import Control, Solver, Stopped
 from winnable.jobs.plans import DECK_BYTES
-from winnable.jobs.tally import unknown_indexes
-from winnable.jobs.work import Chunk, Errand, Finished
+from winnable.ledger.tally import unknown_indexes
+from winnable.ledger.work import Chunk, Errand, Finished
 from winnable.outcomes import ChunkResult, Solution
-from winnable.solver import Control, Solver, Stopped
 
 # The next chunk is usually of the same job, and fresh memory would slow it by a few percent.
 _solver_for = lru_cache(maxsize=1)(Solver)

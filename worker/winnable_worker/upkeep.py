@@ -8,8 +8,8 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 
-from winnable.jobs.errors import UnavailableError
-from winnable.jobs.work import WorkLedger
+from winnable.errors import UnavailableError
+from winnable.ledger.work import WorkLedger
 from winnable.settings import Settings
 from winnable.version import VERSION
 

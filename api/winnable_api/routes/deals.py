@@ -14,7 +14,7 @@ from winnable.jobs.fields import DealNumber
 from winnable.jobs.models import Answer, DealRequest, Solve, SolveRequest
 from winnable.jobs.plans import plan_deal
 from winnable.outcomes import Verdict, verdict_of
-from winnable.studies.export import node_range
+from winnable.results.export import node_range
 from winnable_api.bodies import answer
 from winnable_api.context import service
 from winnable_api.openapi import api_blueprint, refusals

@@ -25,9 +25,9 @@ def solve(
 
     Give --deal, --cards or a FILE.
     """
-    from winnable.inputs import solve_request
     from winnable.jobs.plans import plan_deal
-    from winnable.shortcuts import open_runner
+    from winnable.library.inputs import solve_request
+    from winnable.library.shortcuts import open_runner
     from winnable_cli import files, games
 
     options.require_one({"--deal": deal, "--cards": cards, "FILE": file})
@@ -74,8 +74,8 @@ def deal(
     """
     from winnable.game.dealfiles import write_deal
     from winnable.game.numbering import check_deal_range, numbered_deck
-    from winnable.inputs import solve_request
     from winnable.jobs.plans import plan_deal
+    from winnable.library.inputs import solve_request
     from winnable_cli import files, games
 
     if deal is None and deals is not None:

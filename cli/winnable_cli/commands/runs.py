@@ -41,8 +41,8 @@ def run(
 
     Give --deals, --precision or --decks. Ctrl-C prints the result so far.
     """
-    from winnable.inputs import job_request
-    from winnable.shortcuts import open_runner
+    from winnable.library.inputs import job_request
+    from winnable.library.shortcuts import open_runner
     from winnable_cli import files, following
 
     options.require_one({"--deals": deals, "--precision": precision, "--decks": decks})
@@ -104,8 +104,8 @@ def study(
     Give --deals or --decks. Each rule set is compared with the first. A --rule changes all that do
     not set that option themselves.
     """
-    from winnable.inputs import job_request
-    from winnable.shortcuts import open_runner
+    from winnable.library.inputs import job_request
+    from winnable.library.shortcuts import open_runner
     from winnable_cli import files, following, studies
 
     options.require_one({"--deals": deals, "--decks": decks})
@@ -148,8 +148,8 @@ def rerun(
     json: Annotated[bool, options.switch("--json", "Print the new manifest.")] = False,
 ) -> None:
     """Run a manifest's job again, and check every verdict."""
-    from winnable.runner import load_manifest, rerun_request
-    from winnable.shortcuts import open_runner
+    from winnable.library.runner import load_manifest, rerun_request
+    from winnable.library.shortcuts import open_runner
     from winnable_cli import files, following, reports
 
     old = load_manifest(files.source(manifest))

@@ -10,8 +10,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from winnable.errors import WinnableError
-from winnable.jobs.server import redis_command
-from winnable.jobs.store import OLDEST_REDIS
+from winnable.ledger.server import redis_command
+from winnable.ledger.store import OLDEST_REDIS
 from winnable_cli.launcher.children import Program
 from winnable_cli.launcher.folder import DataFolder
 from winnable_cli.launcher.ports import LOOPBACK, free_port

@@ -11,11 +11,10 @@ from pathlib import Path
 from threading import Event
 from typing import Self
 
-from winnable.client import Client
-from winnable.errors import InputError, WinnableError
-from winnable.jobs.errors import FormatError, UnavailableError
-from winnable.jobs.ledger import Ledger
-from winnable.local.machine import MAX_PROCESSES, available_cores, load_solver
+from winnable.errors import FormatError, InputError, UnavailableError, WinnableError
+from winnable.ledger.ledger import Ledger
+from winnable.library.client import Client
+from winnable.library.local.machine import MAX_PROCESSES, available_cores, load_solver
 from winnable.settings import load_settings
 from winnable_cli.launcher import redis_server
 from winnable_cli.launcher.children import Children, Program

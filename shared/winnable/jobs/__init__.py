@@ -1,4 +1,1 @@
-"""Jobs: their models, the ledger in Redis and the Celery settings. Private.
-
-`models`, `plans` and `errors` import neither Redis nor Celery, so that a local run can use them.
-"""
+"""What is asked and answered: questions, jobs and their plans. Private, and free of Redis."""

@@ -11,7 +11,7 @@ from collections.abc import Iterator
 
 from winnable.game.cards import DECK_SIZE, Card, Deck, card_name
 from winnable.game.dealfiles.faults import fault, not_a_card
-from winnable.game.dealfiles.layout import Layout, gather, lay_out
+from winnable.game.dealfiles.piles import Piles, gather, lay_out
 from winnable.game.dealfiles.remarks import Remarks, is_comment, is_title, without_comment
 from winnable.game.dealfiles.text import (
     CARDS,
@@ -23,7 +23,7 @@ from winnable.game.dealfiles.text import (
 )
 from winnable.game.rules import Rules
 
-# Each label, and the field of `Layout` that it fills. PySolFC writes a reserve as free cells.
+# Each label, and the field of `Piles` that it fills. PySolFC writes a reserve as free cells.
 _PILES = {
     **dict.fromkeys(["TALON", "STOCK"], "stock"),
     **dict.fromkeys(["FOUNDATIONS", "FOUNDATION", "FOUNDS", "FOUND", "BASE"], "foundations"),
@@ -91,7 +91,7 @@ class _Draft:
     """A board while its lines come in."""
 
     def __init__(self) -> None:
-        self.layout = Layout()
+        self.layout = Piles()
         self.labelled: set[str] = set()
         self.cards = 0
         self.span = (0, 0)

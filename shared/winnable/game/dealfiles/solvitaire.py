@@ -10,7 +10,7 @@ from collections.abc import Iterator
 
 from winnable.game.cards import DECK_SIZE, RANKS, SUITS, Card, Deck, rank_of, suit_of
 from winnable.game.dealfiles.faults import Span, checked_deck, fault, not_a_card, quoted
-from winnable.game.dealfiles.layout import Layout, gather, lay_out
+from winnable.game.dealfiles.piles import Piles, gather, lay_out
 from winnable.game.dealfiles.remarks import LONGEST_ACCIDENT
 from winnable.game.dealfiles.text import CARDS
 from winnable.game.rules import Rules
@@ -101,7 +101,7 @@ def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
     return deal
 
 
-def _layout(deal: dict[str, object], span: Span) -> Layout:
+def _layout(deal: dict[str, object], span: Span) -> Piles:
     tableau = deal.get(_TABLEAU)
     if not isinstance(tableau, list) or len(tableau) > DECK_SIZE:
         raise fault(span, f'a Solvitaire deal needs "{_TABLEAU}", a list of columns.')
@@ -112,7 +112,7 @@ def _layout(deal: dict[str, object], span: Span) -> Layout:
     def pile(key: str) -> list[Card]:
         return _pile(_flattened(deal.get(key) or []), key, span)
 
-    layout = Layout(
+    layout = Piles(
         columns=[_pile(column, _TABLEAU, span) for column in tableau],
         foundations=pile("foundations"),
         reserves=pile("reserve"),

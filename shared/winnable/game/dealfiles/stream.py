@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from winnable.game.cards import DECK_SIZE, Deck
 from winnable.game.dealfiles.faults import Span, fault, is_deck, not_a_deck
-from winnable.game.dealfiles.layout import STAIRCASE, base_cards
+from winnable.game.dealfiles.piles import STAIRCASE, base_cards
 from winnable.game.rules import Rules
 
 _FREECELL = (7, 7, 7, 7, 6, 6, 6, 6)

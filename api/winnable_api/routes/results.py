@@ -1,0 +1,114 @@
+"""Exporting, comparing and citing results."""
+
+from functools import partial
+
+from flask import Response
+from pydantic import BaseModel, Field
+
+from winnable.jobs.models import Request
+from winnable.outcomes import Verdict
+from winnable.results.compare import DEFAULT_FLIPS, Comparison, compare_jobs, export_flips
+from winnable.results.export import DealFilter, ExportFormat, FindSolutions, export_deals
+from winnable.results.manifest import Manifest, make_manifest
+from winnable_api.access import require_permission
+from winnable_api.bodies import answer
+from winnable_api.context import service
+from winnable_api.openapi import api_blueprint, refusals, text_file
+from winnable_api.routes.jobs import JobPath
+from winnable_api.streams import download, long_read, reader
+
+# Longer lists belong in flips.csv, which is streamed.
+MAX_FLIPS = 10_000
+
+MEDIA_TYPES: dict[ExportFormat, str] = {"csv": "text/csv", "jsonl": "application/x-ndjson"}
+EXPORT_REFUSALS = refusals(401, 404, 409, 429, 503)
+READ_REFUSALS = refusals(404, 409, 429, 503)
+
+blueprint = api_blueprint("studies", "Export, compare and cite the results of jobs.")
+
+
+class ExportQuery(Request):
+    verdict: list[Verdict] = Field(default_factory=list)
+    """Only deals with this verdict. Repeat it for several."""
+    min_nodes: int | None = Field(default=None, ge=0)
+    """Only deals whose search may have taken at least this many nodes."""
+    max_nodes: int | None = Field(default=None, ge=0)
+    """Only deals whose search may have taken at most this many nodes."""
+    limit: int | None = Field(default=None, ge=0)
+    """At most this many deals."""
+    solutions: bool = False
+    """Add each won deal's moves. The workers find them again, so this needs the token."""
+
+
+class PairPath(BaseModel):
+    first: str = Field(description="The first job's id.")
+    second: str = Field(description="The second job's id.")
+
+
+class CompareQuery(Request):
+    flips: int = Field(default=DEFAULT_FLIPS, ge=0, le=MAX_FLIPS)
+    """How many deals to list of each kind of flip."""
+
+
+@blueprint.get(
+    "/jobs/<id>/deals.csv",
+    responses=text_file(MEDIA_TYPES["csv"], "deal,verdict,min_nodes,max_nodes") | EXPORT_REFUSALS,
+)
+def export_csv(path: JobPath, query: ExportQuery) -> Response:
+    """Download a job's finished deals as CSV, in deal order"""
+    return _export(path.id, query, "csv")
+
+
+@blueprint.get(
+    "/jobs/<id>/deals.jsonl",
+    responses=text_file(MEDIA_TYPES["jsonl"], "An object a line.") | EXPORT_REFUSALS,
+)
+def export_jsonl(path: JobPath, query: ExportQuery) -> Response:
+    """Download a job's finished deals as JSON Lines, in deal order"""
+    return _export(path.id, query, "jsonl")
+
+
+@blueprint.get("/jobs/<id>/manifest", responses={200: Manifest, **READ_REFUSALS})
+def get_manifest(path: JobPath) -> Response:
+    """Get all that is needed to cite and rerun a job that has ended"""
+    job = service().ledger.get(path.id)
+    with long_read():
+        return answer(make_manifest(job, reader(job)))
+
+
+@blueprint.get("/jobs/<first>/compare/<second>", responses={200: Comparison, **READ_REFUSALS})
+def compare(path: PairPath, query: CompareQuery) -> Response:
+    """Compare two jobs over the deals they share
+
+    Jobs whose deals are not the very same decks are refused.
+    """
+    first, second = map(service().ledger.get, (path.first, path.second))
+    with long_read():
+        return answer(compare_jobs(first, second, reader(first), reader(second), query.flips))
+
+
+@blueprint.get(
+    "/jobs/<first>/compare/<second>/flips.csv",
+    responses=text_file(MEDIA_TYPES["csv"], "deal,first,second") | READ_REFUSALS,
+)
+def export_flips_csv(path: PairPath) -> Response:
+    """Download every deal that one job won and the other lost"""
+    first, second = map(service().ledger.get, (path.first, path.second))
+    rows = export_flips(first, second, reader(first), reader(second))
+    return download(rows, MEDIA_TYPES["csv"], f"flips-{first.id}-{second.id}.csv")
+
+
+def _export(job_id: str, query: ExportQuery, format: ExportFormat) -> Response:
+    if query.solutions:
+        require_permission()
+    keep = DealFilter(query.verdict, query.min_nodes, query.max_nodes, query.limit)
+    ledger = service().ledger
+    job = ledger.get(job_id)
+    solutions: FindSolutions | None = None
+    if query.solutions:
+        ledger.require_workers()
+        solutions = partial(ledger.solutions, job)
+    outcomes = reader(job)(0, ledger.frontier(job))
+    rows = export_deals(job.first_deal, outcomes, format, keep, solutions)
+    # The file is not named after the job's name, which is a user's text.
+    return download(rows, MEDIA_TYPES[format], f"{job.variant}-{job.id}.{format}")

@@ -1,0 +1,177 @@
+"""Dead ends: positions that cannot be won even in the kinder game of `outlook.py`.
+
+That game leaves a few choices, and this small search tries them all: which card to park, when to
+deal, and whether a card that turned out to be in the way was shut into a space, or should have
+waited.
+"""
+
+import numpy as np
+
+from winnable.engines.agnes.cards import HOME, only
+from winnable.engines.agnes.outlook import OUTLOOK, begin, deal, may_be_shut_in, park, shut_in
+from winnable.engines.agnes.play_out import Findings, play_out
+from winnable.engines.kernel.compiler import Array, Record, inlined, kernel, lowest
+
+_MAX_DEPTH = 128
+
+# A set of choices holds the cards to park, and `_DEAL`.
+_DEAL = only(HOME)
+_ANY_CHOICE = -1
+
+_BRANCH = np.dtype(
+    [
+        ("start", OUTLOOK),
+        ("end", OUTLOOK),
+        ("choice", "i8"),  # what led here from the branch before, or `_ANY_CHOICE`
+        ("allowed", "i8"),  # the choices that no other branch answers for
+        ("inherited", "i8"),  # the cards that only an earlier branch can hold back
+        ("untried", "i8"),
+        ("to_shut_in", "i8"),
+        # The cards that were in the way, here or further on.
+        ("in_twins_way", "i8"),
+        ("in_hosts_way", "i8"),
+        ("always_in_the_way", "i8"),
+        ("in_the_way_after", "i8", 64),  # for each of the others, the choices that led to that
+        # The cards that this branch need not hold back, and those that no later one need either.
+        ("done_after_twin", "i8"),
+        ("done_after_host", "i8"),
+        ("tried_after_twin", "i8"),
+        ("tried_after_host", "i8"),
+    ],
+    align=True,
+)
+
+LOOKAHEAD = np.dtype(
+    [("under", "u1", 64), ("branches", _BRANCH, _MAX_DEPTH), ("strict_branches", "i8")], align=True
+)
+
+
+@inlined
+def _list_choices(game: Record, position: Record, branch: Record, found: Findings) -> None:
+    may_deal = _DEAL if branch.end.stage < game.last_stage else 0
+    branch.untried = (found.may_park | may_deal) & branch.allowed
+    in_the_way = found.in_twins_way | found.in_hosts_way
+    branch.to_shut_in = in_the_way & may_be_shut_in(branch.end) if in_the_way else 0
+    # A card that was packed to begin with is no less in the way for waiting.
+    branch.always_in_the_way = in_the_way & ~(position.on_first | position.on_second)
+    branch.in_twins_way = found.in_twins_way & branch.always_in_the_way
+    branch.in_hosts_way = found.in_hosts_way & branch.always_in_the_way
+    branch.done_after_twin = branch.tried_after_twin | branch.end.after_twin
+    branch.done_after_host = branch.tried_after_host | branch.end.after_host
+
+
+@inlined
+def _to_hold_back(branch: Record) -> tuple[int, int]:
+    return (
+        branch.in_twins_way & ~(branch.done_after_twin | branch.inherited),
+        branch.in_hosts_way & ~(branch.done_after_host | branch.inherited),
+    )
+
+
+@inlined
+def _has_choice(branch: Record) -> bool:
+    after_twin, after_host = _to_hold_back(branch)
+    return bool(branch.untried | branch.to_shut_in | after_twin | after_host)
+
+
+@inlined
+def _hold_back(branch: Record, twig: Record) -> None:
+    """Begin the branch again with one card waiting, and the choices under which that matters."""
+    after_twin, after_host = _to_hold_back(branch)
+    after_twin &= -after_twin
+    after_host &= 0 if after_twin else -after_host
+    branch.done_after_twin |= after_twin
+    branch.done_after_host |= after_host
+    twig.start, twig.inherited = branch.start, branch.inherited
+    twig.start.after_twin |= after_twin
+    twig.start.after_host |= after_host
+    choices = branch.allowed
+    if (after_twin | after_host) & branch.always_in_the_way:
+        branch.tried_after_twin |= after_twin
+        branch.tried_after_host |= after_host
+    else:
+        choices &= branch.in_the_way_after[lowest(after_twin | after_host)]
+    # A card that got away by itself may now have to be parked.
+    twig.allowed = choices | branch.end.left
+
+
+@inlined
+def _take_next_choice(
+    game: Record, position: Record, under: Array, branch: Record, twig: Record
+) -> None:
+    twig.choice = twig.allowed = _ANY_CHOICE
+    if branch.untried:
+        choice = lowest(branch.untried)
+        branch.untried ^= only(choice)
+        twig.start, twig.choice = branch.end, only(choice)
+        twig.inherited = branch.end.left | only(choice)
+        if only(choice) == _DEAL:
+            deal(game, position, under, twig.start)
+        else:
+            park(game, position, under, twig.start, choice)
+    elif branch.to_shut_in:
+        twig.start, twig.inherited = branch.end, branch.end.left
+        shut_in(twig.start, lowest(branch.to_shut_in))
+        branch.to_shut_in &= branch.to_shut_in - 1
+    else:
+        _hold_back(branch, twig)
+    twig.tried_after_twin = branch.tried_after_twin
+    twig.tried_after_host = branch.tried_after_host
+
+
+@inlined
+def _hand_back(twig: Record, branch: Record) -> None:
+    """Tell a branch which of its cards were in the way in a twig that has failed."""
+    known = branch.in_twins_way | branch.in_hosts_way
+    branch.in_twins_way |= twig.in_twins_way & twig.inherited
+    branch.in_hosts_way |= twig.in_hosts_way & twig.inherited
+    cards = (twig.in_twins_way | twig.in_hosts_way) & twig.inherited
+    branch.always_in_the_way |= cards if twig.choice == _ANY_CHOICE else 0
+    cards &= ~branch.always_in_the_way
+    while cards:
+        card = lowest(cards)
+        cards &= cards - 1
+        earlier = branch.in_the_way_after[card] if known & only(card) else 0
+        branch.in_the_way_after[card] = earlier | twig.choice
+
+
+@kernel
+def is_dead_end(
+    game: Record, position: Record, lookahead: Record, strict: bool, patience: int
+) -> bool:
+    """True only if the position is lost. It gives up, with False, after `patience` branches."""
+    under, branches = lookahead.under, lookahead.branches
+    branch = branches[0]
+    begin(game, position, under, branch.start)
+    branch.choice = branch.allowed = _ANY_CHOICE
+    branch.inherited = branch.tried_after_twin = branch.tried_after_host = 0
+    depth = 0
+    for _ in range(patience):
+        branch = branches[depth]
+        branch.end = branch.start
+        lookahead.strict_branches += strict
+        # Two calls, so that the lenient one is compiled without the strict one's work.
+        if strict:
+            found = play_out(game, position, under, branch.end, True)
+        else:
+            found = play_out(game, position, under, branch.end, False)
+        if found.is_hopeful:
+            return False
+        _list_choices(game, position, branch, found)
+
+        # A parked card that found a parent has cost nothing, so no other choice can do better.
+        parks = branch.choice not in (_DEAL, _ANY_CHOICE)
+        if parks and not branch.end.parked & ~branches[depth - 1].end.parked:
+            branches[depth - 1].untried = 0
+            branch.inherited, branch.choice = branch.end.left, _ANY_CHOICE
+
+        while not _has_choice(branches[depth]):
+            if not depth:
+                return True
+            _hand_back(branches[depth], branches[depth - 1])
+            depth -= 1
+        if depth + 1 == _MAX_DEPTH:
+            break
+        _take_next_choice(game, position, under, branches[depth], branches[depth + 1])
+        depth += 1
+    return False

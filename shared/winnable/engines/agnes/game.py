@@ -1,0 +1,151 @@
+"""The record that tells the kernel which game it plays: the rules, and the current deal's stock."""
+
+from enum import IntFlag
+
+import numpy as np
+
+from winnable.engines.agnes.cards import BASES, CARDS, OTHER_COLOR, TOPS
+from winnable.engines.kernel.compiler import Array
+from winnable.game.cards import DECK_SIZE
+from winnable.game.rules import MAX_COLUMNS, Rules, tableau_order
+
+# A stage is a number of deals made. The reserves' first cards count as one.
+MAX_STAGES = DECK_SIZE + 1
+
+# Deals up to a stock card, that card's move, and every card joining its suit and going home.
+_LONGEST_STEP = 3 * DECK_SIZE + 2
+
+
+class Pruning(IntFlag):
+    """A switch for each rule that lets the search leave moves or positions out."""
+
+    NONE = 0
+    SAFE_HOME = 1
+    LIKE_COLUMNS = 2
+    LATE_DEALS = 4
+    LIKE_PARENTS = 8
+    DEAD_ENDS = 16
+    WHOLE_RUNS = 32
+    LONE_SUIT = 64
+    IDLE_MOVES = 128
+    TWIN_RUNS = 256
+    ALL = 511
+
+
+GAME = np.dtype(
+    [
+        # The rules.
+        ("columns", "i8"),
+        ("tableau_size", "i8"),
+        ("tableau_order", "u1", DECK_SIZE),
+        ("base_dealt", "?"),
+        ("face_down", "?"),
+        ("color_step", "i8"),  # what to xor into a card to reach its parents' color
+        ("wrapping", "i8"),  # the base cards if the top rank packs on them, else none
+        ("first_runs", "i8"),  # all cards if one on its first parent is in a run, else none
+        ("second_runs", "i8"),
+        ("suit_runs", "?"),  # runs follow one suit, and end at its base
+        ("split_runs", "?"),
+        ("space_fillers", "i8"),
+        ("space_takes_runs", "?"),
+        ("runs_leave_for_spaces", "?"),  # any run may fill a space
+        ("first_space_stage", "i8"),
+        ("take_back", "?"),
+        ("deals_to_columns", "?"),
+        ("deal_width", "i8"),
+        ("stock_size", "i8"),
+        ("first_stage", "i8"),
+        ("last_stage", "i8"),
+        # The pruning rules that are switched on, and hold for these rules.
+        ("safe_home_stage", "i8"),  # the stage from which the rule holds
+        ("like_parents_stage", "i8"),
+        ("usual_like_parents_stage", "i8"),  # what that is until a deal voids the rule
+        ("late_deals_stage", "i8"),
+        ("whole_runs_stage", "i8"),
+        ("twin_runs_stage", "i8"),
+        ("lone_suit_stage", "i8"),
+        ("like_columns", "?"),
+        ("idle_moves", "?"),
+        ("dead_ends", "?"),
+        # Where the look for dead ends takes a win for granted, to save time. Any value is sound.
+        ("plenty_of_spaces", "i8"),
+        ("parking_is_free", "?"),
+        ("strict_share", "i8"),  # branches of the strict look for each 100 nodes
+        # The deal.
+        ("names", "u1", 64),  # each card as the rest of the program numbers it
+        ("stock", "u1", DECK_SIZE),
+        ("undealt", "i8", MAX_STAGES),  # the stock at each stage
+        ("pile_cards", "i8", MAX_COLUMNS),  # all stock cards that each pile is dealt
+        ("awaiting", "i8", MAX_STAGES),  # the floors of the columns that are yet to be dealt to
+        # The moves of the search's latest step.
+        ("step", "u2", _LONGEST_STEP),
+        ("step_length", "i8"),
+        ("met_own_tail", "?"),
+    ],
+    align=True,
+)
+
+
+def make_game(rules: Rules, pruning: Pruning) -> Array:
+    """An array of one record, ready for a deal to be laid out."""
+    games = np.zeros(1, GAME)
+    game = games[0]
+    order = tableau_order(rules)
+    game["columns"] = len(rules.columns)
+    game["tableau_size"] = len(order)
+    game["tableau_order"][: len(order)] = order
+    game["base_dealt"] = rules.base == "dealt"
+    game["face_down"] = rules.face_down
+    game["color_step"] = OTHER_COLOR if rules.pack == "alternate" else 0
+    game["wrapping"] = BASES if rules.top_on_base else 0
+    game["first_runs"] = CARDS if rules.runs == "packed" or rules.pack == "color" else 0
+    game["second_runs"] = CARDS if rules.runs == "packed" else 0
+    game["suit_runs"] = (rules.runs, rules.pack, rules.top_on_base) == ("suit", "color", False)
+    game["split_runs"] = rules.split_runs
+    game["space_fillers"] = {"any": CARDS, "top-rank": TOPS, "none": 0}[rules.spaces]
+    game["space_takes_runs"] = rules.space_takes == "run"
+    game["runs_leave_for_spaces"] = (rules.spaces, rules.space_takes) == ("any", "run")
+    game["take_back"] = rules.take_back
+    game["deals_to_columns"] = rules.stock == "columns"
+    game["deal_width"] = 1 if rules.stock == "waste" else len(rules.columns)
+    game["stock_size"] = DECK_SIZE - len(order) - game["base_dealt"]
+    game["first_stage"] = rules.stock == "reserve"
+    game["last_stage"] = -(-game["stock_size"] // game["deal_width"])
+    game["first_space_stage"] = game["first_stage"] + rules.late_spaces
+    _switch_on(game, rules, pruning)
+    _ration_lookahead(game, rules)
+    return games
+
+
+def _switch_on(game: Array, rules: Rules, pruning: Pruning) -> None:
+    """Say where each rule holds. docs/solver.md gives the arguments."""
+    never = MAX_STAGES
+    uncovered = game["last_stage"] if rules.stock == "columns" else 0
+    safe_home = 0 if rules.split_runs else uncovered
+    runs_move_freely = rules.runs == "packed" and rules.split_runs and rules.space_takes == "run"
+    like_parents = uncovered if runs_move_freely else never
+    late_deals = never if rules.stock == "columns" else game["first_space_stage"]
+    game["safe_home_stage"] = safe_home if Pruning.SAFE_HOME in pruning else never
+    game["like_parents_stage"] = like_parents if Pruning.LIKE_PARENTS in pruning else never
+    game["late_deals_stage"] = late_deals if Pruning.LATE_DEALS in pruning else never
+    whole_runs = 0 if game["suit_runs"] and rules.split_runs else never
+    runs_fill = rules.space_takes == "run" or rules.spaces == "none"
+    plain_color = rules.pack == "color" and not (rules.top_on_base or rules.take_back)
+    lone_suit = uncovered if plain_color and runs_fill else never
+    game["whole_runs_stage"] = whole_runs if Pruning.WHOLE_RUNS in pruning else never
+    runs_follow_cards = rules.spaces != "any" or rules.space_takes == "run"
+    twin_runs = uncovered if runs_follow_cards and Pruning.TWIN_RUNS in pruning else never
+    game["twin_runs_stage"] = twin_runs
+    game["lone_suit_stage"] = lone_suit if Pruning.LONE_SUIT in pruning else never
+    game["usual_like_parents_stage"] = game["like_parents_stage"]
+    game["idle_moves"] = Pruning.IDLE_MOVES in pruning and not rules.take_back
+    game["like_columns"] = Pruning.LIKE_COLUMNS in pruning
+    game["dead_ends"] = Pruning.DEAD_ENDS in pruning
+
+
+def _ration_lookahead(game: Array, rules: Rules) -> None:
+    """Looking for dead ends pays most where spaces help least, and where deals are few."""
+    plenty = 2 if rules.space_takes == "run" else 3
+    game["plenty_of_spaces"] = plenty if rules.spaces == "any" else MAX_COLUMNS + 1
+    game["parking_is_free"] = rules.spaces == "top-rank" and rules.stock != "columns"
+    game["strict_share"] = {"columns": 3000, "reserve": 150, "waste": 10}[rules.stock]

@@ -1,0 +1,131 @@
+"""A kinder game than the real one, in which nearly every move is made at once and for good.
+
+A card that has been bare stays a place to pack on, and a card that could get away stays within
+reach. Two things are still scarce: spaces, which cards are *parked* in, and, when the outlook is
+*strict*, parents. Whatever can be won from a position can be won here; docs/solver.md says why.
+
+This file has the game's state and its choices. `play_out.py` makes the other moves.
+"""
+
+import numpy as np
+
+from winnable.engines.agnes.cards import (
+    CARDS,
+    FLOORS,
+    HOME,
+    first_parents,
+    only,
+    twins,
+    with_runs,
+    with_twins,
+)
+from winnable.engines.agnes.columns import column_cards
+from winnable.engines.kernel.compiler import Array, Record, count, inlined, int64, lowest
+
+_NO_CARD = 1 << HOME
+
+# Each field but the first two is a set of cards.
+OUTLOOK = np.dtype(
+    [
+        ("stage", "i8"),
+        ("shut_ins", "i8"),  # how many more cards the deals so far may have shut into spaces
+        ("bared", "i8"),  # has had nothing on it, and no deal has covered it since
+        ("once_bared", "i8"),  # was bared before some deal
+        ("left", "i8"),  # has left the place where it lay
+        ("moved", "i8"),  # has left, or been carried off in a run
+        ("home", "i8"),
+        ("outside", "i8"),  # has had no place in the tableau, so nothing packs on it
+        ("parked", "i8"),  # takes up a space, for want of a parent
+        ("cleared", "i8"),  # the floors that have been bared
+        ("maybe_shut", "i8"),  # had left when a deal landed on a bared floor
+        ("exempt", "i8"),  # may not really be on a parent, so is in nobody's way
+        ("after_twin", "i8"),  # must stay until its twin has left
+        ("after_host", "i8"),  # must stay until its second parent has moved
+    ],
+    align=True,
+)
+
+# The outlooks of one position share an array `under`. It is the position's, plus the card or floor
+# that each stock card was dealt over.
+
+
+@inlined
+def begin(game: Record, position: Record, under: Array, outlook: Record) -> None:
+    outlook.stage = position.stage
+    outlook.bared = position.bare | position.loose | (position.home if game.take_back else 0)
+    outlook.moved = outlook.left = outlook.home = position.home
+    outlook.outside = position.home if game.deals_to_columns else position.home | position.talon
+    outlook.parked = outlook.cleared = outlook.once_bared = outlook.exempt = 0
+    outlook.after_twin = outlook.after_host = outlook.maybe_shut = outlook.shut_ins = 0
+    for card in range(64):
+        under[card] = position.under[card]
+    under[HOME] = HOME
+
+
+@inlined
+def uncovered_by(under: Array, leaving: int) -> int:
+    # Seldom do more than two leave, and a loop of varying length costs more than two idle turns.
+    cards = 0
+    for _ in range(2):
+        cards |= only(under[lowest(leaving | _NO_CARD)])
+        leaving &= leaving - 1
+    while leaving:
+        cards |= only(under[lowest(leaving)])
+        leaving &= leaving - 1
+    return cards & (CARDS | FLOORS)
+
+
+@inlined
+def never_shut(outlook: Record) -> int:
+    """The cards that, if parked, are on a bared floor. One twin may be parked for the other."""
+    return ~with_twins(outlook.maybe_shut)
+
+
+@inlined
+def may_be_shut_in(outlook: Record) -> int:
+    """The cards that seem to be on a parent, and could really be in a space under a dealt card."""
+    room = count(outlook.cleared) - count(outlook.parked)
+    open_floors = count(outlook.bared & FLOORS) - count(outlook.parked & never_shut(outlook))
+    return int(outlook.maybe_shut) if outlook.shut_ins and room > open_floors else 0
+
+
+@inlined
+def shut_in(outlook: Record, card: int) -> None:
+    outlook.exempt |= only(card)
+    outlook.shut_ins -= 1
+
+
+@inlined
+def park(game: Record, position: Record, under: Array, outlook: Record, card: int) -> None:
+    if not outlook.left & only(card):
+        outlook.bared |= only(under[card]) & (CARDS | FLOORS)
+        outlook.parked |= only(card)
+        outlook.left |= only(card)
+        outlook.moved |= with_runs(game, only(card), position.on_first, position.on_second)
+    outlook.outside &= ~only(card)
+
+
+@inlined
+def deal(game: Record, position: Record, under: Array, outlook: Record) -> None:
+    """Cover the one card of each pile that was bared and could not get away."""
+    outlook.once_bared |= outlook.bared
+    floors = outlook.bared & game.awaiting[outlook.stage]
+    outlook.maybe_shut |= outlook.left & game.space_fillers if floors else 0
+    outlook.shut_ins += count(floors)
+    stayed = outlook.bared & ~with_runs(game, outlook.left, position.on_first, position.on_second)
+    first = outlook.stage * game.deal_width
+    for pile in range(min(game.deal_width, game.stock_size - first)):
+        card = int64(game.stock[first + pile])
+        tableau = column_cards(position, pile) if game.deals_to_columns else 0
+        covered = stayed & (tableau | game.pile_cards[pile] & position.talon)
+        under[card] = lowest(covered | _NO_CARD)
+        outlook.bared |= only(card)
+        parent = first_parents(game, only(card)) if game.deals_to_columns else 0
+        if covered & (parent & game.first_runs | twins(parent) & game.second_runs):
+            # It forms a run there, which is no better than having got away.
+            outlook.left |= only(card)
+            outlook.moved |= only(card)
+            outlook.exempt |= only(card)
+        else:
+            outlook.bared ^= covered & -covered
+    outlook.stage += 1

@@ -1,0 +1,169 @@
+"""The search for one deal: best first, with the stages of the game taking turns.
+
+Taking turns keeps it from sinking all its time into the endings of one bad opening. It drops only
+positions that are proved lost, so running out of positions proves a loss. Nothing that it does
+depends on the budget, so a larger budget only lets the same search go on.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from winnable.engines.agnes import frontier as waiting
+from winnable.engines.agnes.cards import CARDS
+from winnable.engines.agnes.estimate import FAMILIARITY, estimate, forget
+from winnable.engines.agnes.frontier import FRONTIER, SLOT, slot_count
+from winnable.engines.agnes.game import MAX_STAGES
+from winnable.engines.agnes.moves import MAX_MOVES, list_moves
+from winnable.engines.agnes.position import POSITION, lay_out
+from winnable.engines.agnes.pruning import play_safe_moves, search_key, take_step, useful_choices
+from winnable.engines.agnes.rationing import RATIONS, STRICT_LOOK, is_hopeless, look_after, renew
+from winnable.engines.kernel.compiler import Array, Record, inlined, int64, kernel, prefetch
+from winnable.engines.kernel.signals import is_stopped
+from winnable.engines.kernel.table import (
+    FIRST_SIZE,
+    NODE,
+    add_key,
+    grown,
+    index_size,
+    list_size,
+    rebuild,
+)
+from winnable.outcomes import LOST, UNFINISHED, UNKNOWN, WON
+
+# A large table is slow to reach, so a long search gathers some children before it looks them up.
+_NODES_FOR_EACH_GATHERED = 1024
+_MOST_GATHERED = 16
+
+_CHILD = np.dtype(
+    [("position", POSITION), ("key", "i8"), ("parent", "u4"), ("move", "u2"), ("look", "u1")],
+    align=True,
+)
+
+SCRATCH = np.dtype(
+    [
+        ("frontier", FRONTIER),
+        ("rations", RATIONS),
+        ("familiarity", FAMILIARITY),
+        ("position", POSITION),
+        ("moves", "u2", MAX_MOVES),
+        ("children", _CHILD, _MOST_GATHERED + MAX_MOVES),
+    ],
+    align=True,
+)
+
+
+class Memory(NamedTuple):
+    """All that a search writes to. The system supplies each page only when it is first touched."""
+
+    scratch: Array
+    slots: Array
+    nodes: Array
+    places: Array
+    keys: Array
+
+
+def make_memory(max_nodes: int) -> Memory:
+    return Memory(
+        np.zeros(1, SCRATCH),
+        np.empty(slot_count(max_nodes), SLOT),
+        np.empty(max_nodes, NODE),
+        np.empty(index_size(max_nodes), np.int64),
+        np.empty(list_size(max_nodes), np.int64),
+    )
+
+
+@inlined
+def _gather_children(
+    game: Record, memory: Memory, signals: Array, node_count: int, size: int
+) -> int:
+    """Take each useful step from the best positions that are no dead ends. Return their number."""
+    scratch, child_count = memory.scratch[0], 0
+    enough = min(node_count // _NODES_FOR_EACH_GATHERED, _MOST_GATHERED)
+    while scratch.frontier.stages and child_count <= enough and not is_stopped(signals):
+        slot = waiting.pop(game, scratch.frontier, memory.slots)
+        position = slot.position
+        if is_hopeless(game, position, slot.look, scratch.rations, node_count):
+            continue
+        scratch.frontier.turn -= 1
+        choices = useful_choices(game, position)
+        for step in range(list_moves(game, position, choices, scratch.moves)):
+            child, move = scratch.children[child_count], int64(scratch.moves[step])
+            child.position, child.parent, child.move = position, slot.node, move
+            take_step(game, child.position, move)
+            child.key = search_key(game, child.position)
+            child.look = look_after(game, position, move, child.position)
+            prefetch(memory.places, child.key & (size - 1))
+            child_count += 1
+    return child_count
+
+
+@kernel
+def explore(game: Record, memory: Memory, signals: Array, budget: int) -> tuple[int, int]:
+    """Search from `scratch.position`. Return the verdict and the count of nodes. A win is last."""
+    scratch, slots, nodes, index = memory.scratch[0], memory.slots, memory.nodes, memory.places
+    frontier, root = scratch.frontier, scratch.position
+
+    # 1. The root is the first node.
+    if root.home == CARDS:
+        return WON, 1
+    waiting.clear(frontier, root.stage)
+    forget(scratch.familiarity)
+    renew(scratch.rations)
+    node_count, size = 1, FIRST_SIZE
+    memory.keys[0] = search_key(game, root)
+    if not rebuild(index, size, memory.keys, node_count, signals):
+        return UNFINISHED, node_count
+    slot = waiting.push(game, frontier, slots, root, estimate(game, root, scratch.familiarity))
+    slot.node, slot.look = 0, STRICT_LOOK
+
+    # 2. Step on from the best positions, and keep those that are new.
+    while frontier.stages:
+        if is_stopped(signals):
+            return UNFINISHED, node_count
+        for place in range(_gather_children(game, memory, signals, node_count, size)):
+            child = scratch.children[place]
+            if not add_key(index, size, child.key):
+                continue
+            if node_count >= budget or waiting.is_full(frontier, slots):
+                return UNKNOWN, node_count
+            node = nodes[node_count]
+            node.parent, node.move = child.parent, child.move
+            if child.position.home == CARDS:
+                return WON, node_count + 1
+            distance = estimate(game, child.position, scratch.familiarity)
+            slot = waiting.push(game, frontier, slots, child.position, distance)
+            slot.node, slot.look = node_count, child.look
+            size = grown(index, size, memory.keys, node_count, child.key, signals)
+            node_count += 1
+            if not size:
+                return UNFINISHED, node_count
+
+    # 3. Every position that could matter has been seen, and none is won.
+    return LOST, node_count
+
+
+@kernel
+def set_up(game: Record, position: Record, deck: Array) -> None:
+    """Lay a deal out and make its safe moves, which `game.step` then lists."""
+    lay_out(game, position, deck)
+    game.step_length = 0
+    play_safe_moves(game, position)
+
+
+@kernel
+def search(game: Record, memory: Memory, deck: Array, signals: Array) -> tuple[int, int, int]:
+    """A deal's verdict, the nodes that it took, and the last of them."""
+    spent = 0
+    game.like_parents_stage = game.usual_like_parents_stage
+    while True:
+        game.met_own_tail = False
+        set_up(game, memory.scratch[0].position, deck)
+        verdict, node_count = explore(game, memory, signals, len(memory.nodes) - spent)
+        spent += node_count
+        if verdict != LOST or not game.met_own_tail or game.like_parents_stage == MAX_STAGES:
+            return verdict, spent, node_count - 1
+        if spent == len(memory.nodes):
+            return UNKNOWN, spent, 0
+        # A run that wrapped round to its own parent voids the rule of like parents.
+        game.like_parents_stage = MAX_STAGES

@@ -1,0 +1,129 @@
+"""How the kernel is compiled and cached, and the machine instructions that it needs by name."""
+
+import hashlib
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, ParamSpec, TypeVar, cast
+
+import numpy as np
+from llvmlite import ir
+from numba import njit, types
+from numba.core import cgutils, event
+from numba.extending import intrinsic, register_jitable
+
+_Arguments = ParamSpec("_Arguments")
+_Result = TypeVar("_Result")
+
+# A NumPy record or array inside the kernel. Its fields are drawn where its dtype is made.
+Record = Any
+Array = Any
+
+# Widens a small or unsigned number. Numba makes a float of a variable that holds both kinds.
+int64 = cast(Callable[[Any], int], np.int64)
+
+# The kernel allocates nothing, so it needs no reference counts, and it divides only by constants.
+_OPTIONS = {"nogil": True, "_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+
+
+def kernel(function: Callable[_Arguments, _Result]) -> Callable[_Arguments, _Result]:
+    """Compile a function that only other compiled functions call."""
+    compiled = register_jitable(**_OPTIONS)(function)
+    return cast(Callable[_Arguments, _Result], compiled)
+
+
+def inlined(function: Callable[_Arguments, _Result]) -> Callable[_Arguments, _Result]:
+    """Like `kernel`, for a function that costs less than a call to it."""
+    compiled = register_jitable(forceinline=True, **_OPTIONS)(function)
+    return cast(Callable[_Arguments, _Result], compiled)
+
+
+def entry(function: Callable[..., Any]) -> Any:
+    """Compile a function that Python calls, and keep its machine code on disk.
+
+    Numba notices edits to the function's own file only. It names cache files after the function,
+    so a name that holds a hash of the whole kernel makes it notice the rest.
+    """
+    sources = sorted(Path(__file__).parents[1].rglob("*.py"))
+    digest = hashlib.sha256(b"".join(source.read_bytes() for source in sources)).hexdigest()
+    function.__qualname__ += f"_{digest[:16]}"
+    try:
+        return njit(function, cache=True, **_OPTIONS)
+    except RuntimeError:  # No folder can be written to, so each process compiles for itself.
+        return njit(function, **_OPTIONS)
+
+
+def is_kept_on_disk(function: Any) -> bool:
+    return function.stats.cache_path is not None
+
+
+class _NotCachedError(Exception):
+    pass
+
+
+class _RefuseToCompile(event.Listener):  # type: ignore[misc]
+    def on_start(self, _: object) -> None:
+        raise _NotCachedError
+
+    def on_end(self, _: object) -> None:
+        pass
+
+
+def load_cached(function: Any, signature: tuple[Any, ...]) -> bool:
+    """Load an `entry` from the disk, or return False if it would have to be compiled."""
+    try:
+        with event.install_listener("numba:compile", _RefuseToCompile()):
+            function.compile(signature)
+    except _NotCachedError:
+        return False
+    return True
+
+
+def _instruction(emit: Callable[[Any, Any], Any]) -> Callable[[int], int]:
+    def typer(_context: Any, _bits: Any) -> Any:
+        return types.int64(types.int64), lambda _c, builder, _s, values: emit(builder, values[0])
+
+    return cast(Callable[[int], int], intrinsic(typer))
+
+
+_CACHE_LINE = 64
+_NEVER_ZERO = ir.Constant(ir.IntType(1), 1)
+
+# The lowest and the highest bit of a number that is not zero, and the number of its bits.
+lowest = _instruction(lambda builder, bits: builder.cttz(bits, _NEVER_ZERO))
+highest = _instruction(
+    lambda builder, bits: builder.xor(builder.ctlz(bits, _NEVER_ZERO), bits.type(63))
+)
+count = _instruction(lambda builder, bits: builder.ctpop(bits))
+
+
+def _address(context: Any, builder: Any, array: Any, values: Any) -> Any:
+    return builder.gep(context.make_array(array)(context, builder, values[0]).data, [values[1]])
+
+
+def _prefetch(_context: Any, array: Any, _index: Any) -> Any:
+    def emit(context: Any, builder: Any, _signature: Any, values: Any) -> None:
+        pointer, word = ir.IntType(8).as_pointer(), ir.IntType(32)
+        kind = ir.FunctionType(ir.VoidType(), [pointer, word, word, word])
+        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        address = builder.bitcast(_address(context, builder, array, values), pointer)
+        for_reading, into_every_cache, as_data = word(0), word(3), word(1)
+        size = context.get_abi_sizeof(context.get_data_type(array.dtype))
+        for offset in sorted({*range(0, size, _CACHE_LINE), size - 1 if size > 8 else 0}):
+            line = builder.gep(address, [word(offset)])
+            builder.call(function, [line, for_reading, into_every_cache, as_data])
+
+    return types.void(array, types.int64), emit
+
+
+def _read_afresh(_context: Any, array: Any, _index: Any) -> Any:
+    def emit(context: Any, builder: Any, _signature: Any, values: Any) -> Any:
+        return builder.load_atomic(_address(context, builder, array, values), "monotonic", 8)
+
+    return types.int64(array, types.int64), emit
+
+
+# Starts fetching all of an element that will be needed soon.
+prefetch = cast(Callable[[Array, int], None], intrinsic(_prefetch))
+
+# Reads a number that another thread writes. A plain read may be lifted out of its loop.
+read_afresh = cast(Callable[[Array, int], int], intrinsic(_read_afresh))

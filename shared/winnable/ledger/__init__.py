@@ -1,0 +1,1 @@
+"""The ledger in Redis, its Lua, and the Celery settings. Private."""

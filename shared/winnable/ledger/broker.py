@@ -1,0 +1,64 @@
+"""The Celery settings.
+
+A message says only "there is work": what the work is, and whether it was done, is the ledger's
+business. A message that is lost or delivered twice therefore costs nothing, and Celery's own ways
+of recovering one, which are slow and can loop on a deal that crashes, are all turned off.
+"""
+
+from typing import Any
+from urllib.parse import urlsplit, urlunsplit
+
+from redis.connection import parse_url
+
+from winnable.ledger.store import TIMEOUT_SECONDS
+from winnable.ledger.work import queue_name
+from winnable.settings import Settings
+
+TASK_NAME = "winnable.work"
+
+
+def celery_settings(settings: Settings) -> dict[str, Any]:
+    """The configuration of the Celery app."""
+    url = settings.redis_url.get_secret_value()
+    return {
+        "broker_url": urlunsplit(urlsplit(url)._replace(query="")),
+        "broker_use_ssl": _tls_options(url),
+        "broker_connection_retry_on_startup": True,
+        "broker_connection_max_retries": None,
+        # A full Redis answers with errors that Celery takes for the channel's.
+        "broker_channel_error_retry": True,
+        "broker_transport_options": {
+            "ack_emulation": False,
+            "socket_timeout": 2 * TIMEOUT_SECONDS,
+            "socket_connect_timeout": TIMEOUT_SECONDS,
+            "socket_keepalive": True,
+            "health_check_interval": 5,
+            "priority_steps": [0],
+        },
+        "accept_content": ["json"],
+        "task_serializer": "json",
+        "task_default_queue": queue_name(),
+        "task_acks_late": False,
+        "task_ignore_result": True,
+        # The upkeep sends another within a second.
+        "task_publish_retry": False,
+        # A busy worker leaves messages to the idle ones.
+        "worker_prefetch_multiplier": 1,
+        "worker_disable_prefetch": True,
+        "worker_enable_prefetch_count_reduction": False,
+        "worker_enable_remote_control": False,
+        "worker_cancel_long_running_tasks_on_connection_loss": False,
+        "worker_hijack_root_logger": False,
+        "worker_redirect_stdouts": False,
+        # Where processes are spawned rather than forked, each has to load the solver first.
+        "worker_proc_alive_timeout": 60,
+    }
+
+
+def _tls_options(url: str) -> dict[str, Any] | None:
+    """The ledger's TLS options. Left to itself, Celery would accept any certificate."""
+    if urlsplit(url).scheme != "rediss":
+        return None
+    options: dict[str, Any] = parse_url(url)  # type: ignore[no-untyped-call]
+    given = {name: value for name, value in options.items() if name.startswith("ssl_")}
+    return {"ssl_cert_reqs": "required", **given}

@@ -1,0 +1,180 @@
+"""What is stored of jobs, solves and workers, and how it becomes the models that users see."""
+
+import json
+from datetime import UTC, datetime
+from math import exp
+
+from pydantic import BaseModel
+
+from winnable.game.cards import deck_names
+from winnable.game.numbering import Numbering
+from winnable.game.referee import Move
+from winnable.game.rules import Rules
+from winnable.jobs.models import FINISHED_STATES, Job, Solve, Worker
+from winnable.ledger.store import FULL, Reply
+from winnable.outcomes import Solution
+from winnable.stats import win_rate
+
+# FADE_MS in common.lua.
+FADE_SECONDS = 10
+
+# Commits come in bursts. A speed is held for this long after the last one before it starts to fall.
+HOLD_SECONDS = 5
+
+OBSTACLES = {
+    "no_workers": "No worker is running. Start one with `winnable worker`.",
+    "other_version": (
+        "No worker runs solver version {version}, and other versions never mix in."
+        " Start one that does. A job can also be cancelled, which keeps what it has found."
+    ),
+    "full": FULL,
+    "disk": "Redis cannot write its file. Make room on its disk.",
+}
+
+
+class JobSpec(BaseModel):
+    """The part of a job that never changes."""
+
+    name: str | None
+    variant: str
+    rules: Rules
+    numbering: Numbering
+    decks_sha256: str | None
+    first_deal: int
+    precision: float | None
+    pruning: bool
+    verify: bool
+
+
+class SolveSpec(BaseModel):
+    """Decks whose moves are wanted."""
+
+    variant: str
+    rules: Rules
+    pruning: bool
+    decks: list[tuple[int, ...]]
+
+
+def job_of(record: Reply) -> Job:
+    """A job as the Lua's `view` gives it."""
+    spec = JobSpec.model_validate_json(record["spec"])
+    counts = ("deals", "max_nodes", "done", "won", "lost", "unknown", "unbroken", "retrying")
+    unbroken, won, unknown = (count(record, f"unbroken{part}") for part in ("", "_won", "_unknown"))
+    speed = _speed_of_job(record)
+    going = record["state"] == "running" and "pilot" not in record and not record.get("obstacle")
+    return Job.model_validate(
+        {
+            **dict(spec),
+            **{name: count(record, name) for name in counts},
+            "id": record["id"],
+            "state": record["state"],
+            "pilot": "pilot" in record,
+            "win_rate": win_rate(won, unbroken - won - unknown, unknown),
+            "crashed": len(record["crashed"]),
+            "crashed_deals": [spec.first_deal + whole(offset) for offset in record["crashed"]],
+            "nodes": count(record, "nodes"),
+            "cpu_seconds": count(record, "cpu_microseconds") / 1e6,
+            "elapsed_seconds": _elapsed_seconds(record),
+            "deals_per_second": round(speed, 2),
+            "eta_seconds": round(deals_owed(record) / speed, 1) if going and speed > 0.01 else None,
+            "solver_version": record["version"],
+            "created_at": _moment(record, "created_ms"),
+            "started_at": _moment(record, "started_ms"),
+            "finished_at": _moment(record, "finished_ms"),
+            "error": record.get("error"),
+            "notice": notice(record.get("obstacle"), record["version"]),
+        }
+    )
+
+
+def solve_of(solve_id: str, record: Reply) -> Solve:
+    """A solve of one deck."""
+    spec = SolveSpec.model_validate_json(record["spec"])
+    return Solve(
+        id=solve_id,
+        state=record["state"],
+        variant=spec.variant,
+        rules=spec.rules,
+        cards=list(deck_names(spec.decks[0])),
+        max_nodes=count(record, "max_nodes"),
+        pruning=spec.pruning,
+        solver_version=record["version"],
+        error=record.get("error"),
+        notice=notice(record.get("obstacle"), record["version"]),
+        **(json.loads(record["solutions"])[0] if "solutions" in record else {}),
+    )
+
+
+def worker_of(record: Reply) -> Worker:
+    return Worker(
+        id=record["id"],
+        busy=record["busy"],
+        deals=count(record, "deals"),
+        deals_per_second=round(_recent_speed(record, "started_ms"), 2),
+        solver_version=record["version"],
+        started_at=_moment(record, "started_ms") or datetime.now(UTC),
+        seen_at=_moment(record, "seen_ms") or datetime.now(UTC),
+        **json.loads(record["about"]),
+    )
+
+
+def write_solutions(solutions: list[Solution]) -> str:
+    return json.dumps(
+        [
+            {"verdict": each.verdict, "nodes": each.nodes, "moves": list(map(str, each.moves))}
+            for each in solutions
+        ]
+    )
+
+
+def read_solutions(text: str) -> list[Solution]:
+    return [
+        Solution(each["verdict"], each["nodes"], tuple(map(Move.parse, each["moves"])))
+        for each in json.loads(text)
+    ]
+
+
+def notice(obstacle: str | None, version: str) -> str | None:
+    """The words for what the Lua's `obstacle` found."""
+    return OBSTACLES[obstacle].format(version=version) if obstacle else None
+
+
+def deals_owed(record: Reply) -> int:
+    return count(record, "deals") - count(record, "done") + count(record, "retrying")
+
+
+def count(record: Reply, field: str) -> int:
+    """A counter, which Redis leaves out until something is added to it."""
+    return whole(record.get(field, "0"))
+
+
+def whole(text: str) -> int:
+    """Some versions of Redis write a round number from Lua as 1e+9."""
+    return int(text) if text.isdecimal() else int(float(text))
+
+
+def _moment(record: Reply, field: str) -> datetime | None:
+    return datetime.fromtimestamp(count(record, field) / 1000, UTC) if field in record else None
+
+
+def _elapsed_seconds(record: Reply) -> float:
+    now: int = record["now"]
+    current = max(0, now - count(record, "resumed_ms")) if "resumed_ms" in record else 0
+    return (count(record, "elapsed_ms") + current) / 1000
+
+
+def _speed_of_job(record: Reply) -> float:
+    if record["state"] not in FINISHED_STATES:
+        return _recent_speed(record, "resumed_ms")
+    return count(record, "done") / max(_elapsed_seconds(record), 0.001)
+
+
+def _recent_speed(record: Reply, since: str) -> float:
+    """Deals a second, from the fading count that `add_to_speed` keeps."""
+    if "faded_ms" not in record:
+        return 0.0
+    measured = max(count(record, "faded_ms") - count(record, since), 1) / 1000
+    silent: float = max(0, (record["now"] - count(record, "faded_ms")) / 1000 - HOLD_SECONDS)
+    # What a steady deal a second would have added up to by now.
+    weight = FADE_SECONDS * (1 - exp(-measured / FADE_SECONDS))
+    return float(record["faded_deals"]) / weight * exp(-silent / HOLD_SECONDS)

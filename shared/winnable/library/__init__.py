@@ -1,0 +1,1 @@
+"""What a program calls: `run`, `solve`, `Local` and `Client`. Import them from `winnable`."""

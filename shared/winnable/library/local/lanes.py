@@ -1,0 +1,155 @@
+"""One core's solver: in this process, or in a child process that runs this module.
+
+Threads would use the cores as well, but each solver may fill a table of its own, and together they
+would break the limit on a process's memory. The children are started by hand because
+`multiprocessing` either forks, which is unsafe beside threads, or runs the user's script again.
+"""
+
+import contextlib
+import os
+import pickle
+import queue
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
+
+from winnable.engines.agnes import Control, Solver, warm_up
+from winnable.errors import WinnableError
+from winnable.game.rules import Rules
+
+T = TypeVar("T")
+
+# It must survive pickling: a module's function, or a `partial` of one.
+Task = Callable[[Solver, Control], T]
+
+_STOP = None
+_CHILD = f"import sys; sys.path[:] = sys.argv[1:]; import {__name__} as m; m.serve()"
+
+
+@dataclass(frozen=True)
+class Search:
+    """What a solver is made from."""
+
+    rules: Rules
+    max_nodes: int
+    pruning: bool
+
+
+@dataclass(frozen=True)
+class Timed(Generic[T]):
+    """A task's result, and the CPU time that it took."""
+
+    value: T
+    cpu_seconds: float
+
+
+class OwnLane:
+    """Runs tasks on the calling thread."""
+
+    def __init__(self, search: Search) -> None:
+        self._solver = Solver(search.rules, search.max_nodes, search.pruning)
+        self._control = Control()
+
+    def run(self, task: Task[T]) -> Timed[T]:
+        start = time.thread_time()
+        value = task(self._solver, self._control)
+        return Timed(value, time.thread_time() - start)
+
+    def stop(self) -> None:
+        """From any thread: drop the current deal, and every later one."""
+        self._control.stop()
+
+
+class ChildLane:
+    """Runs tasks in a child process, which ends when its input closes and so with this one."""
+
+    def __init__(self, search: Search) -> None:
+        self._sending = threading.Lock()
+        # In its own session Ctrl-C misses it, so that it can hand over its finished deals.
+        self._process = subprocess.Popen(
+            [sys.executable, "-c", _CHILD, *sys.path],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            start_new_session=True,
+        )
+        self._send(search)
+
+    def wait_until_ready(self) -> None:
+        self._receive()
+
+    def run(self, task: Task[T]) -> Timed[T]:
+        self._send(task)
+        result: Timed[T] = self._receive()
+        return result
+
+    def stop(self) -> None:
+        self._send(_STOP)
+
+    def kill(self) -> None:
+        self._process.kill()
+
+    def close(self) -> None:
+        """End the child and release its pipes."""
+        self.kill()
+        with self._sending, contextlib.suppress(BrokenPipeError):
+            self._process.__exit__(None, None, None)
+        self._process.wait()
+
+    def _send(self, message: object) -> None:
+        pipe = self._process.stdin
+        assert pipe is not None
+        # `_receive` reports a child that has died.
+        with self._sending, contextlib.suppress(BrokenPipeError):
+            if not pipe.closed:
+                pipe.write(pickle.dumps(message))
+                pipe.flush()
+
+    def _receive(self) -> Any:
+        assert self._process.stdout is not None
+        try:
+            answer = pickle.load(self._process.stdout)
+        except (EOFError, pickle.UnpicklingError):
+            raise WinnableError(
+                f"A solver process ended unexpectedly, with status {self._process.wait()}. If "
+                "memory ran out, use fewer processes or a smaller node budget."
+            ) from None
+        if isinstance(answer, Exception):
+            raise answer
+        return answer
+
+
+def serve() -> None:
+    """The child's side: answer each task on standard input with its result or its error."""
+    answers = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
+    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
+    lane = OwnLane(pickle.load(sys.stdin.buffer))
+    tasks: queue.SimpleQueue[Task[object]] = queue.SimpleQueue()
+    threading.Thread(target=_listen, args=(lane, tasks), daemon=True).start()
+    warm_up()
+    answer: object = "ready"
+    while True:
+        try:
+            answers.write(pickle.dumps(answer))
+            answers.flush()
+        except BrokenPipeError:
+            os._exit(0)
+        try:
+            answer = lane.run(tasks.get())
+        except Exception as error:
+            answer = error
+
+
+def _listen(lane: OwnLane, tasks: queue.SimpleQueue[Task[object]]) -> None:
+    try:
+        while True:
+            message = pickle.load(sys.stdin.buffer)
+            if message is _STOP:
+                lane.stop()
+            else:
+                tasks.put(message)
+    except (EOFError, pickle.UnpicklingError):
+        os._exit(0)

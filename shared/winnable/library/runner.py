@@ -1,0 +1,161 @@
+"""What can be asked alike of this machine (`Local`) and of a server (`Client`)."""
+
+import json
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import dataclass
+from threading import Event
+from typing import Self, TypedDict, Unpack
+
+from winnable.errors import InputError
+from winnable.jobs.models import Job, JobRequest, Solve, SolveRequest
+from winnable.library import inputs
+from winnable.library.inputs import FilePath, JobOptions, SolveOptions
+from winnable.outcomes import VERDICT_CODES, Verdict
+from winnable.results.compare import DEFAULT_FLIPS, Comparison
+from winnable.results.export import DealFilter, ExportFormat
+from winnable.results.manifest import Manifest, read_manifest
+
+Progress = Callable[[Job], object]
+
+MAX_MANIFEST_BYTES = 2**20
+
+
+class FilterOptions(TypedDict, total=False):
+    """The keyword arguments that choose deals. Bounds on nodes are rounded outward."""
+
+    verdicts: Collection[Verdict]
+    min_nodes: int
+    max_nodes: int
+    limit: int
+
+
+@dataclass(frozen=True)
+class DealResult:
+    """A finished deal, whose search took from `min_nodes` to `max_nodes` nodes."""
+
+    deal: int
+    verdict: Verdict
+    min_nodes: int
+    max_nodes: int
+    moves: tuple[str, ...] = ()
+
+
+class Runner(ABC):
+    """Runs jobs and answers questions about them. Wherever a job is asked for, its id will do.
+
+    docs/python.md lists the public methods. Those that take a request object serve the command
+    line, and are private.
+    """
+
+    url: str | None = None
+    """The server's address, or None on this machine."""
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def run(
+        self,
+        variant: str,
+        deals: int | None = None,
+        *,
+        progress: Progress | None = None,
+        **options: Unpack[JobOptions],
+    ) -> Job:
+        """Run a job to its end. `progress` gets the job so far, a few times a second."""
+        return self.run_request(inputs.job_request(variant, deals, **options), progress)
+
+    def solve(
+        self, variant: str, deal: int | None = None, **options: Unpack[SolveOptions]
+    ) -> Solve:
+        """Solve one deal, given by its number, its `cards` or a `file`."""
+        return self.solve_request(inputs.solve_request(variant, deal, **options))
+
+    def deals(
+        self, job: Job | str, *, solutions: bool = False, **filters: Unpack[FilterOptions]
+    ) -> Iterator[DealResult]:
+        """A job's finished deals in order, in constant memory."""
+        for piece in self.export(job, "jsonl", solutions=solutions, **filters):
+            for row in map(json.loads, piece.splitlines()):
+                effort = row["min_nodes"], row["max_nodes"]
+                moves = tuple(row.get("moves", ()))
+                yield DealResult(int(row["deal"]), row["verdict"], *effort, moves=moves)
+
+    def export(
+        self,
+        job: Job | str,
+        format: ExportFormat = "csv",
+        *,
+        solutions: bool = False,
+        **filters: Unpack[FilterOptions],
+    ) -> Iterator[str]:
+        """A job's finished deals as CSV or JSON Lines, in pieces of whole lines."""
+        if format not in ("csv", "jsonl"):
+            raise InputError(f"Unknown format {format!r}. Use csv or jsonl.", "format")
+        keep = DealFilter(**filters)
+        if not set(keep.verdicts) <= set(VERDICT_CODES):
+            raise InputError("verdicts must be a list of won, lost or unknown.", "verdicts")
+        return self.export_filtered(job, format, keep, solutions)
+
+    def rerun(
+        self,
+        manifest: Manifest | FilePath,
+        decks: FilePath | None = None,
+        *,
+        progress: Progress | None = None,
+    ) -> Manifest:
+        """Run a manifest's job again. The result agrees if the two `checksum`s are equal."""
+        if not isinstance(manifest, Manifest):
+            manifest = load_manifest(manifest)
+        return self.manifest(self.run_request(rerun_request(manifest, decks), progress))
+
+    @abstractmethod
+    def compare(
+        self, first: Job | str, second: Job | str, flips: int = DEFAULT_FLIPS
+    ) -> Comparison:
+        """Two jobs over the deals they share, listing at most `flips` deals that flip each way."""
+
+    @abstractmethod
+    def export_flips(self, first: Job | str, second: Job | str) -> Iterator[str]:
+        """Every deal that one job won and the other lost, as CSV in pieces of whole lines."""
+
+    @abstractmethod
+    def manifest(self, job: Job | str) -> Manifest:
+        """All that is needed to cite and rerun a job that has ended."""
+
+    @abstractmethod
+    def close(self) -> None:
+        """Release connections and temporary files."""
+
+    @abstractmethod
+    def run_request(
+        self, request: JobRequest, progress: Progress | None = None, stop: Event | None = None
+    ) -> Job:
+        """Run a job until it ends or `stop` is set, and give it as it then stands."""
+
+    @abstractmethod
+    def solve_request(
+        self, request: SolveRequest, notify: Callable[[str], object] | None = None
+    ) -> Solve:
+        """Solve a deal. `notify` is told if that has to wait for somebody's help."""
+
+    @abstractmethod
+    def export_filtered(
+        self, job: Job | str, format: ExportFormat, keep: DealFilter, solutions: bool
+    ) -> Iterator[str]:
+        """`export`, once its arguments are checked."""
+
+
+def id_of(job: Job | str) -> str:
+    return job.id if isinstance(job, Job) else job
+
+
+def load_manifest(path: FilePath) -> Manifest:
+    return read_manifest(inputs.read_file(path, MAX_MANIFEST_BYTES))
+
+
+def rerun_request(manifest: Manifest, decks: FilePath | None) -> JobRequest:
+    return manifest.rerun_request(None if decks is None else inputs.read_decks(decks))

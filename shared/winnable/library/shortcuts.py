@@ -1,0 +1,62 @@
+"""One call for one answer, on this machine or on a server."""
+
+from typing import Unpack
+
+from winnable.errors import InputError
+from winnable.game.variants import VARIANTS, Variant
+from winnable.jobs.models import Job, Solve
+from winnable.library.inputs import JobOptions, SolveOptions
+from winnable.library.runner import Progress, Runner
+
+
+def run(
+    variant: str,
+    deals: int | None = None,
+    *,
+    server: str | None = None,
+    processes: int | None = None,
+    progress: Progress | None = None,
+    **options: Unpack[JobOptions],
+) -> Job:
+    """Count the wins among many deals, on this machine's cores unless a `server` is given.
+
+    >>> job = run("agnes", 1000)
+    >>> job.won, job.lost
+    (664, 336)
+    """
+    with open_runner(server, processes, keep=False) as runner:
+        return runner.run(variant, deals, progress=progress, **options)
+
+
+def solve(
+    variant: str,
+    deal: int | None = None,
+    *,
+    server: str | None = None,
+    **options: Unpack[SolveOptions],
+) -> Solve:
+    """Solve one deal, given by its number, its `cards` or a `file`.
+
+    >>> solve("agnes", 56).verdict
+    'won'
+    """
+    with open_runner(server) as runner:
+        return runner.solve(variant, deal, **options)
+
+
+def variants() -> dict[str, Variant]:
+    """The named rule sets, by name."""
+    return dict(VARIANTS)
+
+
+def open_runner(server: str | None, processes: int | None = None, keep: bool = True) -> Runner:
+    """A `Client` or a `Local`. Each is imported only if it is needed, as both load slowly."""
+    if server is None:
+        from winnable.library.local.machine import Local
+
+        return Local(processes, keep=keep)
+    if processes is not None:
+        raise InputError("processes is for local runs: a server uses its workers.", "processes")
+    from winnable.library.client import Client
+
+    return Client(server)

@@ -1,0 +1,72 @@
+"""Most deals are won or lost by a wide margin, so their verdicts say little about a rule.
+
+The positions in the middle of a long search are much closer. This solves those with and without
+the rules that matter there. It compiles a kernel of its own, which is why it is a long test.
+"""
+
+from collections import Counter
+
+import numba
+import numpy as np
+import pytest
+from mixes import mixes
+
+from winnable.engines.agnes import Control, Pruning
+from winnable.engines.agnes.game import make_game
+from winnable.engines.agnes.position import POSITION
+from winnable.engines.agnes.pruning import play_safe_moves, take_step
+from winnable.engines.agnes.search import explore, make_memory, set_up
+from winnable.engines.kernel.compiler import int64
+from winnable.game.numbering import numbered_deck
+from winnable.game.variants import resolve_rules
+from winnable.outcomes import LOST, WON
+
+BUDGET, LONG_SEARCH, SAMPLES = 4000, 1000, 40
+PLAINER = Pruning.ALL ^ Pruning.TWIN_RUNS ^ Pruning.DEAD_ENDS
+
+
+@numba.njit
+def solve_from(game, memory, signals, position):
+    memory.scratch[0].position = position
+    return explore(game, memory, signals, len(memory.nodes))
+
+
+@numba.njit
+def verdict_pairs(plainer, pruned, memory, deck, signals, met):
+    """Both verdicts for positions from all through the search of a deal."""
+    set_up(plainer, met[0], deck)
+    set_up(pruned, met[0], deck)
+    nodes = solve_from(pruned, memory, signals, met[0])[1]
+    for node in range(1, nodes):
+        met[node] = met[memory.nodes[node].parent]
+        take_step(pruned, met[node], int64(memory.nodes[node].move))
+    pairs = []
+    for node in range(0, nodes if nodes >= LONG_SEARCH else 0, max(1, nodes // SAMPLES)):
+        pruned.step_length = 0
+        play_safe_moves(pruned, met[node])
+        verdict = solve_from(pruned, memory, signals, met[node])[0]
+        # Only a loss needs a second opinion.
+        if verdict == LOST:
+            pairs.append((solve_from(plainer, memory, signals, met[node])[0], verdict))
+        else:
+            pairs.append((verdict, verdict))
+    return pairs
+
+
+@pytest.mark.long
+def test_no_position_that_a_plainer_search_wins_is_lost():
+    suit_runs = {"pack": "color", "runs": "suit", "split_runs": True, "top_on_base": False}
+    games = [(resolve_rules(name), 1, 8000) for name in ("agnes", "agnes-late-fill")]
+    games += [(resolve_rules(name), 1, 500) for name in ("whitehead", "pysolfc-whitehead")]
+    games += [(*mix, 20) for mix in mixes(6, 300, (5, 8), (2, 6), **suit_runs)]
+    memory, signals, met = make_memory(BUDGET), Control().signals, np.zeros(BUDGET, POSITION)
+    seen = Counter()
+    for rules, first, count in games:
+        plainer, pruned = make_game(rules, PLAINER)[0], make_game(rules, Pruning.ALL)[0]
+        for number in range(first, first + count):
+            deck = np.array(numbered_deck(number, rules), np.uint8)
+            pairs = verdict_pairs(plainer, pruned, memory, deck, signals, met)
+            assert (WON, LOST) not in pairs, (rules, number)
+            seen.update(pairs)
+    print(f"{seen[WON, WON]:,} positions won, and {seen[LOST, LOST]:,} lost in both searches")
+    assert min(seen[WON, WON], seen[LOST, LOST]) > 10_000

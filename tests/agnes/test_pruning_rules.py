@@ -1,0 +1,91 @@
+from collections import Counter
+
+import pytest
+from mixes import close_decks, contradictions, letters, mixes
+
+from winnable.engines.agnes import Pruning, Solver
+from winnable.game.numbering import numbered_deck
+from winnable.game.variants import resolve_rules
+
+SUIT_RUNS = {"pack": "color", "runs": "suit", "split_runs": True, "top_on_base": False}
+PACKED_RUNS = {"runs": "packed", "split_runs": True, "space_takes": "run"}
+
+# Each rule with the options that it needs. The other options are drawn at random.
+CASES = [
+    (Pruning.SAFE_HOME, {}),
+    (Pruning.LIKE_COLUMNS, {"spaces": "any"}),
+    (Pruning.LATE_DEALS, {"stock": "waste"}),
+    (Pruning.LATE_DEALS, {"stock": "reserve"}),
+    (Pruning.LIKE_PARENTS, PACKED_RUNS),
+    (Pruning.LIKE_PARENTS | Pruning.IDLE_MOVES, PACKED_RUNS | {"take_back": False}),
+    (Pruning.WHOLE_RUNS, SUIT_RUNS),
+    (Pruning.WHOLE_RUNS | Pruning.TWIN_RUNS, SUIT_RUNS),
+    (Pruning.LONE_SUIT, {"pack": "color", "top_on_base": False, "take_back": False}),
+    (Pruning.DEAD_ENDS, {}),
+    (Pruning.ALL, {}),
+    (Pruning.ALL, SUIT_RUNS),
+    (Pruning.ALL, PACKED_RUNS),
+    (Pruning.ALL, {"top_on_base": True}),
+    (Pruning.ALL, {"take_back": True}),
+]
+every_case = pytest.mark.parametrize(
+    ("pruning", "options"), CASES, ids=[f"{rule.name}-{n}" for n, (rule, _) in enumerate(CASES)]
+)
+
+
+def compare(pruning, options, seed, count, budget):
+    """Wins are what a rule could lose, and the losses show that it is at work."""
+    agreed, savings = Counter(), 0
+    for rules, first in mixes(seed, count, columns=(3, 5), depths=(6, 9), **options):
+        shuffled = [numbered_deck(number, rules) for number in range(first, first + 4)]
+        decks = close_decks(rules, first, 8) + b"".join(map(bytes, shuffled))
+        plain = Solver(rules, budget, Pruning.NONE).solve_decks(decks)
+        pruned = Solver(rules, budget, pruning).solve_decks(decks, verify=True)
+        assert contradictions(letters(plain), letters(pruned)) == [], (rules, first)
+        agreed.update(a for a, b in zip(letters(plain), letters(pruned), strict=True) if a == b)
+        savings += plain.nodes - pruned.nodes
+    assert min(agreed["W"], agreed["L"]) >= 20, "too few deals were settled to show anything"
+    assert savings > 0, "the rule saved nothing"
+
+
+@every_case
+def test_pruning_keeps_the_plain_verdicts(pruning, options):
+    compare(pruning, options, seed=2, count=40, budget=5000)
+
+
+@pytest.mark.long
+@every_case
+def test_pruning_keeps_the_plain_verdicts_of_many_more_deals(pruning, options):
+    compare(pruning, options, seed=3, count=500, budget=20_000)
+
+
+def test_every_rule_has_a_case():
+    covered = Pruning.NONE
+    for rule, _ in CASES:
+        covered |= rule if rule != Pruning.ALL else 0
+    assert covered == Pruning.ALL
+
+
+@pytest.mark.parametrize("rule", list(Pruning), ids=lambda rule: rule.name)
+def test_switching_one_rule_off_keeps_the_verdicts(rule):
+    """The other rules let this reach deals that are too hard for the plain search."""
+    for rules, first in mixes(seed=4, count=25):
+        without = Solver(rules, 5000, Pruning.ALL ^ rule).solve_range(first, 10)
+        pruned = Solver(rules, 5000).solve_range(first, 10)
+        assert contradictions(letters(without), letters(pruned)) == [], (rules, first)
+
+
+@pytest.mark.parametrize(
+    ("options", "holds"),
+    [
+        ({"stock": "waste"}, True),
+        ({}, True),
+        ({"stock": "waste", "space_takes": "card"}, False),
+        ({"stock": "waste", "top_on_base": True}, False),
+    ],
+)
+def test_twin_runs_changes_the_search_only_where_it_holds(options, holds):
+    rules = resolve_rules("agnes", options)
+    without = Solver(rules, 20_000, Pruning.ALL ^ Pruning.TWIN_RUNS).solve_range(1, 100)
+    pruned = Solver(rules, 20_000).solve_range(1, 100)
+    assert pruned.nodes < without.nodes if holds else pruned == without

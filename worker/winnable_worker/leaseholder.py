@@ -1,0 +1,166 @@
+"""What a solver process does for one message: claim, search while renewing the lease, commit."""
+
+import logging
+import os
+import threading
+import time
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from typing import Any, TypeVar
+
+from winnable.errors import UnavailableError, WinnableError
+from winnable.ledger.work import Chunk, Errand, Order, WorkLedger
+from winnable.settings import Settings
+from winnable_worker.search import Search, release_solver
+
+log = logging.getLogger(__name__)
+T = TypeVar("T")
+
+# How soon a stop signal is acted on.
+POLL_SECONDS = 0.05
+
+# A renewal is also how a process learns of a cancel, so it comes far sooner than a lease needs.
+RENEW_SECONDS = 0.5
+
+# A chunk that has taken this many times as long as planned commits what it has.
+OVERRUN = 2
+
+# A search that has not advanced for this many leases never will, and only an exit ends it.
+STALLED_LEASES = 3
+
+REDIS_RETRY_SECONDS = 0.25
+
+# A process that has had no work for this long gives its solver's memory back.
+IDLE_SECONDS = 2
+
+
+class Leaseholder:
+    """Runs leases in one solver process, one at a time."""
+
+    def __init__(self, settings: Settings, worker: str, send: Callable[[int], None]) -> None:
+        self._stopping = False
+        self._busy = threading.Lock()
+        self._idling = threading.Timer(IDLE_SECONDS, release_solver)
+        self._settings, self._worker = settings, worker
+        self._ledger = WorkLedger(settings, worker)
+        self._send = send
+        self._thread = ThreadPoolExecutor(max_workers=1, thread_name_prefix="search")
+
+    def run_one(self) -> None:
+        """Does the most urgent piece of work, if there is any."""
+        with self._busy:
+            self._idling.cancel()
+            if not self._stopping:
+                self._claim_and_run()
+            self._idling = threading.Timer(IDLE_SECONDS, release_solver)
+            self._idling.start()
+
+    def stop(self) -> None:
+        """From another thread: waits until the finished deals are handed in. No more are begun."""
+        self._stopping = True
+        self._busy.acquire()
+
+    def _claim_and_run(self) -> None:
+        try:
+            claim = self._ledger.claim(os.getpid())
+        except UnavailableError as error:
+            log.debug("Could not claim work: %s", error)
+            return
+        if claim is None:
+            return
+        self._send(claim.messages)
+        try:
+            self._run(claim.work)
+        except UnavailableError as error:
+            log.warning("Stopping without a commit: %s", error, extra=claim.work.log_fields)
+
+    def _run(self, work: Chunk | Errand) -> None:
+        try:
+            if isinstance(work, Errand):
+                self._run_errand(work)
+            elif work.is_poison:
+                self._give_up(work)
+            else:
+                self._run_chunk(work)
+        except UnavailableError:
+            raise
+        except WinnableError as error:
+            # Above all a win that the referee rejects. Another try would only repeat it.
+            message = f"Worker {self._worker} reports: {error}"
+            log.error("Failed: %s", error, extra=work.log_fields)
+            self._persist(lambda: self._ledger.fail(work.token, message))
+        except Exception:
+            log.exception("The search crashed", extra=work.log_fields)
+            release_solver()
+            self._persist(lambda: self._ledger.release(work.token, crashed=True))
+
+    def _run_chunk(self, chunk: Chunk) -> None:
+        search = Search()
+        started, cpu_started = time.monotonic(), time.process_time()
+        future = self._thread.submit(search.solve_chunk, chunk)
+        self._watch(chunk, search, future)
+        finished = future.result()
+        seconds, cpu_seconds = time.monotonic() - started, time.process_time() - cpu_started
+        counted = self._persist(lambda: self._ledger.commit(chunk, finished, seconds, cpu_seconds))
+        fields = {**chunk.log_fields, "deals": len(finished.outcomes), "seconds": round(seconds, 3)}
+        log.info("Chunk committed" if counted else "Chunk had nothing new to count", extra=fields)
+
+    def _run_errand(self, errand: Errand) -> None:
+        search = Search()
+        future = self._thread.submit(search.solve_errand, errand)
+        self._watch(errand, search, future)
+        solutions = future.result()
+        if solutions is None:
+            self._persist(lambda: self._ledger.release(errand.token))
+            return
+        self._persist(lambda: self._ledger.finish_errand(errand, solutions))
+        log.info("Solve finished", extra={**errand.log_fields, "deals": len(solutions)})
+
+    def _give_up(self, chunk: Chunk) -> None:
+        if self._persist(lambda: self._ledger.give_up(chunk)):
+            fields = {**chunk.log_fields, "deal": str(chunk.spec.first_deal + chunk.start)}
+            log.error("A deal keeps crashing workers, and is counted as unknown", extra=fields)
+
+    def _watch(self, work: Chunk | Errand, search: Search, future: Future[Any]) -> None:
+        """Keeps the lease until the search ends, and ends the search when it should."""
+        lease_seconds = self._settings.lease_seconds
+        renew_seconds = min(RENEW_SECONDS, lease_seconds / 6)
+        started = renewed = time.monotonic()
+        progress, stalls = search.progress, 0
+        while not wait([future], POLL_SECONDS).done:
+            now = time.monotonic()
+            if self._stopping:
+                search.stop()
+                continue
+            if isinstance(work, Chunk) and now - started > OVERRUN * self._settings.chunk_seconds:
+                search.finish()
+            if now - renewed < renew_seconds:
+                continue
+            # Stalls are counted rather than timed: a process that was frozen has not stalled.
+            stalls = stalls + 1 if search.progress == progress else 0
+            progress, renewed = search.progress, now
+            if stalls * renew_seconds > STALLED_LEASES * lease_seconds:
+                log.error("The search is stuck, so this process exits", extra=work.log_fields)
+                os._exit(1)
+            order = self._renew(work, advanced=stalls == 0)
+            if order == "stop":
+                search.stop()
+            elif order == "finish":
+                search.finish()
+
+    def _renew(self, work: Chunk | Errand, advanced: bool) -> Order:
+        try:
+            return self._ledger.renew(work.token, advanced)
+        except UnavailableError:
+            # The lease will most likely still be ours when Redis is back.
+            return "go_on"
+
+    def _persist(self, call: Callable[[], T]) -> T:
+        """Waits out an outage of Redis rather than throw finished work away."""
+        while True:
+            try:
+                return call()
+            except UnavailableError:
+                if self._stopping:
+                    raise
+                time.sleep(REDIS_RETRY_SECONDS)
