@@ -12,7 +12,7 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 from common import positive
-from winnable.engines.agnes import Solver, warm_up
+from winnable.engines.agnes.front import AgnesSolver
 from winnable.game.variants import VARIANTS
 from winnable.library.local.machine import available_cores
 from winnable.outcomes import Verdict, verdict_of
@@ -27,8 +27,8 @@ def solve_both_ways(variant: str, options: argparse.Namespace, first: int) -> li
     """The pruned and the plain verdict of each deal of the chunk that starts at `first`."""
     rules = VARIANTS[variant].rules
     count = min(CHUNK, options.first_deal + options.deals - first)
-    pruned = Solver(rules, options.pruned_nodes or options.max_nodes).solve_range(first, count)
-    plain = Solver(rules, options.max_nodes, pruning=False).solve_range(first, count)
+    pruned = AgnesSolver(rules, options.pruned_nodes or options.max_nodes).solve_range(first, count)
+    plain = AgnesSolver(rules, options.max_nodes, pruning=False).solve_range(first, count)
     return list(zip(map(verdict_of, pruned.outcomes), map(verdict_of, plain.outcomes), strict=True))
 
 
@@ -67,7 +67,7 @@ def main() -> None:
     add("--processes", type=positive, default=available_cores(), help="searches at a time")
     options = parser.parse_args()
 
-    warm_up()
+    AgnesSolver.warm_up()
     print(
         f"{options.deals:,} deals from {options.first_deal:,}. Budgets:"
         f" {options.pruned_nodes or options.max_nodes:,} nodes pruned, {options.max_nodes:,} plain."

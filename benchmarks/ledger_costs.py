@@ -13,13 +13,13 @@ from statistics import median
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 
 import httpx
-from winnable_worker.leaseholder import RENEW_SECONDS
 
 from support.clerk import Clerk
 from support.fleet import Fleet
 from support.stand_in import commit_at, skip_solving
 from support.waiting import wait_until
 from winnable.limits import MAX_DEALS
+from winnable_worker.leaseholder import RENEW_SECONDS
 from winnable_worker.upkeep import BEAT_SECONDS
 
 # Deals a second of one core, from the slowest variants to the fastest.

@@ -50,18 +50,18 @@ class Run:
 
 def load_kernel() -> None:
     # Only children import the solver: a new process starts with its parent's peak memory.
-    from winnable.engines.agnes import warm_up
+    from winnable.engines.agnes.front import AgnesSolver
 
-    warm_up()
+    AgnesSolver.warm_up()
 
 
 def measure(variant: str, deals: int, head: int, max_nodes: int) -> Run:
-    from winnable.engines.agnes import Solver
+    from winnable.engines.agnes.front import AgnesSolver
 
     load_kernel()
     rules = VARIANTS[variant].rules
-    Solver(rules, max_nodes=1).solve_range(1, 1)
-    solver, run, done = Solver(rules, max_nodes), Run(deals), 0
+    AgnesSolver(rules, max_nodes=1).solve_range(1, 1)
+    solver, run, done = AgnesSolver(rules, max_nodes), Run(deals), 0
     started = time.process_time()
     while done < deals:
         count = head if head and not done else min(CHUNK, deals - done)

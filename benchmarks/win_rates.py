@@ -14,8 +14,9 @@ from rates.plan import all_runs
 from rates.results import Study, gather
 from rates.schedule import Schedule
 from winnable import Client, WinnableError
+from winnable.engines.agnes import SOLVER_VERSION
 from winnable.limits import DEFAULT_MAX_NODES
-from winnable.version import SOLVER_VERSION, VERSION
+from winnable.version import VERSION
 from winnable_cli.launcher.service import Service
 
 ROOT = Path(__file__).resolve().parents[1]

@@ -20,6 +20,6 @@ ENV NUMBA_CACHE_DIR=/home/winnable/kernel
 WORKDIR /home/winnable
 USER 10001
 # The compiled kernel lands in that folder, where another CPU can add its own.
-RUN python -c "from winnable.engines.agnes import warm_up; warm_up()"
+RUN python -c "from winnable.engines.choice import compile_all; compile_all()"
 EXPOSE 8000
 CMD ["winnable", "worker"]

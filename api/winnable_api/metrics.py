@@ -15,13 +15,14 @@ from prometheus_client.core import (
 )
 from prometheus_client.registry import Collector
 
+from winnable.engines.agnes import SOLVER_VERSION
 from winnable.errors import UnavailableError
 from winnable.game.variants import VARIANTS
 from winnable.jobs.models import FleetStatus, Job
 from winnable.ledger.ledger import Ledger
 from winnable.ledger.metrics import ClusterMetrics, Histogram
 from winnable.outcomes import Verdict
-from winnable.version import SOLVER_VERSION, VERSION
+from winnable.version import VERSION
 
 PREFIX = "winnable_"
 

@@ -9,7 +9,7 @@ from collections.abc import Callable, Mapping
 
 from rates.plan import Run
 from winnable import Client, Job, WinnableError
-from winnable.version import SOLVER_VERSION
+from winnable.engines.agnes import SOLVER_VERSION
 from winnable_cli.launcher.service import Service
 
 NAME_PREFIX = "win-rates: "

@@ -2,7 +2,7 @@ import pytest
 from mixes import contradictions, letters
 
 import known
-from winnable.engines.agnes import Solver
+from winnable.engines.agnes.front import AgnesSolver
 from winnable.game.cards import parse_deck
 from winnable.game.referee import replay
 from winnable.game.variants import resolve_rules
@@ -17,7 +17,7 @@ every_set = pytest.mark.parametrize(
 
 def check(answers, count=None, **budget):
     expected = "".join(answers["verdicts"])[:count]
-    solver = Solver(resolve_rules(answers["variant"], answers["rules"]), **budget)
+    solver = AgnesSolver(resolve_rules(answers["variant"], answers["rules"]), **budget)
     found = letters(solver.solve_range(answers["first_deal"], len(expected), verify=True))
     assert [answers["first_deal"] + n for n in contradictions(expected, found)] == []
     return found
@@ -39,15 +39,15 @@ def test_all_known_verdicts_hold(answers):
     ("variant", "deal"), [("agnes", 56), ("agnes", 514), ("agnes", 702), ("agnes-top-fill", 70)]
 )
 def test_deals_that_need_a_suit_run_split_after_the_last_deal_are_won(variant, deal):
-    assert Solver(resolve_rules(variant)).solve_range(deal, 1, verify=True).won == 1
+    assert AgnesSolver(resolve_rules(variant)).solve_range(deal, 1, verify=True).won == 1
 
 
 def test_the_first_thousand_agnes_deals():
-    result = Solver(resolve_rules("agnes")).solve_range(1, 1000)
+    result = AgnesSolver(resolve_rules("agnes")).solve_range(1, 1000)
     assert (result.won, result.lost, result.unknown) == (664, 336, 0)
 
 
 @pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)
 def test_the_published_deals_are_won(game):
     rules, deck = resolve_rules(game["variant"]), parse_deck(game["cards"].split())
-    assert replay(rules, deck, Solver(rules).solve(deck).moves).is_won
+    assert replay(rules, deck, AgnesSolver(rules).solve(deck).moves).is_won

@@ -2,7 +2,7 @@
 
 from mixes import mixes
 
-from winnable.engines.agnes import Solver
+from winnable.engines.agnes.front import AgnesSolver
 from winnable.game.numbering import numbered_deck
 from winnable.game.referee import Board, IllegalMoveError, Move
 
@@ -35,7 +35,7 @@ def count_positions(rules, deck, most):
 def test_a_plain_loss_has_seen_exactly_the_positions_that_the_referee_allows():
     compared = []
     for rules, first in mixes(seed=1, count=150, columns=(3, 7), depths=(3, 6)):
-        solver = Solver(rules, max_nodes=200, pruning=False)
+        solver = AgnesSolver(rules, max_nodes=200, pruning=False)
         for number in range(first, first + 30):
             deck = numbered_deck(number, rules)
             solution = solver.solve(deck)

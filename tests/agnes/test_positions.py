@@ -11,11 +11,11 @@ import numpy as np
 import pytest
 from mixes import mixes
 
-from winnable.engines.agnes import Control, Pruning
-from winnable.engines.agnes.game import make_game
+from winnable.engines.agnes.game import Pruning, make_game
 from winnable.engines.agnes.position import POSITION
 from winnable.engines.agnes.pruning import play_safe_moves, take_step
 from winnable.engines.agnes.search import explore, make_memory, set_up
+from winnable.engines.control import Control
 from winnable.engines.kernel.compiler import int64
 from winnable.game.numbering import numbered_deck
 from winnable.game.variants import resolve_rules

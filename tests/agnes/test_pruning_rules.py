@@ -3,7 +3,8 @@ from collections import Counter
 import pytest
 from mixes import close_decks, contradictions, letters, mixes
 
-from winnable.engines.agnes import Pruning, Solver
+from winnable.engines.agnes.front import AgnesSolver
+from winnable.engines.agnes.game import Pruning
 from winnable.game.numbering import numbered_deck
 from winnable.game.variants import resolve_rules
 
@@ -39,8 +40,8 @@ def compare(pruning, options, seed, count, budget):
     for rules, first in mixes(seed, count, columns=(3, 5), depths=(6, 9), **options):
         shuffled = [numbered_deck(number, rules) for number in range(first, first + 4)]
         decks = close_decks(rules, first, 8) + b"".join(map(bytes, shuffled))
-        plain = Solver(rules, budget, Pruning.NONE).solve_decks(decks)
-        pruned = Solver(rules, budget, pruning).solve_decks(decks, verify=True)
+        plain = AgnesSolver(rules, budget, Pruning.NONE).solve_decks(decks)
+        pruned = AgnesSolver(rules, budget, pruning).solve_decks(decks, verify=True)
         assert contradictions(letters(plain), letters(pruned)) == [], (rules, first)
         agreed.update(a for a, b in zip(letters(plain), letters(pruned), strict=True) if a == b)
         savings += plain.nodes - pruned.nodes
@@ -70,8 +71,8 @@ def test_every_rule_has_a_case():
 def test_switching_one_rule_off_keeps_the_verdicts(rule):
     """The other rules let this reach deals that are too hard for the plain search."""
     for rules, first in mixes(seed=4, count=25):
-        without = Solver(rules, 5000, Pruning.ALL ^ rule).solve_range(first, 10)
-        pruned = Solver(rules, 5000).solve_range(first, 10)
+        without = AgnesSolver(rules, 5000, Pruning.ALL ^ rule).solve_range(first, 10)
+        pruned = AgnesSolver(rules, 5000).solve_range(first, 10)
         assert contradictions(letters(without), letters(pruned)) == [], (rules, first)
 
 
@@ -86,6 +87,6 @@ def test_switching_one_rule_off_keeps_the_verdicts(rule):
 )
 def test_twin_runs_changes_the_search_only_where_it_holds(options, holds):
     rules = resolve_rules("agnes", options)
-    without = Solver(rules, 20_000, Pruning.ALL ^ Pruning.TWIN_RUNS).solve_range(1, 100)
-    pruned = Solver(rules, 20_000).solve_range(1, 100)
+    without = AgnesSolver(rules, 20_000, Pruning.ALL ^ Pruning.TWIN_RUNS).solve_range(1, 100)
+    pruned = AgnesSolver(rules, 20_000).solve_range(1, 100)
     assert pruned.nodes < without.nodes if holds else pruned == without

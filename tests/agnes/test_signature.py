@@ -3,16 +3,16 @@
 If it did, raise SOLVER_VERSION, since stored jobs and manifests rely on it, and add its signature.
 """
 
-from winnable.engines.agnes import Solver
+from winnable.engines.agnes import SOLVER_VERSION
+from winnable.engines.agnes.front import AgnesSolver
 from winnable.game.variants import VARIANTS, resolve_rules
-from winnable.version import SOLVER_VERSION
 
 SIGNATURES = {"1": 2_010_781, "2": 1_652_414}
 
 
 def test_the_node_count_is_that_of_this_solver_version():
     nodes = sum(
-        Solver(resolve_rules(name), 20_000, pruning).solve_range(1, deals).nodes
+        AgnesSolver(resolve_rules(name), 20_000, pruning).solve_range(1, deals).nodes
         for name in VARIANTS
         for pruning, deals in ((True, 60), (False, 3))
     )

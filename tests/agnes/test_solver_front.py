@@ -5,8 +5,11 @@ import pytest
 from mixes import letters
 
 from support.waiting import wait_until
-from winnable.engines.agnes import Control, Solver, Stopped, WrongSolutionError, front
+from winnable.engines.agnes import front
+from winnable.engines.agnes.front import AgnesSolver
 from winnable.engines.agnes.game import Pruning, make_game
+from winnable.engines.control import Control
+from winnable.engines.protocol import Stopped, WrongSolutionError
 from winnable.errors import InputError
 from winnable.game.numbering import numbered_deck
 from winnable.game.referee import IllegalMoveError, replay
@@ -33,7 +36,7 @@ AGNES = Rules()
 )
 def test_the_kernel_deals_the_decks_that_the_game_defines(variant, numbering, first):
     rules = resolve_rules(variant)
-    solver = Solver(rules, 5000)
+    solver = AgnesSolver(rules, 5000)
     decks = b"".join(bytes(numbered_deck(n, rules, numbering)) for n in range(first, first + 20))
     numbered = solver.solve_range(first, 20, numbering, verify=True)
     assert numbered == solver.solve_decks(decks)
@@ -41,7 +44,7 @@ def test_the_kernel_deals_the_decks_that_the_game_defines(variant, numbering, fi
 
 
 def test_a_chunk_is_the_sum_of_its_deals():
-    solver = Solver(AGNES, 2000)
+    solver = AgnesSolver(AGNES, 2000)
     chunk = solver.solve_range(1, 100)
     solutions = [solver.solve(numbered_deck(n, AGNES)) for n in range(100, 0, -1)][::-1]
     assert chunk.outcomes == bytes(encode(s.verdict, s.nodes) for s in solutions)
@@ -51,7 +54,7 @@ def test_a_chunk_is_the_sum_of_its_deals():
 
 
 def test_a_larger_budget_only_settles_more():
-    small, large = (Solver(AGNES, budget).solve_range(1, 300) for budget in (700, 50_000))
+    small, large = (AgnesSolver(AGNES, budget).solve_range(1, 300) for budget in (700, 50_000))
     assert small.unknown > large.unknown
     for before, after in zip(small.outcomes, large.outcomes, strict=True):
         assert before == after or before & 3 == 3
@@ -60,7 +63,7 @@ def test_a_larger_budget_only_settles_more():
 @pytest.mark.parametrize("variant", ["agnes", "whitehead", "agnes-bernauer", "pysolfc-whitehead"])
 def test_solutions_are_short(variant):
     rules = resolve_rules(variant)
-    solver = Solver(rules, 20_000)
+    solver = AgnesSolver(rules, 20_000)
     lines = [solver.solve(numbered_deck(n, rules)).moves for n in range(1, 41)]
     assert statistics.median(len(line) for line in lines if line) < 150
 
@@ -68,7 +71,7 @@ def test_solutions_are_short(variant):
 def test_no_move_of_a_solution_can_be_left_out():
     for number in range(1, 6):
         deck = numbered_deck(number, AGNES)
-        moves = Solver(AGNES).solve(deck).moves
+        moves = AgnesSolver(AGNES).solve(deck).moves
         for place in range(len(moves)):
             try:
                 assert not replay(AGNES, deck, moves[:place] + moves[place + 1 :]).is_won
@@ -77,22 +80,22 @@ def test_no_move_of_a_solution_can_be_left_out():
 
 
 def test_a_line_longer_than_the_room_for_it_is_fetched_again(monkeypatch):
-    expected = Solver(AGNES, 5000).solve_range(1, 20)
-    monkeypatch.setattr(front, "_USUAL_LINE", 3)
-    assert Solver(AGNES, 5000).solve_range(1, 20, verify=True) == expected
+    expected = AgnesSolver(AGNES, 5000).solve_range(1, 20)
+    monkeypatch.setattr("winnable.engines.kernel.front._USUAL_LINE", 3)
+    assert AgnesSolver(AGNES, 5000).solve_range(1, 20, verify=True) == expected
 
 
 def test_a_win_that_the_referee_refuses_is_an_error(monkeypatch):
     kinder = make_game(resolve_rules("agnes-mixed-runs"), Pruning.ALL)
     monkeypatch.setattr(front, "make_game", lambda *_: kinder)
     with pytest.raises(WrongSolutionError, match="not a run"):
-        Solver(AGNES).solve_range(1, 20, verify=True)
+        AgnesSolver(AGNES).solve_range(1, 20, verify=True)
 
 
 @pytest.mark.parametrize("ending", ["stop", "finish"])
 def test_an_ended_run_keeps_its_finished_deals(ending):
     control, results = Control(), []
-    solver = Solver(AGNES, 50_000)
+    solver = AgnesSolver(AGNES, 50_000)
     thread = threading.Thread(
         target=lambda: results.append(solver.solve_range(1, 10**6, control=control))
     )
@@ -108,22 +111,22 @@ def test_a_stopped_deal_has_no_verdict():
     control = Control()
     control.stop()
     with pytest.raises(Stopped):
-        Solver(AGNES).solve(numbered_deck(1, AGNES), control)
+        AgnesSolver(AGNES).solve(numbered_deck(1, AGNES), control)
 
 
 @pytest.mark.parametrize("decks", [bytes(52), bytes(range(51)), bytes(range(1, 53))])
 def test_a_bad_deck_never_reaches_the_kernel(decks):
     with pytest.raises(InputError, match="52 cards"):
-        Solver(AGNES).solve_decks(decks)
+        AgnesSolver(AGNES).solve_decks(decks)
 
 
 @pytest.mark.parametrize("budget", [0, MAX_NODES + 1])
 def test_a_budget_out_of_range_is_refused(budget):
     with pytest.raises(InputError, match="max_nodes"):
-        Solver(AGNES, budget)
+        AgnesSolver(AGNES, budget)
 
 
 @pytest.mark.parametrize("columns", [(1,), (51,), (5,) * 10, (1,) * 10])
 def test_extreme_layouts_are_solved(columns):
-    result = Solver(Rules(columns=columns), 5000).solve_range(1, 20, verify=True)
+    result = AgnesSolver(Rules(columns=columns), 5000).solve_range(1, 20, verify=True)
     assert result.won + result.lost > 10

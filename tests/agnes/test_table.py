@@ -1,7 +1,7 @@
 import numba
 import numpy as np
 
-from winnable.engines.agnes import Control
+from winnable.engines.control import Control
 from winnable.engines.kernel.table import FIRST_SIZE, add_key, grown, index_size, list_size
 
 

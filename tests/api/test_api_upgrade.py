@@ -9,7 +9,7 @@ import pytest
 import winnable
 from support.fleet import Fleet
 from support.releases import RELEASES, restore
-from winnable.engines.agnes import Solver
+from winnable.engines.agnes.front import AgnesSolver
 from winnable.game.numbering import numbered_deck
 from winnable.game.referee import Move, replay
 
@@ -48,7 +48,7 @@ def test_every_win_has_its_solution_even_if_it_now_takes_more_than_the_budget(up
     text = api.get(f"{job.id}/deals.csv", params={"solutions": True, "verdict": "won"}).text
     rows = list(csv.DictReader(text.splitlines()))
     assert len(rows) == job.won
-    solver, beyond_the_budget = Solver(job.rules, job.max_nodes), 0
+    solver, beyond_the_budget = AgnesSolver(job.rules, job.max_nodes), 0
     for row in rows:
         deck = numbered_deck(int(row["deal"]), job.rules)
         assert replay(job.rules, deck, map(Move.parse, row["moves"].split())).is_won

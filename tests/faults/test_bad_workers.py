@@ -2,8 +2,8 @@
 
 from support.clean import clean_run_of
 from support.waiting import wait_until
+from winnable.engines.agnes import SOLVER_VERSION
 from winnable.outcomes import verdict_of
-from winnable.version import SOLVER_VERSION
 
 ODD = "support.odd_worker"
 JOB = {"deals": 300, "max_nodes": 2000}

@@ -9,7 +9,7 @@ from support.clean import clean_run_of
 from support.fleet import Fleet
 from support.waiting import wait_until
 from winnable import Local
-from winnable.engines.agnes import Solver
+from winnable.engines.agnes.front import AgnesSolver
 from winnable.game.cards import deck_names
 from winnable.game.numbering import numbered_deck
 from winnable.jobs.models import SolveRequest
@@ -100,7 +100,7 @@ def test_pysolfc_numbers_past_64_bits_reach_the_solver_exactly(service):
     variant, first = "pysolfc-whitehead", 10**20 - 99
     job = service.run(variant, deals=100, first_deal=first, numbering="pysolfc", max_nodes=BUDGET)
     decks = (numbered_deck(first + offset, job.rules, "pysolfc") for offset in range(100))
-    expected = Solver(job.rules, BUDGET).solve_decks(b"".join(map(bytes, decks)))
+    expected = AgnesSolver(job.rules, BUDGET).solve_decks(b"".join(map(bytes, decks)))
     assert (service.outcomes(job), job.nodes) == (expected.outcomes, expected.nodes)
 
 
@@ -111,7 +111,7 @@ def test_solutions_come_in_order_and_agree_with_the_job(service):
     assert deals == tuple(range(1, 121))
     assert [each.verdict for each in solutions] == list(map(verdict_of, service.outcomes(job)))
     won = next(deal for deal, each in enumerate(solutions, 1) if each.verdict == "won")
-    assert solutions[won - 1] == Solver(job.rules, BUDGET).solve(numbered_deck(won, job.rules))
+    assert solutions[won - 1] == AgnesSolver(job.rules, BUDGET).solve(numbered_deck(won, job.rules))
 
 
 def test_a_solve_and_a_small_job_do_not_wait_for_a_long_chunk(fleet):
@@ -130,7 +130,7 @@ def test_a_solve_and_a_small_job_do_not_wait_for_a_long_chunk(fleet):
     solve = fleet.ledger.submit_solve(SolveRequest(variant="agnes", deal=1))
     assert ends_early(chunk)
     wait_until(lambda: fleet.ledger.get_solve(solve.id).finished)
-    expected = Solver(solve.rules).solve(numbered_deck(1, solve.rules))
+    expected = AgnesSolver(solve.rules).solve(numbered_deck(1, solve.rules))
     solve = fleet.ledger.get_solve(solve.id)
     assert (solve.verdict, solve.moves) == (expected.verdict, list(map(str, expected.moves)))
 

@@ -10,7 +10,7 @@ import pytest
 from support.clean import clean_run_of
 from support.fleet import compile_solver
 from support.waiting import wait_until
-from winnable.engines.agnes import Solver
+from winnable.engines.agnes.front import AgnesSolver
 from winnable.game.variants import resolve_rules
 
 VARIANT = "agnes-bernauer"
@@ -25,7 +25,7 @@ def is_easy_before_hard(deal):
     """
     compile_solver()
     rules = resolve_rules(VARIANT, {})
-    quick, patient = Solver(rules, 10_000, pruning=False), Solver(rules, pruning=False)
+    quick, patient = AgnesSolver(rules, 10_000, pruning=False), AgnesSolver(rules, pruning=False)
     return not quick.solve_range(deal, 1).unknown and patient.solve_range(deal + 1, 1).unknown
 
 

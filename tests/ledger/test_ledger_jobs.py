@@ -1,11 +1,13 @@
 """The life of a job in the ledger: submit, list, cancel, delete, extend, retry and pilot."""
 
 import threading
+from dataclasses import replace
 
 import pytest
 
 from support.clerk import Clerk, made_up_outcomes
 from support.waiting import wait_until
+from winnable.engines import agnes
 from winnable.errors import BusyError, ConflictError, FormatError, InputError, NotFoundError
 from winnable.game.cards import deck_names
 from winnable.game.numbering import numbered_deck
@@ -252,7 +254,7 @@ def test_another_solver_version_gets_none_of_a_job(books, ledger, monkeypatch):
     stranger.sign_on()
     assert stranger.take() is None
     assert f"solver version {job.solver_version}" in ledger.get(job.id).notice
-    monkeypatch.setattr(ledger_module, "SOLVER_VERSION", "other")
+    monkeypatch.setattr(agnes, "ENGINE", replace(agnes.ENGINE, version="other"))
     with pytest.raises(ConflictError, match="never mixed"):
         ledger.extend(job.id, 20)
 

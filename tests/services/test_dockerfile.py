@@ -30,7 +30,7 @@ def test_the_build_context_is_exactly_what_is_copied():
 def test_the_kernel_is_compiled_by_the_user_who_runs_it_and_that_is_not_root():
     (user,) = [index for index, (verb, _) in enumerate(STEPS) if verb == "USER"]
     assert int(STEPS[user][1]) > 0
-    assert [verb for verb, rest in STEPS[user:] if "warm_up" in rest] == ["RUN"]
+    assert [verb for verb, rest in STEPS[user:] if "compile_all" in rest] == ["RUN"]
 
 
 class Image:

@@ -4,7 +4,7 @@ import time
 from dataclasses import dataclass
 
 from support.fleet import compile_solver
-from winnable.engines.agnes import Solver
+from winnable.engines.agnes.front import AgnesSolver
 from winnable.game.variants import resolve_rules
 from winnable.limits import DEFAULT_MAX_NODES
 from winnable.outcomes import verdict_of
@@ -41,14 +41,14 @@ class CleanRun:
 
 def clean_run_of(job):
     """The job's finished deals, solved again in one piece."""
-    solver = Solver(job.rules, job.max_nodes, job.pruning)
+    solver = AgnesSolver(job.rules, job.max_nodes, job.pruning)
     return CleanRun.of([solver.solve_range(job.first_deal, job.done, job.numbering)])
 
 
 def clean_run_lasting(seconds, variant="agnes", max_nodes=DEFAULT_MAX_NODES):
     """As many deals from the first as take that much CPU time, however fast the solver is."""
     compile_solver()
-    solver, results, step = Solver(resolve_rules(variant, {}), max_nodes), [], 100
+    solver, results, step = AgnesSolver(resolve_rules(variant, {}), max_nodes), [], 100
     deadline = time.thread_time() + seconds
     while time.thread_time() < deadline:
         results.append(solver.solve_range(1 + step * len(results), step))

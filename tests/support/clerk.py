@@ -2,10 +2,11 @@
 
 import os
 
+from winnable.engines.agnes import SOLVER_VERSION
 from winnable.ledger.tally import unknown_indexes
 from winnable.ledger.work import Finished, WorkLedger
 from winnable.outcomes import encode
-from winnable.version import SOLVER_VERSION, VERSION
+from winnable.version import VERSION
 
 HARDEST = 5000
 
@@ -32,8 +33,8 @@ def made_up_result(chunk, count=None):
     outcomes = bytearray(size if chunk.previous is None else chunk.previous[:size])
     nodes = {}
     for index in range(size) if chunk.previous is None else unknown_indexes(bytes(outcomes)):
-        outcomes[index] = made_up_outcome(chunk.start + index, chunk.max_nodes)
-        nodes[index] = min(made_up_nodes(chunk.start + index), chunk.max_nodes)
+        outcomes[index] = made_up_outcome(chunk.start + index, chunk.spec.max_nodes)
+        nodes[index] = min(made_up_nodes(chunk.start + index), chunk.spec.max_nodes)
     hardest = max(nodes, key=nodes.get, default=None)
     return Finished(bytes(outcomes), sum(nodes.values()), hardest, nodes.get(hardest, 0))
 

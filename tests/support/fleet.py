@@ -26,9 +26,9 @@ TESTS = Path(__file__).parents[1]
 @cache
 def compile_solver():
     """Once, here, so that the workers find the kernel in the cache."""
-    from winnable.engines.agnes import warm_up
+    from winnable.engines.agnes.front import AgnesSolver
 
-    warm_up()
+    AgnesSolver.warm_up()
 
 
 def as_variables(settings):

@@ -9,13 +9,14 @@ SOLVER_VERSION  the worker passes for another version
 import os
 import signal
 import threading
+from dataclasses import replace
 from pathlib import Path
 
-import winnable.engines.agnes
-import winnable.version
+from winnable.engines import agnes
+from winnable.engines.agnes.front import AgnesSolver
 from winnable.errors import WinnableError
 
-solve_range = winnable.engines.agnes.Solver.solve_range
+solve_range = AgnesSolver.solve_range
 
 
 def solve_range_oddly(solver, first_deal, count, *arguments):
@@ -29,8 +30,9 @@ def solve_range_oddly(solver, first_deal, count, *arguments):
     return solve_range(solver, first_deal, count, *arguments)
 
 
-winnable.engines.agnes.Solver.solve_range = solve_range_oddly
-winnable.version.SOLVER_VERSION = os.environ.get("SOLVER_VERSION", winnable.version.SOLVER_VERSION)
+AgnesSolver.solve_range = solve_range_oddly
+agnes.SOLVER_VERSION = os.environ.get("SOLVER_VERSION", agnes.SOLVER_VERSION)
+agnes.ENGINE = replace(agnes.ENGINE, version=agnes.SOLVER_VERSION)
 
 if __name__ == "__main__":
     from winnable_worker.__main__ import main

@@ -10,7 +10,7 @@ from celery.worker.consumer import Consumer
 from celery.worker.state import maybe_shutdown
 from kombu import Connection
 
-from winnable.engines.agnes import warm_up
+from winnable.engines import agnes
 from winnable.ledger.broker import TASK_NAME, celery_settings
 from winnable.logs import configure_logging
 from winnable.settings import Settings, load_settings
@@ -102,4 +102,4 @@ def _set_up_process(sender: str, **_: object) -> None:
     global _holder, _waiter
     _holder = Leaseholder(load_settings(), sender, Sender(current_app))
     _waiter = SigtermWaiter(_holder.stop)
-    warm_up()
+    agnes.ENGINE.solver.warm_up()

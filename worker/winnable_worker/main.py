@@ -7,13 +7,13 @@ import time
 from contextlib import closing
 from math import inf
 
-from winnable.engines.agnes import is_compiled, warm_up
+from winnable.engines import agnes
+from winnable.engines.agnes import SOLVER_VERSION
 from winnable.errors import FormatError, InputError, UnavailableError, WinnableError
 from winnable.ledger.ledger import Ledger
 from winnable.library.local.machine import available_cores
 from winnable.logs import configure_logging
 from winnable.settings import Settings, load_settings
-from winnable.version import SOLVER_VERSION
 from winnable_worker.app import Sender, make_app
 from winnable_worker.leaseholder import REDIS_RETRY_SECONDS
 from winnable_worker.stopping import stop_worker_on_signals
@@ -38,9 +38,9 @@ def run_worker(processes: int | None = None, wait_for_redis: bool = False) -> No
     settings = load_settings()
     configure_logging(settings)
     _await_ledger(settings, inf if wait_for_redis else START_SECONDS)
-    if not is_compiled():
+    if not agnes.ENGINE.solver.is_compiled():
         log.info("Compiling the solver for this machine. This happens once")
-    warm_up()
+    agnes.ENGINE.solver.warm_up()
 
     # Containers that are restarted have the same host name and pid.
     name = f"{secrets.token_hex(3)}@{socket.gethostname()}"

@@ -2,14 +2,15 @@
 
 from functools import lru_cache
 
-from winnable.engines.agnes import Control, Solver, Stopped
-from winnable.jobs.plans import DECK_BYTES
+from winnable.engines.choice import solver_for
+from winnable.engines.control import Control
+from winnable.engines.protocol import Solver, Stopped
 from winnable.ledger.tally import unknown_indexes
 from winnable.ledger.work import Chunk, Errand, Finished
 from winnable.outcomes import ChunkResult, Solution
 
 # The next chunk is usually of the same job, and fresh memory would slow it by a few percent.
-_solver_for = lru_cache(maxsize=1)(Solver)
+_solver_for = lru_cache(maxsize=1)(solver_for)
 
 
 def release_solver() -> None:
@@ -42,7 +43,7 @@ class Search:
 
     def solve_chunk(self, chunk: Chunk) -> Finished:
         """The outcomes of the chunk's deals, as far as they were finished."""
-        solver = _solver_for(chunk.spec.rules, chunk.max_nodes, chunk.spec.pruning)
+        solver = _solver_for(chunk.spec.question)
         if chunk.previous is not None:
             return self._retry(solver, chunk, chunk.previous)
         result = self._solve(solver, chunk, 0, chunk.stop - chunk.start)
@@ -50,7 +51,7 @@ class Search:
 
     def solve_errand(self, errand: Errand) -> list[Solution] | None:
         """A solution for each deck, or None if the search was stopped."""
-        solver = _solver_for(errand.spec.rules, errand.max_nodes, errand.spec.pruning)
+        solver = _solver_for(errand.spec.question)
         solutions = []
         try:
             for deck in errand.spec.decks:
@@ -76,9 +77,4 @@ class Search:
 
     def _solve(self, solver: Solver, chunk: Chunk, index: int, count: int) -> ChunkResult:
         self._calls += 1
-        spec = chunk.spec
-        if chunk.decks is not None:
-            decks = chunk.decks[index * DECK_BYTES : (index + count) * DECK_BYTES]
-            return solver.solve_decks(decks, self._control, spec.verify)
-        first = spec.first_deal + chunk.start + index
-        return solver.solve_range(first, count, spec.numbering, self._control, spec.verify)
+        return solver.solve_deals(chunk.deals.part(index, count), self._control, chunk.spec.verify)

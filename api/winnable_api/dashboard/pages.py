@@ -2,9 +2,10 @@
 
 from flask import Blueprint, Response, render_template, request
 
+from winnable.engines.agnes import SOLVER_VERSION
 from winnable.game.dealfiles import FORMATS, MAX_DEAL_BYTES
 from winnable.limits import DEFAULT_MAX_NODES, MAX_NODES, MAX_OWN_DECKS
-from winnable.version import SOLVER_VERSION, VERSION
+from winnable.version import VERSION
 from winnable_api.context import service
 
 # No other host, and no inline script: markup that slipped into a page could not run.

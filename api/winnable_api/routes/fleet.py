@@ -5,9 +5,10 @@ from typing import Literal
 from flask import Response
 from prometheus_client import generate_latest
 
+from winnable.engines.agnes import SOLVER_VERSION
 from winnable.jobs.models import Answer, FleetStatus, Worker
 from winnable.limits import DEFAULT_MAX_NODES, MAX_DEALS, MAX_NODES, MAX_OWN_DECKS
-from winnable.version import SOLVER_VERSION, VERSION
+from winnable.version import VERSION
 from winnable_api.access import is_authorized
 from winnable_api.bodies import answer
 from winnable_api.context import service

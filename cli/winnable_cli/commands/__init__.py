@@ -7,7 +7,8 @@ from typing import Annotated
 
 from typer import Exit, Option, Typer
 
-from winnable.version import SOLVER_VERSION, VERSION
+from winnable.engines.agnes import SOLVER_VERSION
+from winnable.version import VERSION
 from winnable_cli.commands import deals, jobs, runs, service
 from winnable_cli.terminal import show
 

@@ -6,9 +6,8 @@ from typing import Any, Literal
 from pydantic import BaseModel, ConfigDict, Field, StrictBool
 
 from winnable.game.numbering import Numbering
-from winnable.game.rules import Rules
 from winnable.jobs.fields import DealCount, DealNumber, Name, NodeBudget
-from winnable.limits import DEFAULT_MAX_NODES
+from winnable.jobs.question import Approach, Asking
 from winnable.outcomes import Verdict
 from winnable.stats import WinRate
 
@@ -39,7 +38,7 @@ class RulesRequest(Request):
     """The options that differ from the variant's."""
 
 
-class JobRequest(RulesRequest):
+class JobRequest(Approach, RulesRequest):
     """A job to run. Give exactly one of `deals`, `precision` and `deal_file`."""
 
     model_config = ConfigDict(
@@ -54,10 +53,6 @@ class JobRequest(RulesRequest):
     """The text of a file of decks, which are numbered from 1."""
     first_deal: DealNumber = 1
     numbering: Numbering = "winnable"
-    max_nodes: NodeBudget = DEFAULT_MAX_NODES
-    """The search budget of each deal. A deal that exhausts it is unknown."""
-    pruning: StrictBool = True
-    """False searches without the pruning rules, to audit losses."""
     verify: StrictBool = False
     """Replay every win in the referee. A win that does not replay fails the job."""
     name: Name | None = None
@@ -92,21 +87,17 @@ class DealRequest(RulesRequest):
     """The bytes of a deal file, in any encoding."""
 
 
-class SolveRequest(DealRequest):
+class SolveRequest(Approach, DealRequest):
     """One deal to solve. Give exactly one of `deal`, `cards`, `text` and `file_base64`."""
 
-    max_nodes: NodeBudget = DEFAULT_MAX_NODES
-    pruning: StrictBool = True
 
-
-class Job(Answer):
+class Job(Asking, Answer):
     """A job and its result so far."""
 
     id: str
     name: str | None = None
     state: JobState
     variant: str
-    rules: Rules
     numbering: Numbering = "winnable"
     decks_sha256: str | None = None
     """For a job over a file of decks, the SHA-256 of their cards at a byte each."""
@@ -115,8 +106,6 @@ class Job(Answer):
     precision: float | None = None
     pilot: bool = False
     """True while `deals` is only the pilot, whose result will fix the job's size."""
-    max_nodes: int
-    pruning: bool = True
     verify: bool = False
     done: int
     won: int
@@ -218,16 +207,13 @@ class JobSummary(Answer):
     published: list[PublishedFigure]
 
 
-class Solve(Answer):
+class Solve(Asking, Answer):
     """One deal that the workers solve ahead of all jobs."""
 
     id: str
     state: SolveState
     variant: str
-    rules: Rules
     cards: list[str]
-    max_nodes: int
-    pruning: bool = True
     solver_version: str
     verdict: Verdict | None = None
     nodes: int | None = None

@@ -11,10 +11,9 @@ from winnable.game.numbering import check_deal_range, numbered_deck
 from winnable.game.rules import Rules
 from winnable.game.variants import resolve_rules
 from winnable.jobs.models import DealRequest, JobRequest, Request
+from winnable.jobs.question import Question
 from winnable.limits import MAX_DEALS
 from winnable.stats import largest_sample, pilot_size
-
-DECK_BYTES = 52
 
 # No job could reach this, and the sample size of a far smaller one overflows a float.
 UNREACHABLE_PRECISION = 1e-9
@@ -24,7 +23,7 @@ UNREACHABLE_PRECISION = 1e-9
 class JobPlan:
     """A job that can be run. With a precision, `deals` is the size of the pilot."""
 
-    rules: Rules
+    question: Question
     deals: int
     decks: bytes | None = field(default=None, repr=False)
 
@@ -39,11 +38,11 @@ def plan_job(request: JobRequest) -> JobPlan:
     _require_one_of(request, "deals", "precision", "deal_file")
     if request.deals is not None:
         check_deal_range(request.first_deal, request.deals, request.numbering, rules)
-        return JobPlan(rules, request.deals)
+        return JobPlan(request.under(rules), request.deals)
     if request.precision is not None:
         most = _largest_job(request.precision)
         check_deal_range(request.first_deal, most, request.numbering, rules)
-        return JobPlan(rules, pilot_size(request.precision))
+        return JobPlan(request.under(rules), pilot_size(request.precision))
     return _plan_own_decks(request, rules)
 
 
@@ -86,7 +85,7 @@ def _plan_own_decks(request: JobRequest, rules: Rules) -> JobPlan:
         decks = read_deals(request.deal_file or "", rules)
     except InputError as error:
         raise InputError(str(error), "deal_file") from None
-    return JobPlan(rules, len(decks), b"".join(map(bytes, decks)))
+    return JobPlan(request.under(rules), len(decks), b"".join(map(bytes, decks)))
 
 
 def _read_deck(request: DealRequest, rules: Rules) -> Deck:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from winnable.jobs.plans import DECK_BYTES
+from winnable.jobs.deals import DECK_BYTES
 from winnable.ledger.store import Store, key, refusal
 
 # BLOCK in commit.lua.

@@ -6,6 +6,8 @@ import secrets
 import time
 from collections.abc import Iterable, Iterator
 
+from winnable.engines.agnes import SOLVER_VERSION
+from winnable.engines.choice import engine_for
 from winnable.errors import ConflictError, InputError, NotFoundError
 from winnable.game.cards import Deck
 from winnable.game.numbering import check_deal_range, numbered_deck
@@ -29,7 +31,6 @@ from winnable.ledger.tally import summary_of
 from winnable.limits import MAX_DEALS, MAX_NODES
 from winnable.outcomes import Solution
 from winnable.settings import Settings
-from winnable.version import SOLVER_VERSION
 
 ID = re.compile("[0-9a-f]{1,64}")
 JOB_ID_BYTES = 6
@@ -64,7 +65,7 @@ class Ledger:
     def create(self, request: JobRequest, idempotency_key: str | None = None) -> Job:
         """Submits a job. For a day, the same key and request give the same job again."""
         plan = plan_job(request)
-        derived = {"rules": plan.rules, "decks_sha256": plan.decks_sha256}
+        derived = {"rules": plan.question.rules, "decks_sha256": plan.decks_sha256}
         spec = JobSpec.model_validate({**dict(request), **derived}).model_dump_json()
         record = self._store.run(
             "create",
@@ -74,7 +75,7 @@ class Ledger:
             deals=plan.deals,
             max_nodes=str(request.max_nodes),
             pilot=request.precision is not None,
-            version=SOLVER_VERSION,
+            version=engine_for(plan.question).version,
             max_open=self._settings.max_open_jobs,
             idempotency=_digest(idempotency_key) if idempotency_key else None,
             idempotency_seconds=IDEMPOTENCY_SECONDS,
@@ -204,9 +205,8 @@ class Ledger:
 
     def _change(self, operation: str, job_id: str, **arguments: object) -> Reply:
         max_open = self._settings.max_open_jobs
-        return self._on_job(
-            operation, job_id, version=SOLVER_VERSION, max_open=max_open, **arguments
-        )
+        version = engine_for(self.get(job_id).question).version
+        return self._on_job(operation, job_id, version=version, max_open=max_open, **arguments)
 
 
 def _digest(text: str) -> str:

@@ -3,14 +3,13 @@
 import json
 from datetime import UTC, datetime
 from math import exp
-
-from pydantic import BaseModel
+from typing import TypeVar
 
 from winnable.game.cards import deck_names
 from winnable.game.numbering import Numbering
 from winnable.game.referee import Move
-from winnable.game.rules import Rules
 from winnable.jobs.models import FINISHED_STATES, Job, Solve, Worker
+from winnable.jobs.question import Asking
 from winnable.ledger.store import FULL, Reply
 from winnable.outcomes import Solution
 from winnable.stats import win_rate
@@ -32,33 +31,39 @@ OBSTACLES = {
 }
 
 
-class JobSpec(BaseModel):
-    """The part of a job that never changes."""
+class JobSpec(Asking):
+    """What a job was asked. A retry raises its budget, so that is also stored apart."""
 
     name: str | None
     variant: str
-    rules: Rules
     numbering: Numbering
     decks_sha256: str | None
     first_deal: int
     precision: float | None
-    pruning: bool
     verify: bool
 
 
-class SolveSpec(BaseModel):
+class SolveSpec(Asking):
     """Decks whose moves are wanted."""
 
     variant: str
-    rules: Rules
-    pruning: bool
     decks: list[tuple[int, ...]]
+
+
+Spec = TypeVar("Spec", JobSpec, SolveSpec)
+
+
+def read_spec(kind: type[Spec], record: Reply) -> Spec:
+    """A record's spec, with the budget that it has now."""
+    return kind.model_validate(
+        json.loads(record["spec"]) | {"max_nodes": count(record, "max_nodes")}
+    )
 
 
 def job_of(record: Reply) -> Job:
     """A job as the Lua's `view` gives it."""
-    spec = JobSpec.model_validate_json(record["spec"])
-    counts = ("deals", "max_nodes", "done", "won", "lost", "unknown", "unbroken", "retrying")
+    spec = read_spec(JobSpec, record)
+    counts = ("deals", "done", "won", "lost", "unknown", "unbroken", "retrying")
     unbroken, won, unknown = (count(record, f"unbroken{part}") for part in ("", "_won", "_unknown"))
     speed = _speed_of_job(record)
     going = record["state"] == "running" and "pilot" not in record and not record.get("obstacle")
@@ -89,15 +94,13 @@ def job_of(record: Reply) -> Job:
 
 def solve_of(solve_id: str, record: Reply) -> Solve:
     """A solve of one deck."""
-    spec = SolveSpec.model_validate_json(record["spec"])
+    spec = read_spec(SolveSpec, record)
     return Solve(
         id=solve_id,
         state=record["state"],
         variant=spec.variant,
-        rules=spec.rules,
+        **dict(spec.question),
         cards=list(deck_names(spec.decks[0])),
-        max_nodes=count(record, "max_nodes"),
-        pruning=spec.pruning,
         solver_version=record["version"],
         error=record.get("error"),
         notice=notice(record.get("obstacle"), record["version"]),

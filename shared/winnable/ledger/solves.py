@@ -9,6 +9,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 
+from winnable.engines.agnes import SOLVER_VERSION
+from winnable.engines.choice import engine_for
 from winnable.errors import BusyError, NotFoundError, UnavailableError
 from winnable.game.cards import Deck
 from winnable.jobs.models import Job, Solve, SolveRequest
@@ -18,7 +20,6 @@ from winnable.ledger.store import Reply, Store
 from winnable.limits import DEFAULT_MAX_NODES
 from winnable.outcomes import Solution
 from winnable.settings import Settings
-from winnable.version import SOLVER_VERSION
 
 # How long a solve is kept after somebody last asked for it.
 SINGLE_SECONDS = 3600
@@ -38,7 +39,6 @@ class Batch:
     id: str
     deals: list[int]
     spec: SolveSpec
-    max_nodes: int
 
 
 class Solves:
@@ -50,13 +50,11 @@ class Solves:
 
     def submit(self, request: SolveRequest) -> Solve:
         rules, deck = plan_deal(request)
-        spec = SolveSpec(
-            variant=request.variant, rules=rules, pruning=request.pruning, decks=[deck]
-        )
+        spec = SolveSpec(**dict(request.under(rules)), variant=request.variant, decks=[deck])
         # The search is deterministic, so those who ask the same question share one answer.
-        question = f"{SOLVER_VERSION} {request.max_nodes} {spec.model_dump_json()}"
+        question = f"{engine_for(spec.question).version} {spec.model_dump_json()}"
         solve_id = hashlib.sha256(question.encode()).hexdigest()[:32]
-        return solve_of(solve_id, self._submit(solve_id, spec, request.max_nodes, single=True))
+        return solve_of(solve_id, self._submit(solve_id, spec, single=True))
 
     def get(self, solve_id: str) -> Solve:
         return solve_of(solve_id, self._store.run("get_solve", id=solve_id))
@@ -74,7 +72,7 @@ class Solves:
                 for batch in islice(batches, BATCHES_AT_ONCE - len(waiting)):
                     waiting.append(batch)
                     with suppress(BusyError):
-                        self._submit(batch.id, batch.spec, batch.max_nodes, single=False)
+                        self._submit(batch.id, batch.spec, single=False)
                 if not waiting:
                     return
                 solutions = self._await(waiting[0])
@@ -85,13 +83,13 @@ class Solves:
             with suppress(UnavailableError):
                 self._forget(waiting)
 
-    def _submit(self, solve_id: str, spec: SolveSpec, max_nodes: int, single: bool) -> Reply:
+    def _submit(self, solve_id: str, spec: SolveSpec, single: bool) -> Reply:
         return self._store.run(
             "submit_solve",
             id=solve_id,
             spec=spec.model_dump_json(),
-            max_nodes=str(max_nodes),
-            version=SOLVER_VERSION,
+            max_nodes=str(spec.max_nodes),
+            version=engine_for(spec.question).version,
             max_open=self._max_open,
             keep_seconds=SINGLE_SECONDS if single else BATCH_SECONDS,
             single=single,
@@ -120,7 +118,7 @@ class Solves:
         try:
             record = self._store.run("get_solve", id=batch.id)
         except NotFoundError:
-            record = self._submit(batch.id, batch.spec, batch.max_nodes, single=False)
+            record = self._submit(batch.id, batch.spec, single=False)
         if record.get("obstacle"):
             raise UnavailableError(notice(record["obstacle"], SOLVER_VERSION))
         return record
@@ -131,12 +129,10 @@ class Solves:
 
 
 def _batches(job: Job, decks: Iterator[tuple[int, Deck]]) -> Iterator[Batch]:
-    max_nodes, pruning = job.max_nodes, job.pruning
-    if job.solver_version != SOLVER_VERSION:
+    question = dict(job.question)
+    if job.solver_version != engine_for(job.question).version:
         # This solver may need more nodes for a win than the one that found it.
-        max_nodes, pruning = max(max_nodes, DEFAULT_MAX_NODES), True
+        question |= {"max_nodes": max(job.max_nodes, DEFAULT_MAX_NODES), "pruning": True}
     while some := list(islice(decks, BATCH_DEALS)):
-        spec = SolveSpec(
-            variant=job.variant, rules=job.rules, pruning=pruning, decks=[deck for _, deck in some]
-        )
-        yield Batch(secrets.token_hex(16), [deal for deal, _ in some], spec, max_nodes)
+        spec = SolveSpec(**question, variant=job.variant, decks=[deck for _, deck in some])
+        yield Batch(secrets.token_hex(16), [deal for deal, _ in some], spec)

@@ -6,16 +6,17 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Literal
 
+from winnable.engines.agnes import SOLVER_VERSION
 from winnable.errors import NotFoundError
+from winnable.jobs.deals import Deals
 from winnable.ledger.blocks import read_decks, read_outcomes
 from winnable.ledger.metrics import CHUNK_BOUNDS, observation
-from winnable.ledger.records import JobSpec, SolveSpec, job_of, whole, write_solutions
+from winnable.ledger.records import JobSpec, SolveSpec, job_of, read_spec, write_solutions
 from winnable.ledger.store import Reply, Store, key
 from winnable.ledger.tally import tally_chunk, unknown_indexes
 from winnable.outcomes import Solution, encode
 from winnable.settings import Settings
 from winnable.stats import sample_size
-from winnable.version import SOLVER_VERSION
 
 # "finish" makes way for more urgent work after the current deal; "stop" drops that deal too.
 Order = Literal["go_on", "finish", "stop"]
@@ -37,12 +38,16 @@ class Chunk:
     token: str
     job_id: str
     spec: JobSpec
-    max_nodes: int
     start: int
     stop: int
     decks: bytes | None
     previous: bytes | None
     strikes: int
+
+    @property
+    def deals(self) -> Deals:
+        first = self.spec.first_deal + self.start
+        return Deals(first, self.stop - self.start, self.spec.numbering, self.decks)
 
     @property
     def is_poison(self) -> bool:
@@ -60,7 +65,6 @@ class Errand:
     token: str
     solve_id: str
     spec: SolveSpec
-    max_nodes: int
 
     @property
     def log_fields(self) -> dict[str, str]:
@@ -238,7 +242,7 @@ class WorkLedger:
         self._store.run("leave", id=self._worker, version=self._version)
 
     def _chunk(self, reply: Reply) -> Chunk:
-        lease, spec = reply["lease"], JobSpec.model_validate_json(reply["spec"])
+        lease, spec = reply["lease"], read_spec(JobSpec, reply)
         job_id, start, stop = lease["job"], lease["start"], lease["stop"]
         previous = self._trim_retry(lease) if lease["retry"] else None
         if previous is not None:
@@ -247,7 +251,6 @@ class WorkLedger:
             token=lease["token"],
             job_id=job_id,
             spec=spec,
-            max_nodes=whole(reply["max_nodes"]),
             start=start,
             stop=stop,
             decks=read_decks(self._store, job_id, start, stop) if spec.decks_sha256 else None,
@@ -271,5 +274,5 @@ def _chunk_fields(job_id: str, first_deal: int, start: int, stop: int) -> dict[s
 
 
 def _errand(reply: Reply) -> Errand:
-    lease, spec = reply["lease"], SolveSpec.model_validate_json(reply["spec"])
-    return Errand(lease["token"], lease["solve"], spec, whole(reply["max_nodes"]))
+    lease, spec = reply["lease"], read_spec(SolveSpec, reply)
+    return Errand(lease["token"], lease["solve"], spec)

@@ -11,10 +11,10 @@ from pydantic import Field, ValidationError
 
 from winnable.errors import ConflictError, InputError
 from winnable.game.numbering import Numbering
-from winnable.game.rules import Rules
-from winnable.jobs.fields import DealCount, DealNumber, Name, NodeBudget
+from winnable.jobs.fields import DealCount, DealNumber, Name
 from winnable.jobs.models import Answer, Job, JobRequest
 from winnable.jobs.plans import plan_job
+from winnable.jobs.question import Asking
 from winnable.outcomes import LOST, UNKNOWN, VERDICT_MASK, WON
 from winnable.results.blocks import ReadOutcomes, even_blocks
 from winnable.stats import WinRate, win_rate
@@ -27,7 +27,7 @@ FORMAT_VERSION = 1
 LETTERS = np.frombuffer(b"-WL?", dtype=np.uint8)
 
 
-class Manifest(Answer):
+class Manifest(Asking, Answer):
     """A result, with all that it depends on."""
 
     format: Literal["winnable-manifest"] = "winnable-manifest"
@@ -37,15 +37,12 @@ class Manifest(Answer):
     solver_version: str
     name: Name | None = None
     variant: str = Field(max_length=100)
-    rules: Rules
     numbering: Numbering
     decks_sha256: str | None = None
     """For a job over a file of decks, the SHA-256 of their cards at a byte each."""
     first_deal: DealNumber
     deals: DealCount
     """For a job that was stopped early, its finished deals up to the first gap."""
-    max_nodes: NodeBudget
-    pruning: bool
     verify: bool
     """Whether the referee replayed every win."""
     won: int
@@ -66,14 +63,12 @@ class Manifest(Answer):
         if self.decks_sha256 is None and deal_file is not None:
             raise InputError("This result is over numbered deals: give no file.", "deal_file")
         request = JobRequest(
+            **self.question.model_dump(mode="json"),
             variant=self.variant,
-            rules=self.rules.model_dump(mode="json"),
             deals=self.deals if deal_file is None else None,
             deal_file=deal_file,
             first_deal=self.first_deal,
             numbering=self.numbering,
-            max_nodes=self.max_nodes,
-            pruning=self.pruning,
             verify=self.verify,
             name=self.name,
         )
@@ -118,6 +113,9 @@ def read_manifest(data: bytes | str) -> Manifest:
             f"The manifest is of format {version}, and this release reads up to format"
             f" {FORMAT_VERSION}. Upgrade winnable."
         )
+    for name in ("max_nodes", "pruning"):  # A default would answer another question.
+        if name not in fields:
+            raise InputError(f"The manifest is damaged at {name!r}: Field required.")
     try:
         return Manifest.model_validate(fields)
     except ValidationError as error:

@@ -1,20 +1,8 @@
-"""The compiled search and its typed front. Private: docs/solver.md explains the method."""
+"""The search for games whose stock only advances. docs/solver.md explains the method."""
 
-from winnable.engines.agnes.front import (
-    Control,
-    Solver,
-    Stopped,
-    WrongSolutionError,
-)
-from winnable.engines.agnes.game import Pruning
-from winnable.engines.kernel.loading import is_compiled, warm_up
+from winnable.engines.protocol import Engine
 
-__all__ = [
-    "Control",
-    "Pruning",
-    "Solver",
-    "Stopped",
-    "WrongSolutionError",
-    "is_compiled",
-    "warm_up",
-]
+# The signature test ties this to the search.
+SOLVER_VERSION = "2"
+
+ENGINE = Engine("agnes", SOLVER_VERSION, f"{__name__}.front:AgnesSolver")

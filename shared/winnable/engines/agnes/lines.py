@@ -16,6 +16,7 @@ from winnable.engines.agnes.position import (
 from winnable.engines.agnes.pruning import take_step
 from winnable.engines.agnes.search import set_up
 from winnable.engines.kernel.compiler import Array, Record, inlined, int64, kernel, lowest
+from winnable.engines.kernel.tally import DEAL_MOVE, MOVE_STEP
 
 _STRUCK_OUT = move_of(HOME, HOME)
 
@@ -105,13 +106,15 @@ def tidy(game: Record, slots: Array, deck: Array, line: Array, length: int) -> i
 
 @kernel
 def translate(game: Record, position: Record, deck: Array, line: Array, length: int) -> None:
-    """Rewrite each move but a deal as a card of `winnable.game` and a column from 1, or 0."""
+    """Rewrite each move in the form that all engines hand back."""
     lay_out(game, position, deck)
     for place in range(length):
         move = int64(line[place])
-        if move != DEAL:
+        if move == DEAL:
+            line[place] = DEAL_MOVE
+        else:
             column = 0
             if target_of(move) != HOME:
                 column = 1 + column_of(lowest(column_under(position, target_of(move)) & FLOORS))
-            line[place] = move_of(int64(game.names[card_of(move)]), column)
+            line[place] = MOVE_STEP * int64(game.names[card_of(move)]) + column
         play(game, position, move)

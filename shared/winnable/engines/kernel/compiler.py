@@ -1,6 +1,7 @@
 """How the kernel is compiled and cached, and the machine instructions that it needs by name."""
 
 import hashlib
+import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, ParamSpec, TypeVar, cast
@@ -8,7 +9,7 @@ from typing import Any, ParamSpec, TypeVar, cast
 import numpy as np
 from llvmlite import ir
 from numba import njit, types
-from numba.core import cgutils, event
+from numba.core import cgutils
 from numba.extending import intrinsic, register_jitable
 
 _Arguments = ParamSpec("_Arguments")
@@ -20,6 +21,9 @@ Array = Any
 
 # Widens a small or unsigned number. Numba makes a float of a variable that holds both kinds.
 int64 = cast(Callable[[Any], int], np.int64)
+
+_ROOT = Path(__file__).parents[3]
+_IMPORT = re.compile(r"^from (winnable[\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
 
 # The kernel allocates nothing, so it needs no reference counts, and it divides only by constants.
 _OPTIONS = {"nogil": True, "_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
@@ -41,10 +45,10 @@ def entry(function: Callable[..., Any]) -> Any:
     """Compile a function that Python calls, and keep its machine code on disk.
 
     Numba notices edits to the function's own file only. It names cache files after the function,
-    so a name that holds a hash of the whole kernel makes it notice the rest.
+    so a name that holds a hash of all that it imports from this package makes it notice the rest.
     """
-    sources = sorted(Path(__file__).parents[1].rglob("*.py"))
-    digest = hashlib.sha256(b"".join(source.read_bytes() for source in sources)).hexdigest()
+    sources = sources_of(function.__module__)
+    digest = hashlib.sha256("".join(sources[name] for name in sorted(sources)).encode()).hexdigest()
     function.__qualname__ += f"_{digest[:16]}"
     try:
         return njit(function, cache=True, **_OPTIONS)
@@ -52,30 +56,18 @@ def entry(function: Callable[..., Any]) -> Any:
         return njit(function, **_OPTIONS)
 
 
-def is_kept_on_disk(function: Any) -> bool:
-    return function.stats.cache_path is not None
-
-
-class _NotCachedError(Exception):
-    pass
-
-
-class _RefuseToCompile(event.Listener):  # type: ignore[misc]
-    def on_start(self, _: object) -> None:
-        raise _NotCachedError
-
-    def on_end(self, _: object) -> None:
-        pass
-
-
-def load_cached(function: Any, signature: tuple[Any, ...]) -> bool:
-    """Load an `entry` from the disk, or return False if it would have to be compiled."""
-    try:
-        with event.install_listener("numba:compile", _RefuseToCompile()):
-            function.compile(signature)
-    except _NotCachedError:
-        return False
-    return True
+def sources_of(module: str) -> dict[str, str]:
+    """The text of a module and of each of ours that it imports, directly or not, by name."""
+    sources: dict[str, str] = {}
+    waiting = [module]
+    while waiting:
+        name = waiting.pop()
+        path = _ROOT / f"{name.replace('.', '/')}.py"
+        if name not in sources and path.is_file():
+            sources[name] = path.read_text("utf-8")
+            for origin, imported in _IMPORT.findall(sources[name]):
+                waiting += [origin, *(f"{origin}.{each}" for each in re.findall(r"\w+", imported))]
+    return sources
 
 
 def _instruction(emit: Callable[[Any, Any], Any]) -> Callable[[int], int]:

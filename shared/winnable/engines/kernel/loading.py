@@ -1,52 +1,43 @@
-"""Gets the kernel ready: from the disk, or compiled if this machine has not done so before."""
+"""Gets a kernel ready: from the disk, or compiled if this machine has not done so before."""
 
 import os
 import subprocess
 import sys
 from contextlib import suppress
+from pkgutil import resolve_name
 from threading import Thread
 from typing import Any
 
-import numba
-import numpy as np
-
-from winnable.engines.agnes.chunks import TALLY, solve_chunk
-from winnable.engines.agnes.front import Control
-from winnable.engines.agnes.game import Pruning, make_game
-from winnable.engines.agnes.search import make_memory
-from winnable.engines.kernel.compiler import is_kept_on_disk, load_cached
-from winnable.engines.kernel.dealing import make_dealer
-from winnable.game.rules import Rules
+from numba.core import event
 
 
-def _signature() -> tuple[Any, ...]:
-    rules, cards = Rules(), np.zeros(0, np.uint8)
-    examples = (
-        make_game(rules, Pruning.ALL),
-        make_memory(1),
-        make_dealer(rules, 0, None),
-        cards,
-        Control().signals,
-        cards,
-        np.zeros(1, TALLY),
-        np.zeros(0, np.uint16),
-    )
-    return tuple(map(numba.typeof, examples))
+def is_kept_on_disk(function: Any) -> bool:
+    return function.stats.cache_path is not None
 
 
-def is_compiled() -> bool:
-    """Whether the kernel is ready without being compiled. If so, this loads it."""
-    return load_cached(solve_chunk, _signature())
+class _NotCachedError(Exception):
+    pass
 
 
-def warm_up() -> None:
-    """Load the kernel, or compile it if this machine has not done so before."""
-    if is_kept_on_disk(solve_chunk) and not is_compiled():
-        _compile_in_a_child()
-    solve_chunk.compile(_signature())
+class _RefuseToCompile(event.Listener):  # type: ignore[misc]
+    def on_start(self, _: object) -> None:
+        raise _NotCachedError
+
+    def on_end(self, _: object) -> None:
+        pass
 
 
-def _compile_in_a_child() -> None:
+def load_cached(function: Any, signature: tuple[Any, ...]) -> bool:
+    """Load an `entry` from the disk, or return False if it would have to be compiled."""
+    try:
+        with event.install_listener("numba:compile", _RefuseToCompile()):
+            function.compile(signature)
+    except _NotCachedError:
+        return False
+    return True
+
+
+def compile_in_a_child(solver_class: type) -> None:
     """Numba never gives back the memory that compiling takes, and a search needs it.
 
     If the child fails, the caller compiles for itself, and so meets the cause.
@@ -55,7 +46,13 @@ def _compile_in_a_child() -> None:
     with (
         suppress(OSError),
         subprocess.Popen(
-            [sys.executable, "-P", "-c", program],
+            [
+                sys.executable,
+                "-P",
+                "-c",
+                program,
+                f"{solver_class.__module__}:{solver_class.__name__}",
+            ],
             stdin=subprocess.PIPE,
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
@@ -71,4 +68,4 @@ def _compile_for_the_parent() -> None:
         os._exit(1)
 
     Thread(target=end_with_the_parent, daemon=True).start()
-    solve_chunk.compile(_signature())
+    resolve_name(sys.argv[1]).compile()

@@ -1,9 +1,7 @@
-"""The numbers that a search shares with the threads that watch it."""
+"""How a compiled search listens to its `Control`."""
 
+from winnable.engines.control import PULSE, STOP
 from winnable.engines.kernel.compiler import Array, inlined, read_afresh
-
-STOP, FINISH, PULSE, DONE = range(4)
-SIGNALS = 4
 
 
 @inlined

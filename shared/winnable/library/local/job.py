@@ -10,17 +10,18 @@ from datetime import UTC, datetime
 from functools import partial
 from threading import Event
 
-from winnable.engines.agnes import Control, Solver
+from winnable.engines.choice import engine_for
+from winnable.engines.control import Control
+from winnable.engines.protocol import Solver
 from winnable.game.cards import Deck
-from winnable.game.numbering import Numbering, numbered_deck
+from winnable.jobs.deals import Deals
 from winnable.jobs.models import Job, JobRequest, JobState
-from winnable.jobs.plans import DECK_BYTES, JobPlan
-from winnable.library.local.lanes import Search, Task, Timed
+from winnable.jobs.plans import JobPlan
+from winnable.library.local.lanes import Task, Timed
 from winnable.library.local.pool import Pool
 from winnable.library.runner import Progress
 from winnable.outcomes import ChunkResult
 from winnable.stats import sample_size, win_rate
-from winnable.version import SOLVER_VERSION
 
 # Long enough that handing a chunk over costs nothing, short enough for a smooth progress bar.
 CHUNK_SECONDS = 0.25
@@ -57,8 +58,9 @@ class LocalJob:
 
     def __init__(self, request: JobRequest, plan: JobPlan) -> None:
         self.id = f"local-{secrets.token_hex(4)}"
-        self.search = Search(plan.rules, request.max_nodes, request.pruning)
-        self._request, self._plan = request, plan
+        self.question = plan.question
+        self._source = Deals(request.first_deal, plan.deals, request.numbering, plan.decks)
+        self._request = request
         self._decks_sha256 = plan.decks_sha256
         self._deals = plan.deals
         self._pilot = request.precision is not None
@@ -77,7 +79,7 @@ class LocalJob:
         finished are dropped: they are the easy ones, and would bias the rate.
         """
         self._clock_start = time.monotonic()
-        with Pool(self.search, min(processes, self._deals)) as pool:
+        with Pool(self.question, min(processes, self._deals)) as pool:
             yield from self._solve_the_rest(pool, progress, stop)
             if self._pilot and self._unbroken.deals == self._deals:
                 self._fix_sample_size()
@@ -88,9 +90,7 @@ class LocalJob:
         progress(self.snapshot())
 
     def deck(self, deal: int) -> Deck:
-        if self._plan.decks is None:
-            return numbered_deck(deal, self._plan.rules, self._request.numbering)
-        return tuple(self._plan.decks[(deal - 1) * DECK_BYTES : deal * DECK_BYTES])
+        return self._source.deck(deal - self._source.first, self.question.rules)
 
     def snapshot(self) -> Job:
         """The job as a server would report it."""
@@ -102,7 +102,7 @@ class LocalJob:
             **vars(finished),
             id=self.id,
             state=self._state,
-            rules=self._plan.rules,
+            rules=self.question.rules,
             decks_sha256=self._decks_sha256,
             deals=self._deals,
             pilot=self._pilot,
@@ -112,7 +112,7 @@ class LocalJob:
             elapsed_seconds=self._elapsed,
             deals_per_second=speed,
             eta_seconds=(self._deals - finished.deals) / speed if has_eta else None,
-            solver_version=SOLVER_VERSION,
+            solver_version=engine_for(self.question).version,
             created_at=self._created_at,
             started_at=self._created_at,
             finished_at=self._finished_at,
@@ -149,7 +149,7 @@ class LocalJob:
             # Chunks shrink towards the end, so that the lanes finish together.
             size = min(self._chunk_size(), math.ceil((self._deals - offset) / (2 * lanes)))
             sizes.append(size)
-            yield self._task(offset, size)
+            yield partial(_solve_deals, self._source.part(offset, size), self._request.verify)
             offset += size
 
     def _chunk_size(self) -> int:
@@ -160,20 +160,6 @@ class LocalJob:
         # A speed measured on a few deals has met no hard one, so it is trusted only so far.
         return max(1, min(by_speed, seen.deals, MAX_CHUNK_DEALS))
 
-    def _task(self, offset: int, count: int) -> Task[ChunkResult]:
-        request, decks = self._request, self._plan.decks
-        if decks is None:
-            first = request.first_deal + offset
-            return partial(_solve_range, first, count, request.numbering, request.verify)
-        part = decks[offset * DECK_BYTES : (offset + count) * DECK_BYTES]
-        return partial(_solve_decks, part, request.verify)
 
-
-def _solve_range(
-    first: int, count: int, numbering: Numbering, verify: bool, solver: Solver, control: Control
-) -> ChunkResult:
-    return solver.solve_range(first, count, numbering, control, verify)
-
-
-def _solve_decks(decks: bytes, verify: bool, solver: Solver, control: Control) -> ChunkResult:
-    return solver.solve_decks(decks, control, verify)
+def _solve_deals(deals: Deals, verify: bool, solver: Solver, control: Control) -> ChunkResult:
+    return solver.solve_deals(deals, control, verify)

@@ -17,9 +17,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
-from winnable.engines.agnes import Control, Solver, warm_up
+from winnable.engines.choice import solver_for
+from winnable.engines.control import Control
+from winnable.engines.protocol import Solver
 from winnable.errors import WinnableError
-from winnable.game.rules import Rules
+from winnable.jobs.question import Question
 
 T = TypeVar("T")
 
@@ -28,15 +30,6 @@ Task = Callable[[Solver, Control], T]
 
 _STOP = None
 _CHILD = f"import sys; sys.path[:] = sys.argv[1:]; import {__name__} as m; m.serve()"
-
-
-@dataclass(frozen=True)
-class Search:
-    """What a solver is made from."""
-
-    rules: Rules
-    max_nodes: int
-    pruning: bool
 
 
 @dataclass(frozen=True)
@@ -50,9 +43,12 @@ class Timed(Generic[T]):
 class OwnLane:
     """Runs tasks on the calling thread."""
 
-    def __init__(self, search: Search) -> None:
-        self._solver = Solver(search.rules, search.max_nodes, search.pruning)
+    def __init__(self, question: Question) -> None:
+        self._solver = solver_for(question)
         self._control = Control()
+
+    def warm_up(self) -> None:
+        self._solver.warm_up()
 
     def run(self, task: Task[T]) -> Timed[T]:
         start = time.thread_time()
@@ -67,7 +63,7 @@ class OwnLane:
 class ChildLane:
     """Runs tasks in a child process, which ends when its input closes and so with this one."""
 
-    def __init__(self, search: Search) -> None:
+    def __init__(self, question: Question) -> None:
         self._sending = threading.Lock()
         # In its own session Ctrl-C misses it, so that it can hand over its finished deals.
         self._process = subprocess.Popen(
@@ -76,7 +72,7 @@ class ChildLane:
             stdout=subprocess.PIPE,
             start_new_session=True,
         )
-        self._send(search)
+        self._send(question)
 
     def wait_until_ready(self) -> None:
         self._receive()
@@ -129,7 +125,7 @@ def serve() -> None:
     lane = OwnLane(pickle.load(sys.stdin.buffer))
     tasks: queue.SimpleQueue[Task[object]] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=(lane, tasks), daemon=True).start()
-    warm_up()
+    lane.warm_up()
     answer: object = "ready"
     while True:
         try:

@@ -13,13 +13,15 @@ from functools import partial
 from threading import Event
 from typing import IO
 
-from winnable.engines.agnes import Control, Solver, is_compiled, warm_up
+from winnable.engines.choice import engine_for
+from winnable.engines.control import Control
+from winnable.engines.protocol import Solver
 from winnable.errors import InputError, NotFoundError, WinnableError
 from winnable.game.cards import Deck, deck_names
 from winnable.jobs.models import Job, JobRequest, Solve, SolveRequest
 from winnable.jobs.plans import plan_deal, plan_job
+from winnable.jobs.question import Question
 from winnable.library.local.job import LocalJob
-from winnable.library.local.lanes import Search
 from winnable.library.local.pool import Pool
 from winnable.library.runner import Progress, Runner, id_of
 from winnable.outcomes import Solution
@@ -27,7 +29,6 @@ from winnable.results.blocks import BLOCK_DEALS
 from winnable.results.compare import DEFAULT_FLIPS, Comparison, compare_jobs, export_flips
 from winnable.results.export import DealFilter, ExportFormat, export_deals
 from winnable.results.manifest import Manifest, make_manifest
-from winnable.version import SOLVER_VERSION
 
 MAX_PROCESSES = 1024
 
@@ -39,12 +40,13 @@ def available_cores() -> int:
     return os.cpu_count() or 1
 
 
-def load_solver() -> None:
+def load_solver(question: Question) -> None:
     """Make the solver ready, saying so on standard error if that means compiling it."""
-    if not is_compiled():
+    solver = engine_for(question).solver
+    if not solver.is_compiled():
         message = "Compiling the solver for this machine. This happens once, and can take a minute."
         print(message, file=sys.stderr, flush=True)
-    warm_up()
+    solver.warm_up()
 
 
 @dataclass(frozen=True)
@@ -83,7 +85,7 @@ class Local(Runner):
         self, request: JobRequest, progress: Progress | None = None, stop: Event | None = None
     ) -> Job:
         job = LocalJob(request, plan_job(request))
-        load_solver()
+        load_solver(job.question)
         outcomes = job.outcomes(self._processes, progress or (lambda job: None), stop or Event())
         with contextlib.closing(outcomes):
             if self._keep:
@@ -96,18 +98,17 @@ class Local(Runner):
         self, request: SolveRequest, notify: Callable[[str], object] | None = None
     ) -> Solve:
         rules, deck = plan_deal(request)
-        load_solver()
-        with Pool(Search(rules, request.max_nodes, request.pruning), size=1) as pool:
+        question = request.under(rules)
+        load_solver(question)
+        with Pool(question, size=1) as pool:
             (solved,) = pool.map([partial(_solve, deck)])
         return Solve(
             id=f"local-{secrets.token_hex(4)}",
             state="done",
             variant=request.variant,
-            rules=rules,
+            **dict(question),
             cards=list(deck_names(deck)),
-            max_nodes=request.max_nodes,
-            pruning=request.pruning,
-            solver_version=SOLVER_VERSION,
+            solver_version=engine_for(question).version,
             verdict=solved.value.verdict,
             nodes=solved.value.nodes,
             moves=[str(move) for move in solved.value.moves],
@@ -122,7 +123,7 @@ class Local(Runner):
         if not solutions:
             yield from export_deals(result.first_deal, outcomes, format, keep)
             return
-        with Pool(kept.job.search, self._processes) as pool:
+        with Pool(kept.job.question, self._processes) as pool:
             find = partial(_find_solutions, pool, kept.job)
             yield from export_deals(result.first_deal, outcomes, format, keep, find)
 

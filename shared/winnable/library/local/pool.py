@@ -8,7 +8,8 @@ from concurrent.futures import FIRST_COMPLETED, Future, wait
 from typing import Any, Self
 
 from winnable.errors import WinnableError
-from winnable.library.local.lanes import ChildLane, OwnLane, Search, T, Task, Timed
+from winnable.jobs.question import Question
+from winnable.library.local.lanes import ChildLane, OwnLane, T, Task, Timed
 
 TICK_SECONDS = 0.1
 
@@ -26,16 +27,16 @@ class Pool:
     The calling thread solves nothing, so that it stays free to handle Ctrl-C and show progress.
     """
 
-    def __init__(self, search: Search, size: int) -> None:
+    def __init__(self, question: Question, size: int) -> None:
         self.size = size
         self._tasks: queue.SimpleQueue[tuple[Task[Any], Future[Any]] | None] = queue.SimpleQueue()
         self._stopped = threading.Event()
-        self._own = OwnLane(search)
+        self._own = OwnLane(question)
         self._children: list[ChildLane] = []
         self._starting = threading.Lock()
         self._threads = [threading.Thread(target=self._serve, args=(self._own,), daemon=True)]
         self._threads += [
-            threading.Thread(target=self._serve_in_child, args=(search,), daemon=True)
+            threading.Thread(target=self._serve_in_child, args=(question,), daemon=True)
             for _ in range(size - 1)
         ]
         for thread in self._threads:
@@ -98,14 +99,14 @@ class Pool:
             except Exception as error:
                 future.set_exception(error)
 
-    def _serve_in_child(self, search: Search) -> None:
+    def _serve_in_child(self, question: Question) -> None:
         """A child that cannot start takes no task, and leaves the work to the other lanes."""
         self._stopped.wait(CHILD_DELAY_SECONDS)
         with self._starting:
             if self._stopped.is_set():
                 return
             try:
-                child = ChildLane(search)
+                child = ChildLane(question)
             except OSError:
                 return
             self._children.append(child)

@@ -1,0 +1,22 @@
+"""Which engine takes a question. Local runs, workers and the ledger all ask here."""
+
+from winnable.engines import agnes
+from winnable.engines.protocol import Engine, Solver
+from winnable.jobs.question import Question
+
+ENGINES = (agnes.ENGINE,)
+
+
+def engine_for(question: Question) -> Engine:
+    """Raises InputError, naming the option, if no engine can answer."""
+    return agnes.ENGINE
+
+
+def solver_for(question: Question) -> Solver:
+    return engine_for(question).solver.of(question)
+
+
+def compile_all() -> None:
+    """Make every engine ready, so that nobody waits for one later."""
+    for engine in ENGINES:
+        engine.solver.warm_up()
