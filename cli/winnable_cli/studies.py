@@ -29,7 +29,7 @@ def plan(rule_sets: Sequence[str], common: JobRequest) -> list[JobRequest]:
         variant, *changes = rule_set.split(":")
         rules = common.rules | parse_rules(changes)
         request = common.model_copy(update={"variant": variant, "rules": rules})
-        label = title(variant, plan_job(request).rules)
+        label = title(variant, plan_job(request).question.rules)
         if requests.setdefault(label, request) is not request:
             raise InputError(f"The study has the rule set {label} twice.")
     return list(requests.values())
