@@ -3,12 +3,11 @@
 import itertools
 import textwrap
 from collections.abc import Sequence
-from typing import get_args
 
 from winnable.game.cards import RANKS, Card, Deck, card_name, deck_names
 from winnable.game.referee import Board
-from winnable.game.rules import Rules
-from winnable.game.variants import VARIANTS, published_rates
+from winnable.game.rules import Rules, option_values
+from winnable.game.variants import VARIANTS, published_rates, spell, title
 from winnable.game.wording import describe
 from winnable.jobs.models import DealRequest, Solve
 from winnable_cli.text import counted, table
@@ -16,14 +15,6 @@ from winnable_cli.text import counted, table
 WIDTH = 90
 MOVES_A_LINE = 6
 STOCK_CARDS_A_LINE = 14
-
-
-def title(variant: str, rules: Rules) -> str:
-    """A variant with its changed options, as `winnable study` takes it: agnes:spaces=none."""
-    # A newer server may know variants that this release does not.
-    usual = VARIANTS[variant].rules if variant in VARIANTS else rules
-    changes = [f"{name}={_spell(value)}" for name, value in rules if value != getattr(usual, name)]
-    return ":".join([variant, *changes])
 
 
 def list_variants() -> list[str]:
@@ -37,7 +28,7 @@ def describe_game(variant: str, rules: Rules) -> list[str]:
         textwrap.fill(point, WIDTH, initial_indent="- ", subsequent_indent="  ")
         for point in describe(rules)
     ]
-    options = [(f"{name}={_spell(value)}", _other_values(name, value)) for name, value in rules]
+    options = [(f"{name}={spell(value)}", _other_values(name, value)) for name, value in rules]
     lines = [heading, "", *words, "", *table([("--rule", "or"), *options], "<<")]
     published = describe_published(rules)
     return [*lines, "", *published] if published else lines
@@ -100,12 +91,8 @@ def _in_rows(words: Sequence[str], size: int) -> list[Sequence[str]]:
     return [words[start : start + size] for start in range(0, len(words), size)]
 
 
-def _spell(value: object) -> str:
-    return ",".join(map(str, value)) if isinstance(value, tuple) else str(value).lower()
-
-
 def _other_values(name: str, value: object) -> str:
     if isinstance(value, tuple):
         return "the sizes of up to ten columns"
-    values = get_args(Rules.model_fields[name].annotation) or (False, True)
-    return ", ".join(_spell(other) for other in values if other != value)
+    values = option_values(name)
+    return ", ".join(spell(other) for other in values if other != value)

@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterator
 from threading import Event
 from typing import Self
 
+from winnable.game.variants import title
 from winnable.jobs.models import Job
-from winnable_cli.games import title
 from winnable_cli.terminal import printable, stopping_on_signal, tell
 from winnable_cli.text import duration
 

@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
+from winnable.game.variants import title
 from winnable.jobs.models import FleetStatus, Job, Worker
 from winnable.results.manifest import Manifest
-from winnable_cli.games import describe_published, title
+from winnable_cli.games import describe_published
 from winnable_cli.text import counted, duration, percentages, rate_with_interval, table
 
 LISTED_DEALS = 10

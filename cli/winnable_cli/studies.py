@@ -6,11 +6,11 @@ import itertools
 from collections.abc import Iterator, Mapping, Sequence
 
 from winnable.errors import ConflictError, InputError
+from winnable.game.variants import title
 from winnable.jobs.models import Job, JobRequest
 from winnable.jobs.plans import plan_job
 from winnable.library.runner import Runner
 from winnable.results.compare import Comparison
-from winnable_cli.games import title
 from winnable_cli.options import parse_rules
 from winnable_cli.reports import describe_deals, list_deals
 from winnable_cli.terminal import tell

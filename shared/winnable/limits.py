@@ -3,6 +3,13 @@
 # This keeps a solver process under 600 MB.
 DEFAULT_MAX_NODES = 12_000_000
 
+# The positions that the blind expert looks at in a deal.
+DEFAULT_EXPERT_NODES = 500_000
+
+# The tries that a deal won are stored in a byte.
+MAX_TRIES = 255
+DEFAULT_TRIES = 100
+
 # A deal that spends all of this needs about 9 GB.
 MAX_NODES = 400_000_000
 

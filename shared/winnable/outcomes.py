@@ -25,11 +25,12 @@ EFFORT_CLASSES = 64
 
 @dataclass(frozen=True)
 class Solution:
-    """One deal's verdict. `moves` win the deal in the referee, and are empty unless it is won."""
+    """One deal's verdict. `moves` are a line that wins, or else a blind player's game as played."""
 
     verdict: Verdict
     nodes: int
     moves: tuple[Move, ...] = ()
+    tries_won: int | None = None
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,8 @@ class ChunkResult:
     nodes: int
     hardest_index: int
     hardest_nodes: int
+    tries_won: bytes = b""
+    """If the question has `tries`, a byte for each deal: how many of them were won."""
 
 
 def effort_class(nodes: int) -> int:

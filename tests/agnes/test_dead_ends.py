@@ -45,7 +45,7 @@ def judge_winning_line(game, memory, deck, signals, path):
 
 @pytest.mark.long
 def test_no_position_on_a_winning_line_is_a_dead_end():
-    games = [(resolve_rules(name), 1, 4000) for name in VARIANTS]
+    games = [(resolve_rules(name), 1, 4000) for name in VARIANTS if "klondike" not in name]
     games += [(rules, first, 100) for rules, first in mixes(seed=5, count=400)]
     memory, signals, path = make_memory(BUDGET), Control().signals, np.zeros(1, POSITION)
     positions = 0

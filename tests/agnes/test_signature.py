@@ -14,6 +14,7 @@ def test_the_node_count_is_that_of_this_solver_version():
     nodes = sum(
         AgnesSolver(resolve_rules(name), 20_000, pruning).solve_range(1, deals).nodes
         for name in VARIANTS
+        if "klondike" not in name
         for pruning, deals in ((True, 60), (False, 3))
     )
     assert nodes == SIGNATURES[SOLVER_VERSION]

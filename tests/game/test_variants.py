@@ -2,7 +2,7 @@ import pytest
 
 from winnable.errors import InputError
 from winnable.game.cards import deck_names, parse_card, parse_deck
-from winnable.game.variants import VARIANTS, published_rates, resolve_rules
+from winnable.game.variants import VARIANTS, published_rates, resolve_rules, title
 from winnable.game.wording import describe
 
 CHANGES = {
@@ -18,21 +18,35 @@ CHANGES = {
     "stock": "reserve",
     "top_on_base": "yes",
     "take_back": "true",
+    "draw": "3",
+    "passes": "Unlimited",
 }
 
 
 def test_every_variant_has_rules_and_words_of_its_own():
-    assert len({variant.rules for variant in VARIANTS.values()}) == len(VARIANTS) == 14
-    assert len({tuple(describe(variant.rules)) for variant in VARIANTS.values()}) == 14
+    assert len({variant.rules for variant in VARIANTS.values()}) == len(VARIANTS) == 18
+    assert len({tuple(describe(variant.rules)) for variant in VARIANTS.values()}) == 18
 
 
 def test_every_option_can_be_overridden_and_shows_in_the_words():
-    agnes = resolve_rules("agnes")
-    assert CHANGES.keys() == agnes.model_dump().keys()
+    usual = resolve_rules("whitehead")
+    assert CHANGES.keys() == dict(usual).keys()
     for name, value in CHANGES.items():
-        changed = resolve_rules("agnes", {name: value})
-        assert getattr(changed, name) != getattr(agnes, name)
-        assert describe(changed) != describe(agnes)
+        changed = resolve_rules("whitehead", {name: value})
+        assert getattr(changed, name) != getattr(usual, name)
+        assert describe(changed) != describe(usual)
+        assert resolve_rules(title("whitehead", changed)) == changed
+
+
+def test_the_json_of_any_rules_means_those_rules_under_every_variant():
+    for meant in VARIANTS.values():
+        for name in VARIANTS:
+            assert resolve_rules(name, meant.rules.model_dump(mode="json")) == meant.rules
+
+
+def test_json_leaves_out_the_options_that_an_earlier_release_would_refuse():
+    assert not {"draw", "passes"} & resolve_rules("klondike-vegas-draw-1").model_dump().keys()
+    assert {"draw", "passes"} <= resolve_rules("klondike").model_dump().keys()
 
 
 @pytest.mark.parametrize("columns", ["7,6,5,4,3,2,1", "[7, 6, 5, 4, 3, 2, 1]", range(7, 0, -1)])
@@ -51,6 +65,12 @@ def test_columns_may_be_text_or_numbers(columns):
         ("agnes", {"columns": [1] * 11}, "1 to 10 column sizes"),
         ("agnes", {"columns": "1,0"}, "1 to 10 column sizes"),
         ("agnes", {"columns": "seven"}, "1 to 10 column sizes"),
+        ("agnes", {"draw": 3}, "draw=3 needs stock=waste"),
+        ("klondike", {"stock": "reserve", "draw": 1}, "passes=unlimited needs stock=waste"),
+        ("klondike", {"draw": "8"}, "from 1 to 7"),
+        ("klondike", {"passes": True}, "from 1 to 9, or unlimited"),
+        ("agnes:spaces", {}, "NAME=VALUE"),
+        ("agnes:spaces=none", {"spaces": "any"}, "given twice"),
         ("agnes", {"columns": [26, 26]}, "53 cards"),
         ("agnes-bernauer", {"columns": [25, 25]}, "53 cards"),
     ],

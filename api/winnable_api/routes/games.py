@@ -1,12 +1,12 @@
 """The variants, their options, and rules in words. These routes need no Redis."""
 
 from functools import cache
-from typing import Any, Literal, get_args
+from typing import Any, Literal
 
 from flask import Response
 
-from winnable.game.rules import Rules
-from winnable.game.variants import VARIANTS, published_rates, resolve_rules
+from winnable.game.rules import Rules, option_values
+from winnable.game.variants import VARIANTS, changed_options, published_rates, resolve_rules
 from winnable.game.wording import describe
 from winnable.jobs.models import Answer, PublishedFigure, RulesRequest
 from winnable_api.bodies import answer
@@ -46,9 +46,9 @@ class Option(Answer):
     name: str
     description: str
     type: Literal["choice", "boolean", "integers"]
-    values: list[str | bool]
+    values: list[str | bool | int]
     """What it may be. Empty for a list of integers."""
-    default: str | bool | list[int]
+    default: str | bool | int | list[int]
     """Its value in `agnes`."""
 
 
@@ -69,8 +69,7 @@ def list_variants() -> Response:
 def describe_rules(body: RulesRequest) -> Response:
     """Check changed options, and get the full rules and their words"""
     rules = resolve_rules(body.variant, body.rules)
-    usual = VARIANTS[body.variant].rules
-    changes = {name: value for name, value in rules if value != getattr(usual, name)}
+    changes = changed_options(body.variant, rules)
     return answer(ChangedGame(**dict(_game(rules)), variant=body.variant, changes=changes))
 
 
@@ -96,6 +95,5 @@ def _option(name: str) -> Option:
     common = {"name": name, "description": field.description, "default": field.default}
     if isinstance(field.default, bool):
         return Option(**common, type="boolean", values=[False, True])
-    if isinstance(field.default, str):
-        return Option(**common, type="choice", values=list(get_args(field.annotation)))
-    return Option(**common, type="integers", values=[])
+    values = list(option_values(name))
+    return Option(**common, type="choice" if values else "integers", values=values)

@@ -2,6 +2,7 @@
 
 from winnable.engines import agnes
 from winnable.engines.protocol import Engine, Solver
+from winnable.errors import InputError
 from winnable.jobs.question import Question
 
 ENGINES = (agnes.ENGINE,)
@@ -9,6 +10,10 @@ ENGINES = (agnes.ENGINE,)
 
 def engine_for(question: Question) -> Engine:
     """Raises InputError, naming the option, if no engine can answer."""
+    if question.is_blind:
+        raise InputError("No engine plays blind.", "player")
+    if (question.rules.draw, question.rules.passes) != (1, 1):
+        raise InputError("No engine plays with draw or passes.", "rules")
     return agnes.ENGINE
 
 

@@ -8,6 +8,7 @@ from typing import Self
 from winnable.engines.control import Control
 from winnable.errors import WinnableError
 from winnable.game.cards import Deck
+from winnable.game.referee import Board
 from winnable.jobs.deals import Deals
 from winnable.jobs.question import Question
 from winnable.outcomes import ChunkResult, Solution
@@ -40,7 +41,7 @@ class Solver(ABC):
         """Load the engine, or compile it if this machine has not done so before."""
 
     @abstractmethod
-    def solve(self, start: Deck, control: Control | None = None) -> Solution:
+    def solve(self, start: Deck | Board, control: Control | None = None) -> Solution:
         """One verdict, with moves that the referee has accepted. Raises `Stopped` if stopped."""
 
     @abstractmethod

@@ -1,13 +1,14 @@
 """The referee: the rules written as plainly as they can be, with no code from the solver.
 
-A deal counts as won only because `replay` accepts a line of moves for it.
+A deal counts as won only because a `Board` accepts a line of moves that wins it.
 """
 
 import copy
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import chain, pairwise, repeat
 from typing import Self
 
 from winnable.errors import InputError
@@ -37,23 +38,26 @@ class IllegalMoveError(InputError):
 
 @dataclass(frozen=True)
 class Move:
-    """`deal` has no card, `3S>F` has no column, and `8H>2` has both. Columns count from 1."""
+    """`deal` and `redeal` have no card, `3S>F` no column, and `8H>2` both. Columns count from 1."""
 
     card: Card | None = None
     column: int | None = None
+    redeal: bool = False
 
     @classmethod
     def parse(cls, text: str) -> Self:
-        if text.strip().lower() == "deal":
-            return cls()
+        if (word := text.strip().lower()) in ("deal", "redeal"):
+            return cls(redeal=word == "redeal")
         parts = re.fullmatch(r"(.{2,3})>(F|[0-9]{1,2})", text.strip().upper())
         if not parts:
-            raise InputError(f"{text[:20]!r} is not a move: write deal, 3S>F or 8H>2", "moves")
+            raise InputError(
+                f"{text[:20]!r} is not a move: write 8H>2, 3S>F, deal or redeal", "moves"
+            )
         return cls(parse_card(parts[1]), None if parts[2] == "F" else int(parts[2]))
 
     def __str__(self) -> str:
         if self.card is None:
-            return "deal"
+            return "redeal" if self.redeal else "deal"
         return f"{card_name(self.card)}>{'F' if self.column is None else self.column}"
 
 
@@ -61,6 +65,8 @@ class Board:
     """A game in play. The last card of each pile is its top; the stock is dealt from the front.
 
     `hidden` counts the face-down cards of each column, and `foundations` go by suit, `CDHS`.
+    `turned` has the cards that the last move dealt or turned up. The cards in `unknown` only stand
+    in for hidden ones that nobody has named.
     """
 
     def __init__(self, rules: Rules, deck: Deck) -> None:
@@ -72,7 +78,9 @@ class Board:
         self.waste: Pile = []
         self.reserves: list[Pile] = []
         self.base_rank = 0
-        self.has_dealt = False
+        self.redeals = 0
+        self.turned: tuple[Card, ...] = ()
+        self.unknown: frozenset[Card] = frozenset()
         if rules.base == "dealt":
             base = self.stock.pop(0)
             self.base_rank = rank_of(base)
@@ -86,6 +94,21 @@ class Board:
     def is_won(self) -> bool:
         return sum(len(foundation) for foundation in self.foundations) == DECK_SIZE
 
+    @property
+    def has_dealt(self) -> bool:
+        return self.redeals > 0 or len(self.stock) < self.rules.stock_size
+
+    @property
+    def redeals_left(self) -> int | None:
+        """None if there is no limit."""
+        return None if self.rules.passes == "unlimited" else self.rules.passes - 1 - self.redeals
+
+    @property
+    def shows_unknown_card(self) -> bool:
+        """Whether a stand-in has come into view, so that play cannot go on."""
+        unseen = (column[:hidden] for column, hidden in zip(self.columns, self.hidden, strict=True))
+        return bool(self.unknown.difference(self.stock, *unseen))
+
     def level(self, card: Card) -> int:
         """The card's distance above the base rank, 0 to 12."""
         return (rank_of(card) - self.base_rank) % SUIT_SIZE
@@ -98,28 +121,65 @@ class Board:
         twin.foundations = [pile[:] for pile in self.foundations]
         return twin
 
+    def legal_moves(self) -> list[Move]:
+        """Every move that `play` accepts."""
+        tops = [pile[-1] for pile in (self.waste, *self.reserves, *self.foundations) if pile]
+        legal = []
+        for card in chain(*self.columns, tops):
+            with suppress(IllegalMoveError):
+                source, cards = self._pick_up(card)
+                for column in (None, *range(1, len(self.columns) + 1)):
+                    with suppress(IllegalMoveError):
+                        self._target_for(cards, column, source)
+                        legal.append(Move(card, column))
+        for move in (Move(), Move(redeal=True)):
+            with suppress(IllegalMoveError):
+                self.copy().play(move)
+                legal.append(move)
+        return [] if self.is_won or self.shows_unknown_card else legal
+
     def play(self, move: Move) -> None:
         """Make the move, or raise `IllegalMoveError` and change nothing."""
+        if self.is_won:
+            raise IllegalMoveError("the game is won already")
+        if self.unknown and self.shows_unknown_card:
+            raise IllegalMoveError("a card given as ?? has turned up: give the board as it is now")
         if move.card is None:
-            self._deal()
+            self.turned = self._redeal() if move.redeal else self._deal()
             return
         source, cards = self._pick_up(move.card)
-        if move.column is None:
-            target = self._foundation_for(cards)
-        else:
-            target = self._column_for(cards, move.column, source)
+        target = self._target_for(cards, move.column, source)
         del source[-len(cards) :]
         target.extend(cards)
-        if self.rules.face_down:
-            self._turn_up()
+        self.turned = self._turn_up() if self.rules.face_down else ()
 
-    def _deal(self) -> None:
+    def _deal(self) -> tuple[Card, ...]:
         if not self.stock:
-            raise IllegalMoveError("the stock is empty")
-        piles = {"columns": self.columns, "waste": [self.waste], "reserve": self.reserves}
-        for pile in piles[self.rules.stock][: len(self.stock)]:
-            pile.append(self.stock.pop(0))
-        self.has_dealt = True
+            may_redeal = self.waste and self.redeals_left != 0
+            raise IllegalMoveError("the stock is empty" + (": redeal first" if may_redeal else ""))
+        cards = tuple(self.stock[: self.rules.deal_size])
+        piles: dict[str, Iterable[Pile]] = {
+            "columns": self.columns,
+            "waste": repeat(self.waste),
+            "reserve": self.reserves,
+        }
+        for card, pile in zip(cards, piles[self.rules.stock], strict=False):
+            pile.append(card)
+        del self.stock[: len(cards)]
+        return cards
+
+    def _redeal(self) -> tuple[Card, ...]:
+        if self.redeals_left == 0:
+            raise IllegalMoveError(
+                "no redeal is left" if self.redeals else "the game has no redeal"
+            )
+        if self.stock:
+            raise IllegalMoveError("the stock is not empty yet")
+        if not self.waste:
+            raise IllegalMoveError("the waste is empty")
+        self.stock, self.waste = self.waste, []
+        self.redeals += 1
+        return ()
 
     def _pick_up(self, card: Card) -> tuple[Pile, Pile]:
         """The pile that holds the card, and the cards that would move with it."""
@@ -139,6 +199,11 @@ class Board:
                 return pile, [card]
         raise IllegalMoveError(f"{card_name(card)} is not in play")
 
+    def _target_for(self, cards: Pile, column: int | None, source: Pile) -> Pile:
+        if column is None:
+            return self._foundation_for(cards)
+        return self._column_for(cards, column, source)
+
     def _foundation_for(self, cards: Pile) -> Pile:
         foundation = self.foundations[suit_of(cards[0])]
         if len(cards) > 1:
@@ -157,7 +222,7 @@ class Board:
             raise IllegalMoveError("a run cannot be split")
         if not column:
             self._check_space(cards)
-        elif not self._packs(cards[0], on=column[-1]):
+        elif not self.packs(cards[0], on=column[-1]):
             raise IllegalMoveError(
                 f"{card_name(cards[0])} does not pack on {card_name(column[-1])}"
             )
@@ -173,7 +238,7 @@ class Board:
         if self.rules.late_spaces and not self.has_dealt:
             raise IllegalMoveError("spaces cannot be filled before the first deal")
 
-    def _packs(self, card: Card, on: Card) -> bool:
+    def packs(self, card: Card, on: Card) -> bool:
         if (is_red(card) == is_red(on)) != (self.rules.pack == "color"):
             return False
         if self.level(card) == TOP_LEVEL:
@@ -182,7 +247,7 @@ class Board:
 
     def _is_run(self, cards: Pile) -> bool:
         return all(
-            self._packs(card, on=under)
+            self.packs(card, on=under)
             and (self.rules.runs == "packed" or suit_of(card) == suit_of(under))
             for under, card in pairwise(cards)
         )
@@ -194,20 +259,28 @@ class Board:
                 return under >= hidden and self._is_run(column[under:])
         return False
 
-    def _turn_up(self) -> None:
+    def _turn_up(self) -> tuple[Card, ...]:
         for index, column in enumerate(self.columns):
-            self.hidden[index] = min(self.hidden[index], max(len(column) - 1, 0))
+            if column and self.hidden[index] == len(column):
+                self.hidden[index] -= 1
+                return (column[-1],)
+        return ()
 
 
-def replay(rules: Rules, deck: Deck, moves: Iterable[Move]) -> Board:
-    """Play the moves from the start, and return the board; its `is_won` says how they end.
+def play_moves(board: Board, moves: Iterable[Move]) -> Board:
+    """The board after the moves. The given one stays as it is.
 
     Raises `IllegalMoveError`, naming the move and the rule, at the first move that breaks one.
     """
-    board = Board(rules, deck)
+    board = board.copy()
     for number, move in enumerate(moves, start=1):
         try:
             board.play(move)
         except IllegalMoveError as error:
             raise IllegalMoveError(f"move {number} ({move}): {error}", "moves") from None
     return board
+
+
+def replay(rules: Rules, deck: Deck, moves: Iterable[Move]) -> Board:
+    """Play the moves from the opening, and return the board; its `is_won` says how they end."""
+    return play_moves(Board(rules, deck), moves)

@@ -1,14 +1,25 @@
 """The options that tell one game from another. The defaults are those of `agnes`."""
 
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal, Self, get_args
 
 from pydantic import BaseModel, ConfigDict, Field, StrictBool, model_validator
 
+from winnable.errors import InputError
 from winnable.game.cards import DECK_SIZE
 
 MAX_COLUMNS = 10
+MAX_DRAW = 7
+MAX_PASSES = 9
 
 _ColumnSize = Annotated[int, Field(strict=True, ge=1, le=DECK_SIZE)]
+_PassCount = Annotated[int, Field(strict=True, ge=1, le=MAX_PASSES)]
+
+# Release 1.1 refuses an option that it does not know, so JSON leaves these out while they are 1.
+LATER_OPTIONS = ("draw", "passes")
+
+
+def _is_one(value: object) -> bool:
+    return value == 1
 
 
 class Rules(BaseModel):
@@ -55,17 +66,52 @@ class Rules(BaseModel):
     take_back: StrictBool = Field(
         default=False, description="The top card of a foundation may return to the tableau."
     )
+    draw: int = Field(
+        default=1,
+        strict=True,
+        ge=1,
+        le=MAX_DRAW,
+        exclude_if=_is_one,
+        description="With a waste, how many cards a deal turns.",
+    )
+    passes: _PassCount | Literal["unlimited"] = Field(
+        default=1, exclude_if=_is_one, description="With a waste, the times through the stock."
+    )
+
+    @property
+    def stock_size(self) -> int:
+        """The cards that are left once the game is laid out."""
+        reserves = len(self.columns) if self.stock == "reserve" else 0
+        return DECK_SIZE - sum(self.columns) - (self.base == "dealt") - reserves
+
+    @property
+    def deal_size(self) -> int:
+        """The cards that a deal takes from the stock, while they last."""
+        return self.draw if self.stock == "waste" else len(self.columns)
 
     @model_validator(mode="after")
-    def _fits_one_deck(self) -> Self:
-        needed = sum(self.columns) + (self.base == "dealt")
-        if self.stock == "reserve":
-            needed += len(self.columns)
-        if needed > DECK_SIZE:
-            raise ValueError(
-                f"these columns make a layout of {needed} cards, and the deck has {DECK_SIZE}"
-            )
+    def _can_be_played(self) -> Self:
+        for name in LATER_OPTIONS:
+            if self.stock != "waste" and getattr(self, name) != 1:
+                raise InputError(f"{name}={getattr(self, name)} needs stock=waste", name)
+        if self.stock_size < 0:
+            needed = DECK_SIZE - self.stock_size
+            fault = f"these columns make a layout of {needed} cards, and the deck has {DECK_SIZE}"
+            raise InputError(fault, "columns")
         return self
+
+
+def option_values(name: str) -> tuple[str | int | bool, ...]:
+    """All that an option can be, the default first. `columns` has too many to list."""
+    counted: dict[str, tuple[str | int, ...]] = {
+        "columns": (),
+        "draw": tuple(range(1, MAX_DRAW + 1)),
+        "passes": (*range(1, MAX_PASSES + 1), "unlimited"),
+    }
+    field = Rules.model_fields[name]
+    if field.annotation is bool:
+        return field.default, not field.default
+    return counted.get(name, get_args(field.annotation))
 
 
 def tableau_order(rules: Rules) -> list[int]:

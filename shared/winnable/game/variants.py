@@ -10,7 +10,7 @@ from importlib.resources import files
 from pydantic import ValidationError
 
 from winnable.errors import InputError
-from winnable.game.rules import Rules
+from winnable.game.rules import LATER_OPTIONS, MAX_DRAW, MAX_PASSES, Rules
 
 _DATA = tomllib.loads(files("winnable.game").joinpath("variants.toml").read_text("utf-8"))
 _FLAGS = {"true": True, "yes": True, "false": False, "no": False}
@@ -44,10 +44,13 @@ def resolve_rules(variant: str, overrides: Mapping[str, object] | None = None) -
     >>> resolve_rules("agnes", {"split_runs": "false"}).split_runs
     False
     """
-    if variant not in VARIANTS:
-        raise InputError(_unknown("variant", variant, VARIANTS), "variant")
-    options = VARIANTS[variant].rules.model_dump()
-    for name, value in (overrides or {}).items():
+    named, changes = split_variant(variant, overrides)
+    if named not in VARIANTS:
+        raise InputError(_unknown("variant", named, VARIANTS), "variant")
+    # A whole set of rules in JSON, where an option that is left out has its default.
+    is_whole = changes.keys() | LATER_OPTIONS >= Rules.model_fields.keys()
+    options = dict(Rules() if is_whole else VARIANTS[named].rules)
+    for name, value in changes.items():
         if name not in options:
             raise InputError(_unknown("option", name, options), "rules")
         options[name] = _from_text(name, value) if isinstance(value, str) else value
@@ -55,6 +58,40 @@ def resolve_rules(variant: str, overrides: Mapping[str, object] | None = None) -
         return Rules(**options)
     except ValidationError as error:
         raise _impossible(error, options) from None
+
+
+def split_variant(
+    variant: str, overrides: Mapping[str, object] | None = None
+) -> tuple[str, dict[str, object]]:
+    """The name in `whitehead:spaces=top-rank`, and its changes together with the `overrides`."""
+    name, *pairs = variant.split(":")
+    changes = dict(overrides or {})
+    for pair in pairs:
+        option, equals, value = (part.strip() for part in pair.partition("="))
+        if not (option and equals):
+            fault = f"Write a change as NAME=VALUE, such as spaces=none, not {pair[:_QUOTED]!r}."
+            raise InputError(fault, "variant")
+        if spell(changes.setdefault(option, value)) != spell(value):
+            both = f"{spell(changes[option])[:_QUOTED]} and as {value}"
+            raise InputError(f"The rule {option} is given twice, as {both}.", "rules")
+    return name.strip(), changes
+
+
+def changed_options(variant: str, rules: Rules) -> dict[str, object]:
+    """The options that differ from the variant's. A newer server may know other variants."""
+    usual = VARIANTS[variant].rules if variant in VARIANTS else rules
+    return {name: value for name, value in rules if value != getattr(usual, name)}
+
+
+def title(variant: str, rules: Rules) -> str:
+    """A variant with its changed options, in the form that is read back: agnes:spaces=none."""
+    changes = changed_options(variant, rules).items()
+    return ":".join([variant, *(f"{name}={spell(value)}" for name, value in changes)])
+
+
+def spell(value: object) -> str:
+    """An option's value as it is typed."""
+    return ",".join(map(str, value)) if isinstance(value, tuple | list) else str(value).lower()
 
 
 def published_rates(rules: Rules) -> list[PublishedRate]:
@@ -81,16 +118,21 @@ def _from_text(name: str, text: str) -> object:
         return [int(size) for size in sizes] if numeric else text
     if Rules.model_fields[name].annotation is bool:
         return _FLAGS.get(word, text)
-    return word
+    return int(word) if re.fullmatch("[0-9]{1,9}", word) else word
 
 
 def _impossible(error: ValidationError, options: Mapping[str, object]) -> InputError:
     first = error.errors()[0]
     if not first["loc"]:
-        return InputError(first["msg"].removeprefix("Value error, "), "rules.columns")
+        cause = first["ctx"]["error"]
+        return InputError(str(cause), f"rules.{cause.field}")
     name = str(first["loc"][0])
     if name == "columns":
         fix = "give 1 to 10 column sizes of 1 to 52 cards, as in 1,2,3,4,5,6,7"
+    elif name == "draw":
+        fix = f"it should be from 1 to {MAX_DRAW}"
+    elif name == "passes":
+        fix = f"it should be from 1 to {MAX_PASSES}, or unlimited"
     elif first["type"] == "bool_type":
         fix = "it should be true or false"
     else:

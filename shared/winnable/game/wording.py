@@ -19,7 +19,7 @@ _STOCK = {
 def describe(rules: Rules) -> list[str]:
     """The rules as a player would read them, a point to each item."""
     points = [_layout(rules), _BASE[rules.base], _packing(rules), _runs(rules), _spaces(rules)]
-    points.append(f"{_STOCK[rules.stock]} You may deal at any time, and there is no redeal.")
+    points.append(f"{_dealing(rules)} You may deal at any time{_redealing(rules)}")
     if rules.take_back:
         points.append("The top card of a foundation may return to the tableau.")
     points.append("The game is won when all 52 cards are on the foundations.")
@@ -31,6 +31,26 @@ def _layout(rules: Rules) -> str:
     sizes = f"columns of {', '.join(others)} and {last}" if others else f"one column of {last}"
     facing = "with only the last card of each face up" if rules.face_down else "all face up"
     return f"Lay out {sizes} cards, {facing}."
+
+
+def _dealing(rules: Rules) -> str:
+    if rules.draw == 1:
+        return _STOCK[rules.stock]
+    return (
+        f"A deal turns {rules.draw} stock cards onto the waste one by one, or all that are left. "
+        "The waste's top card is in play."
+    )
+
+
+def _redealing(rules: Rules) -> str:
+    if rules.passes == 1:
+        return ", and there is no redeal."
+    limit = (
+        "as often as you like"
+        if rules.passes == "unlimited"
+        else f"for {rules.passes} passes in all"
+    )
+    return f". Once the stock is empty, a redeal turns the waste over to make a new one, {limit}."
 
 
 def _packing(rules: Rules) -> str:

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from pydantic import AfterValidator, BeforeValidator, Field, PlainSerializer, WithJsonSchema
 
-from winnable.limits import MAX_DEALS, MAX_NODES
+from winnable.limits import MAX_DEALS, MAX_NODES, MAX_TRIES
 
 # JavaScript and spreadsheets round any integer above this.
 LARGEST_JSON_INTEGER = 2**53 - 1
@@ -49,4 +49,5 @@ DealNumber = Annotated[
 ]
 DealCount = Annotated[int, Field(strict=True, ge=1, le=MAX_DEALS), BeforeValidator(_whole_number)]
 NodeBudget = Annotated[int, Field(strict=True, ge=1, le=MAX_NODES), BeforeValidator(_whole_number)]
+Tries = Annotated[int, Field(strict=True, ge=1, le=MAX_TRIES), BeforeValidator(_whole_number)]
 Name = Annotated[str, Field(max_length=MAX_NAME_LENGTH), AfterValidator(_one_line)]

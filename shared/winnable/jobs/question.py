@@ -1,10 +1,15 @@
 """The question that is asked of each deal: the rules, and how the deal is to be played."""
 
-from pydantic import BaseModel, ConfigDict, StrictBool
+from typing import Any, Literal
 
+from pydantic import BaseModel, ConfigDict, StrictBool, model_validator
+
+from winnable.errors import InputError
 from winnable.game.rules import Rules
-from winnable.jobs.fields import NodeBudget
-from winnable.limits import DEFAULT_MAX_NODES
+from winnable.jobs.fields import NodeBudget, Tries
+from winnable.limits import DEFAULT_EXPERT_NODES, DEFAULT_MAX_NODES
+
+Player = Literal["thoughtful", "casual", "expert"]
 
 
 class Approach(BaseModel):
@@ -13,11 +18,36 @@ class Approach(BaseModel):
     model_config = ConfigDict(use_attribute_docstrings=True)
 
     max_nodes: NodeBudget = DEFAULT_MAX_NODES
-    """The search budget of each deal. A deal that exhausts it is unknown."""
+    """The budget of each deal. A search that exhausts it is unknown. The expert has a smaller
+    default, and plays better with more."""
     pruning: StrictBool = True
     """False searches without the pruning rules, to audit losses."""
+    player: Player = "thoughtful"
+    """The thoughtful player knows every card. The others cannot see the hidden ones."""
+    peek: StrictBool = False
+    """A blind player sees the last two cards of the stock, once no others are left."""
+    tries: Tries | None = None
+    """How often the casual player meets each deal. A deal is won if any try wins."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _budget_of_the_player(cls, fields: Any) -> Any:
+        if isinstance(fields, dict) and fields.get("player") == "expert":
+            return {"max_nodes": DEFAULT_EXPERT_NODES} | fields
+        return fields
+
+    @property
+    def is_blind(self) -> bool:
+        return self.player != "thoughtful"
 
     def under(self, rules: Rules) -> "Question":
+        """Raises InputError if a field would have no effect."""
+        if self.peek and not self.is_blind:
+            raise InputError("peek is for a blind player: choose casual or expert.", "peek")
+        if self.tries is not None and self.player != "casual":
+            raise InputError("tries is for the casual player: choose that one.", "tries")
+        if self.is_blind and not self.pruning:
+            raise InputError("Only the thoughtful player can go without pruning.", "pruning")
         return Question(rules=rules, **self.model_dump(include=set(Approach.model_fields)))
 
 

@@ -3,23 +3,38 @@
 import numpy as np
 
 from winnable.engines.kernel.compiler import Array, Record, inlined, kernel
+from winnable.engines.kernel.piles import PILES, make_piles
 from winnable.game import numbering as plain
-from winnable.game.cards import DECK_SIZE
-from winnable.game.rules import Rules
+from winnable.game.cards import DECK_SIZE, SUIT_SIZE, SUITS
+from winnable.game.referee import Board
+from winnable.game.rules import MAX_COLUMNS, Rules
 
-OWN_DECKS, WINNABLE, PYSOLFC = range(3)
+POSITION, OWN_DECKS, WINNABLE, PYSOLFC, PYSOLFC_MS, GREENFELT = range(6)
+_SOURCES = {
+    None: OWN_DECKS,
+    "winnable": WINNABLE,
+    "pysolfc": PYSOLFC,
+    "pysolfc-ms": PYSOLFC_MS,
+    "greenfelt": GREENFELT,
+}
 
 _WORD = 0xFFFF_FFFF
 _TWISTER_SIZE, _TWISTER_STEP = 624, 397
 _FIRST_LONG_DEAL = plain.PYSOLFC_FIRST_LONG_DEAL
 _SHORT_PACK = np.array(plain.PYSOLFC_SHORT_PACK, np.uint8)
 _LONG_PACK = np.array(plain.PYSOLFC_LONG_PACK, np.uint8)
+_GREENFELT_SWAPS = plain.GREENFELT_ROUNDS * DECK_SIZE
+_GREENFELT_FACTOR, _GREENFELT_MODULUS = plain.GREENFELT_FACTOR, plain.GREENFELT_MODULUS
+_SUIT_COUNT = len(SUITS)
 
 DEALER = np.dtype(
     [
         ("source", "i8"),
         ("low", "i8"),  # the first deal's number is high * 2**32 + low
         ("high", "i8"),
+        ("base_dealt", "i8"),
+        ("reserves", "i8"),
+        ("piles", PILES),
         ("places", "u1", DECK_SIZE),
         ("pack", "u1", DECK_SIZE),
         ("deck", "u1", DECK_SIZE),
@@ -32,10 +47,20 @@ DEALER = np.dtype(
 def make_dealer(rules: Rules, first_deal: int, numbering: plain.Numbering | None) -> Array:
     """An array of one record. With no numbering, it deals decks that it is given."""
     dealers = np.zeros(1, DEALER)
-    dealers["source"] = {None: OWN_DECKS, "winnable": WINNABLE, "pysolfc": PYSOLFC}[numbering]
+    dealers["source"] = _SOURCES[numbering]
     dealers["high"], dealers["low"] = divmod(first_deal, 2**32)
-    if numbering == "pysolfc":
+    dealers["base_dealt"] = rules.base == "dealt"
+    dealers["reserves"] = len(rules.columns) if rules.stock == "reserve" else 0
+    dealers["piles"] = make_piles(Board(rules, tuple(range(DECK_SIZE))))
+    if numbering in plain.PYSOLFC_NUMBERINGS:
         dealers["places"] = plain.pysolfc_places(rules)
+    return dealers
+
+
+def make_position_dealer(board: Board) -> Array:
+    """A dealer whose every deal is this position."""
+    dealers = np.zeros(1, DEALER)
+    dealers["source"], dealers["piles"] = POSITION, make_piles(board)
     return dealers
 
 
@@ -60,9 +85,22 @@ def _shuffle_splitmix(deck: Array, number: int) -> None:
 def _shuffle_microsoft(pack: Array, state: int) -> None:
     for place in range(DECK_SIZE):
         pack[place] = _SHORT_PACK[place]
+    span = state >> 31
     for place in range(DECK_SIZE - 1, 0, -1):
-        state = (state * 214013 + 2531011) & 0x7FFF_FFFF
-        _swap(pack, place, (state >> 16) % (place + 1))
+        state = (state * 214013 + 2531011) & _WORD
+        drawn = (state >> 16) + 1 if span > 1 else (state >> 16 & 0x7FFF) + 0x8000 * span
+        _swap(pack, place, drawn % (place + 1))
+
+
+@inlined
+def _shuffle_greenfelt(deck: Array, state: int) -> None:
+    """It works from the back, which spares turning the pack over at the end."""
+    last = DECK_SIZE - 1
+    for place in range(DECK_SIZE):
+        deck[last - place] = place
+    for step in range(_GREENFELT_SWAPS):
+        state = state * _GREENFELT_FACTOR % _GREENFELT_MODULUS
+        _swap(deck, last - step % DECK_SIZE, last - state % DECK_SIZE)
 
 
 @kernel
@@ -108,20 +146,50 @@ def _shuffle_twister(pack: Array, state: Array) -> None:
         _swap(pack, place, int(bits / 2.0**53 * (place + 1)))
 
 
-@kernel
-def shuffle(dealer: Record, decks: Array, index: int) -> None:
-    """Put the deal that comes `index` after the first into `dealer.deck`."""
+@inlined
+def _fill_deck(dealer: Record, decks: Array, index: int) -> None:
     low, high = (dealer.low + index) & _WORD, dealer.high + ((dealer.low + index) >> 32)
     if dealer.source == OWN_DECKS:
         for place in range(DECK_SIZE):
             dealer.deck[place] = decks[index * DECK_SIZE + place]
     elif dealer.source == WINNABLE:
         _shuffle_splitmix(dealer.deck, high << 32 | low)
+    elif dealer.source == GREENFELT:
+        _shuffle_greenfelt(dealer.deck, low)
     else:
-        if high == 0 and low < _FIRST_LONG_DEAL:
-            _shuffle_microsoft(dealer.pack, low)
+        if dealer.source == PYSOLFC_MS or (high == 0 and low < _FIRST_LONG_DEAL):
+            _shuffle_microsoft(dealer.pack, high << 32 | low)
         else:
             _seed_twister(dealer.twister, low, high)
             _shuffle_twister(dealer.pack, dealer.twister)
         for place in range(DECK_SIZE):
             dealer.deck[place] = dealer.pack[dealer.places[place]]
+
+
+@inlined
+def _lay_out(dealer: Record) -> None:
+    """Every opening has piles of the same sizes, which `make_dealer` has set."""
+    piles, deck, place = dealer.piles, dealer.deck, dealer.base_dealt
+    if dealer.base_dealt:
+        piles.base_rank = deck[0] % SUIT_SIZE
+        for suit in range(_SUIT_COUNT):
+            piles.home[suit] = suit == deck[0] // SUIT_SIZE
+    row, first_of_stock = 0, DECK_SIZE - piles.stock_size
+    while place < first_of_stock - dealer.reserves:
+        for column in range(MAX_COLUMNS):
+            if row < piles.column_sizes[column]:
+                piles.columns[column, row] = deck[place]
+                place += 1
+        row += 1
+    for reserve in range(dealer.reserves):
+        piles.reserves[reserve, 0] = deck[place + reserve]
+    for card in range(piles.stock_size):
+        piles.stock[card] = deck[first_of_stock + card]
+
+
+@kernel
+def shuffle(dealer: Record, decks: Array, index: int) -> None:
+    """Lay out the deal that comes `index` after the first in `dealer.piles`."""
+    if dealer.source != POSITION:
+        _fill_deck(dealer, decks, index)
+        _lay_out(dealer)

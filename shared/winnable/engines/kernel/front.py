@@ -9,14 +9,14 @@ import numpy as np
 
 from winnable.engines.control import Control
 from winnable.engines.kernel.compiler import Array
-from winnable.engines.kernel.dealing import make_dealer
+from winnable.engines.kernel.dealing import make_dealer, make_position_dealer
 from winnable.engines.kernel.loading import compile_in_a_child, is_kept_on_disk, load_cached
-from winnable.engines.kernel.tally import DEAL_MOVE, MOVE_STEP, TALLY
+from winnable.engines.kernel.tally import DEAL_MOVE, MOVE_STEP, REDEAL_MOVE, TALLY
 from winnable.engines.protocol import Solver, Stopped, WrongSolutionError
 from winnable.errors import InputError
-from winnable.game.cards import DECK_SIZE, Deck, check_deck, deck_names
+from winnable.game.cards import DECK_SIZE, Deck, deck_names
 from winnable.game.numbering import Numbering, check_deal_range, numbered_deck
-from winnable.game.referee import IllegalMoveError, Move, replay
+from winnable.game.referee import Board, IllegalMoveError, Move, play_moves
 from winnable.game.rules import Rules
 from winnable.jobs.deals import Deals
 from winnable.jobs.question import Question
@@ -61,7 +61,15 @@ class CompiledSolver(Solver):
     def _signature(cls) -> tuple[Any, ...]:
         dealers, cards = make_dealer(cls.example.rules, 0, None), np.zeros(0, np.uint8)
         shared = dealers, cards, Control().signals, cards, np.zeros(1, TALLY), _line(0)
-        return tuple(map(numba.typeof, (*cls.of(cls.example)._own, *shared)))
+        solver = cls.of(cls.example)
+        return tuple(map(numba.typeof, (*solver._own, *shared, *solver._room_for_tries(0))))
+
+    def _room_for_tries(self, count: int) -> tuple[Array, ...]:
+        """An engine that counts each deal's won tries gives one array of bytes, to follow `line`.
+
+        It is empty if the question has no `tries`.
+        """
+        return ()
 
     def solve_deals(
         self, deals: Deals, control: Control | None = None, verify: bool = False
@@ -70,19 +78,22 @@ class CompiledSolver(Solver):
             return self.solve_decks(deals.decks, control, verify)
         return self.solve_range(deals.first, deals.count, deals.numbering, control, verify)
 
-    def solve(self, start: Deck, control: Control | None = None) -> Solution:
-        deck = check_deck(start)
+    def solve(self, start: Deck | Board, control: Control | None = None) -> Solution:
+        board = start if isinstance(start, Board) else Board(self._rules, start)
         lines: list[tuple[Move, ...]] = []
-        result = self._run(
-            make_dealer(self._rules, 0, None),
-            bytes(deck),
-            1,
-            control,
-            lambda _, moves: lines.append(self._checked(deck, moves)),
-        )
+
+        def keep(_index: int, verdict: int, moves: tuple[Move, ...]) -> None:
+            lines.append(_checked(board, verdict, moves))
+
+        if isinstance(start, Board):
+            result = self._run(make_position_dealer(board), b"", 1, control, keep)
+        else:
+            result = self._run(make_dealer(self._rules, 0, None), bytes(start), 1, control, keep)
         if not result.outcomes:
             raise Stopped("the search was stopped")
-        return Solution(VERDICTS[result.outcomes[0] & VERDICT_MASK], result.nodes, *lines)
+        verdict = result.outcomes[0] & VERDICT_MASK
+        moves = lines[0] if lines else _checked(board, verdict, ())
+        return Solution(VERDICTS[verdict], result.nodes, moves, *result.tries_won)
 
     def solve_range(
         self,
@@ -95,8 +106,9 @@ class CompiledSolver(Solver):
         """Solve numbered deals. With `verify`, the referee deals each won deal and replays it."""
         check_deal_range(first_deal, count, numbering, self._rules)
 
-        def check(index: int, moves: tuple[Move, ...]) -> None:
-            self._checked(numbered_deck(first_deal + index, self._rules, numbering), moves)
+        def check(index: int, verdict: int, moves: tuple[Move, ...]) -> None:
+            deck = numbered_deck(first_deal + index, self._rules, numbering)
+            _checked(Board(self._rules, deck), verdict, moves)
 
         dealers = make_dealer(self._rules, first_deal, numbering)
         return self._run(dealers, b"", count, control, check if verify else None)
@@ -110,8 +122,8 @@ class CompiledSolver(Solver):
         if spare or (np.sort(cards) != np.arange(DECK_SIZE)).any():
             raise InputError("every deck must hold each of the 52 cards once", "decks")
 
-        def check(index: int, moves: tuple[Move, ...]) -> None:
-            self._checked(tuple(cards[index].tolist()), moves)
+        def check(index: int, verdict: int, moves: tuple[Move, ...]) -> None:
+            _checked(Board(self._rules, tuple(cards[index].tolist())), verdict, moves)
 
         dealers = make_dealer(self._rules, 0, None)
         return self._run(dealers, decks, count, control, check if verify else None)
@@ -122,22 +134,24 @@ class CompiledSolver(Solver):
         decks: bytes,
         count: int,
         control: Control | None,
-        on_win: Callable[[int, tuple[Move, ...]], None] | None,
+        on_line: Callable[[int, int, tuple[Move, ...]], None] | None,
     ) -> ChunkResult:
         signals = (control or Control()).signals
         cards = np.frombuffer(bytearray(decks), np.uint8)
         outcomes, tallies = np.zeros(count, np.uint8), np.zeros(1, TALLY)
-        line = _line(_USUAL_LINE if on_win else 0)
-        tally = tallies[0]
+        line = _line(_USUAL_LINE if on_line else 0)
+        tally, tries_won = tallies[0], self._room_for_tries(count)
         while True:
-            self.entrance(*self._own, dealers, cards, signals, outcomes, tallies, line)
+            self.entrance(*self._own, dealers, cards, signals, outcomes, tallies, line, *tries_won)
             length = int(tally["line_length"])
-            if not length or on_win is None:
+            if not length or on_line is None:
                 break
             if length > len(line):
                 line = _line(length)
             else:
-                on_win(int(tally["done"]) - 1, tuple(map(_move, line[:length].tolist())))
+                index = int(tally["done"]) - 1
+                moves = tuple(map(_move, line[:length].tolist()))
+                on_line(index, outcomes[index] & VERDICT_MASK, moves)
         return ChunkResult(
             outcomes=outcomes[: tally["done"]].tobytes(),
             won=int(tally["verdicts"][WON]),
@@ -146,17 +160,19 @@ class CompiledSolver(Solver):
             nodes=int(tally["nodes"]),
             hardest_index=int(tally["hardest_index"]),
             hardest_nodes=int(tally["hardest_nodes"]),
+            tries_won=b"".join(each[: tally["done"]].tobytes() for each in tries_won),
         )
 
-    def _checked(self, deck: Deck, moves: tuple[Move, ...]) -> tuple[Move, ...]:
-        try:
-            if replay(self._rules, deck, moves).is_won:
-                return moves
-            fault = "the line ends before the game is won"
-        except IllegalMoveError as error:
-            fault = str(error)
-        cards = " ".join(deck_names(deck))
-        raise WrongSolutionError(f"the referee refuses the solver's win of {cards}: {fault}")
+
+def _checked(board: Board, verdict: int, moves: tuple[Move, ...]) -> tuple[Move, ...]:
+    try:
+        if play_moves(board, moves).is_won == (verdict == WON):
+            return moves
+        fault = "the line ends before the game is won" if verdict == WON else "the line wins"
+    except IllegalMoveError as error:
+        fault = str(error)
+    columns = " / ".join(" ".join(deck_names(column)) for column in board.columns)
+    raise WrongSolutionError(f"the referee refuses the solver's line for {columns}: {fault}")
 
 
 def allocate(make_memory: Callable[[int], object], max_nodes: int) -> object:
@@ -176,5 +192,7 @@ def _line(room: int) -> Array:
 
 @cache
 def _move(code: int) -> Move:
+    if code in (DEAL_MOVE, REDEAL_MOVE):
+        return Move(redeal=code == REDEAL_MOVE)
     card, column = divmod(code, MOVE_STEP)
-    return Move() if code == DEAL_MOVE else Move(card, column or None)
+    return Move(card, column or None)

@@ -34,6 +34,9 @@ def load_cached(function: Any, signature: tuple[Any, ...]) -> bool:
             function.compile(signature)
     except _NotCachedError:
         return False
+    except Exception:  # A damaged file can make unpickling raise anything.
+        function._cache.flush()
+        return False
     return True
 
 

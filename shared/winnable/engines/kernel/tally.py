@@ -9,7 +9,7 @@ from winnable.outcomes import EFFORT_CLASSES, VERDICT_BITS
 # A line's move is `MOVE_STEP * card + column`, with a card of `winnable.game` and a column from 1,
 # or 0 for its foundation. Otherwise it is one of these.
 MOVE_STEP = 64
-DEAL_MOVE = 63 * MOVE_STEP
+DEAL_MOVE, REDEAL_MOVE = 63 * MOVE_STEP, 62 * MOVE_STEP
 
 TALLY = np.dtype(
     [
