@@ -12,6 +12,8 @@ from threading import Event
 from typing import Self
 
 from winnable.errors import FormatError, InputError, UnavailableError, WinnableError
+from winnable.game.variants import resolve_rules
+from winnable.jobs.question import Question
 from winnable.ledger.ledger import Ledger
 from winnable.library.client import Client
 from winnable.library.local.machine import MAX_PROCESSES, available_cores, load_solver
@@ -100,7 +102,9 @@ class Service:
         address = [f"--host={self._host}", f"--port={self._port}"]
         start("The API", "api.log", "winnable_api", *address, *["--allow-open"] * self._allow_open)
         if self.workers:
-            load_solver()  # Once and in plain view, or every worker would compile it in its log.
+            # Once and in plain view, or every worker would compile it in its log. The other
+            # engines wait until somebody needs them.
+            load_solver(Question(rules=resolve_rules("agnes", {})))
         pids = {
             start(f"Worker {number}", f"worker-{number}.log", "winnable_worker", "--processes=1")
             for number in range(1, self.workers + 1)
