@@ -53,3 +53,12 @@ def letters(result):
 
 def contradictions(first, second):
     return [n for n, pair in enumerate(zip(first, second, strict=True)) if set(pair) == {"W", "L"}]
+
+
+def stray(board, chance, moves):
+    """The board after some random legal moves."""
+    board = board.copy()
+    for _ in range(moves):
+        if legal := board.legal_moves():
+            board.play(chance.choice(legal))
+    return board

@@ -15,7 +15,9 @@ from winnable.engines.agnes.pruning import take_step
 from winnable.engines.agnes.search import explore, make_memory, set_up
 from winnable.engines.control import Control
 from winnable.engines.kernel.compiler import int64
+from winnable.engines.kernel.piles import make_piles
 from winnable.game.numbering import numbered_deck
+from winnable.game.referee import Board
 from winnable.game.variants import VARIANTS, resolve_rules
 from winnable.outcomes import WON
 
@@ -23,10 +25,10 @@ BUDGET = 3000
 
 
 @numba.njit
-def judge_winning_line(game, memory, deck, signals, path):
+def judge_winning_line(game, memory, piles, signals, path):
     """The positions on the way to a win, and how many of them are called dead ends."""
     scratch = memory.scratch[0]
-    set_up(game, scratch.position, deck)
+    set_up(game, scratch.position, piles)
     path[0] = scratch.position
     verdict, nodes = explore(game, memory, signals, len(memory.nodes))
     if verdict != WON:
@@ -52,8 +54,8 @@ def test_no_position_on_a_winning_line_is_a_dead_end():
     for rules, first, count in games:
         game = make_game(rules, Pruning.ALL ^ Pruning.DEAD_ENDS)[0]
         for number in range(first, first + count):
-            deck = np.array(numbered_deck(number, rules), np.uint8)
-            seen, wrong = judge_winning_line(game, memory, deck, signals, path)
+            piles = make_piles(Board(rules, numbered_deck(number, rules)))[0]
+            seen, wrong = judge_winning_line(game, memory, piles, signals, path)
             assert not wrong, (rules, number)
             positions += seen
     print(f"{positions:,} positions")

@@ -17,7 +17,9 @@ from winnable.engines.agnes.pruning import play_safe_moves, take_step
 from winnable.engines.agnes.search import explore, make_memory, set_up
 from winnable.engines.control import Control
 from winnable.engines.kernel.compiler import int64
+from winnable.engines.kernel.piles import make_piles
 from winnable.game.numbering import numbered_deck
+from winnable.game.referee import Board
 from winnable.game.variants import resolve_rules
 from winnable.outcomes import LOST, WON
 
@@ -32,10 +34,10 @@ def solve_from(game, memory, signals, position):
 
 
 @numba.njit
-def verdict_pairs(plainer, pruned, memory, deck, signals, met):
+def verdict_pairs(plainer, pruned, memory, piles, signals, met):
     """Both verdicts for positions from all through the search of a deal."""
-    set_up(plainer, met[0], deck)
-    set_up(pruned, met[0], deck)
+    set_up(plainer, met[0], piles)
+    set_up(pruned, met[0], piles)
     nodes = solve_from(pruned, memory, signals, met[0])[1]
     for node in range(1, nodes):
         met[node] = met[memory.nodes[node].parent]
@@ -64,8 +66,8 @@ def test_no_position_that_a_plainer_search_wins_is_lost():
     for rules, first, count in games:
         plainer, pruned = make_game(rules, PLAINER)[0], make_game(rules, Pruning.ALL)[0]
         for number in range(first, first + count):
-            deck = np.array(numbered_deck(number, rules), np.uint8)
-            pairs = verdict_pairs(plainer, pruned, memory, deck, signals, met)
+            piles = make_piles(Board(rules, numbered_deck(number, rules)))[0]
+            pairs = verdict_pairs(plainer, pruned, memory, piles, signals, met)
             assert (WON, LOST) not in pairs, (rules, number)
             seen.update(pairs)
     print(f"{seen[WON, WON]:,} positions won, and {seen[LOST, LOST]:,} lost in both searches")

@@ -4,10 +4,10 @@ from enum import IntFlag
 
 import numpy as np
 
-from winnable.engines.agnes.cards import BASES, CARDS, OTHER_COLOR, TOPS
+from winnable.engines.agnes.cards import BASES, CARDS, OTHER_COLOR, TOPS, floor_of, only
 from winnable.engines.kernel.compiler import Array
 from winnable.game.cards import DECK_SIZE
-from winnable.game.rules import MAX_COLUMNS, Rules, tableau_order
+from winnable.game.rules import MAX_COLUMNS, Rules
 
 # A stage is a number of deals made. The reserves' first cards count as one.
 MAX_STAGES = DECK_SIZE + 1
@@ -36,10 +36,6 @@ GAME = np.dtype(
     [
         # The rules.
         ("columns", "i8"),
-        ("tableau_size", "i8"),
-        ("tableau_order", "u1", DECK_SIZE),
-        ("base_dealt", "?"),
-        ("face_down", "?"),
         ("color_step", "i8"),  # what to xor into a card to reach its parents' color
         ("wrapping", "i8"),  # the base cards if the top rank packs on them, else none
         ("first_runs", "i8"),  # all cards if one on its first parent is in a run, else none
@@ -53,9 +49,9 @@ GAME = np.dtype(
         ("take_back", "?"),
         ("deals_to_columns", "?"),
         ("deal_width", "i8"),
-        ("stock_size", "i8"),
-        ("first_stage", "i8"),
+        ("stock_size", "i8"),  # with the reserves' first cards
         ("last_stage", "i8"),
+        ("awaiting", "i8", MAX_STAGES),  # the floors of the columns that are yet to be dealt to
         # The pruning rules that are switched on, and hold for these rules.
         ("safe_home_stage", "i8"),  # the stage from which the rule holds
         ("like_parents_stage", "i8"),
@@ -76,7 +72,6 @@ GAME = np.dtype(
         ("stock", "u1", DECK_SIZE),
         ("undealt", "i8", MAX_STAGES),  # the stock at each stage
         ("pile_cards", "i8", MAX_COLUMNS),  # all stock cards that each pile is dealt
-        ("awaiting", "i8", MAX_STAGES),  # the floors of the columns that are yet to be dealt to
         # The moves of the search's latest step.
         ("step", "u2", _LONGEST_STEP),
         ("step_length", "i8"),
@@ -90,12 +85,7 @@ def make_game(rules: Rules, pruning: Pruning) -> Array:
     """An array of one record, ready for a deal to be laid out."""
     games = np.zeros(1, GAME)
     game = games[0]
-    order = tableau_order(rules)
     game["columns"] = len(rules.columns)
-    game["tableau_size"] = len(order)
-    game["tableau_order"][: len(order)] = order
-    game["base_dealt"] = rules.base == "dealt"
-    game["face_down"] = rules.face_down
     game["color_step"] = OTHER_COLOR if rules.pack == "alternate" else 0
     game["wrapping"] = BASES if rules.top_on_base else 0
     game["first_runs"] = CARDS if rules.runs == "packed" or rules.pack == "color" else 0
@@ -107,11 +97,15 @@ def make_game(rules: Rules, pruning: Pruning) -> Array:
     game["runs_leave_for_spaces"] = (rules.spaces, rules.space_takes) == ("any", "run")
     game["take_back"] = rules.take_back
     game["deals_to_columns"] = rules.stock == "columns"
+    first_stage = rules.stock == "reserve"
     game["deal_width"] = 1 if rules.stock == "waste" else len(rules.columns)
-    game["stock_size"] = DECK_SIZE - len(order) - game["base_dealt"]
-    game["first_stage"] = rules.stock == "reserve"
+    game["stock_size"] = rules.stock_size + first_stage * len(rules.columns)
     game["last_stage"] = -(-game["stock_size"] // game["deal_width"])
-    game["first_space_stage"] = game["first_stage"] + rules.late_spaces
+    game["first_space_stage"] = first_stage + rules.late_spaces
+    if rules.stock == "columns":
+        for stage in range(game["last_stage"]):
+            reached = min(len(rules.columns), rules.stock_size - stage * len(rules.columns))
+            game["awaiting"][stage] = sum(only(floor_of(column)) for column in range(reached))
     _switch_on(game, rules, pruning)
     _ration_lookahead(game, rules)
     return games

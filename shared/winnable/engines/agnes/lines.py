@@ -8,13 +8,13 @@ from winnable.engines.agnes.moves import is_legal
 from winnable.engines.agnes.position import (
     DEAL,
     card_of,
-    lay_out,
     move_of,
     play,
     target_of,
 )
 from winnable.engines.agnes.pruning import take_step
 from winnable.engines.agnes.search import set_up
+from winnable.engines.agnes.start import lay_out
 from winnable.engines.kernel.compiler import Array, Record, inlined, int64, kernel, lowest
 from winnable.engines.kernel.tally import DEAL_MOVE, MOVE_STEP
 
@@ -30,7 +30,9 @@ def _append_step(game: Record, line: Array, length: int) -> int:
 
 
 @kernel
-def trace(game: Record, position: Record, deck: Array, nodes: Array, last: int, line: Array) -> int:
+def trace(
+    game: Record, position: Record, piles: Record, nodes: Array, last: int, line: Array
+) -> int:
     """Write as much as fits of the moves that lead to a node, and return their number.
 
     The nodes on the way end up pointing at their successors.
@@ -40,7 +42,7 @@ def trace(game: Record, position: Record, deck: Array, nodes: Array, last: int, 
         parent = int64(nodes[node].parent)
         nodes[node].parent = successor
         node, successor = parent, node
-    set_up(game, position, deck)
+    set_up(game, position, piles)
     length = _append_step(game, line, 0)
     while successor:
         take_step(game, position, int64(nodes[successor].move))
@@ -85,11 +87,11 @@ def _shorten_at(game: Record, slots: Array, line: Array, place: int, length: int
 
 
 @kernel
-def tidy(game: Record, slots: Array, deck: Array, line: Array, length: int) -> int:
+def tidy(game: Record, slots: Array, piles: Record, line: Array, length: int) -> int:
     """Strike detours out of a winning line until none is left, and return its new length."""
     position = slots[0].position
     while True:
-        lay_out(game, position, deck)
+        lay_out(game, position, piles)
         kept = 0
         for place in range(length):
             while line[place] != _STRUCK_OUT and line[place] != DEAL:
@@ -105,9 +107,9 @@ def tidy(game: Record, slots: Array, deck: Array, line: Array, length: int) -> i
 
 
 @kernel
-def translate(game: Record, position: Record, deck: Array, line: Array, length: int) -> None:
+def translate(game: Record, position: Record, piles: Record, line: Array, length: int) -> None:
     """Rewrite each move in the form that all engines hand back."""
-    lay_out(game, position, deck)
+    lay_out(game, position, piles)
     for place in range(length):
         move = int64(line[place])
         if move == DEAL:

@@ -11,7 +11,6 @@ from winnable.engines.agnes.cards import (
     FLOORS,
     HOME,
     LEVEL_MASK,
-    SUIT_STEP,
     TALON,
     first_parents,
     floor_of,
@@ -21,7 +20,6 @@ from winnable.engines.agnes.cards import (
 )
 from winnable.engines.agnes.columns import DIGITS, column_cards, column_number, put_in_column
 from winnable.engines.kernel.compiler import Array, Record, inlined, int64, kernel, lowest
-from winnable.game.cards import DECK_SIZE, SUIT_SIZE
 
 POSITION = np.dtype(
     [
@@ -43,9 +41,6 @@ POSITION = np.dtype(
 
 # A move is `64 * card + target`. Its target is a card, a floor or `HOME`.
 DEAL = 64 * TALON + TALON
-
-# The kernel's place for each of the suits CDHS, which puts twins side by side.
-_SUIT_PLACES = np.array([0, 2, 3, 1])
 
 # A position's key is the xor of one random number for each card and what it lies on. Both parents
 # share one number, as do the floors of like columns. Spare rows and columns hold those.
@@ -103,7 +98,7 @@ def _key_of(game: Record, position: Record, card: int) -> int:
 
 
 @inlined
-def _put(game: Record, position: Record, card: int, target: int) -> None:
+def put(game: Record, position: Record, card: int, target: int) -> None:
     """Lay a card that has been lifted on a column or its foundation."""
     position.under[card] = target
     if target == HOME:
@@ -116,6 +111,13 @@ def _put(game: Record, position: Record, card: int, target: int) -> None:
         position.on_first |= only(card) if parent == only(target) else 0
         position.on_second |= only(card) if twins(parent) == only(target) else 0
     position.key ^= _key_of(game, position, card)
+
+
+@inlined
+def put_on_face_down(position: Record, card: int, under: int) -> None:
+    """The card is in no run with the face-down one for as long as it lies there."""
+    position.under[card] = under
+    position.key ^= _KEYS[under, card]
 
 
 @inlined
@@ -145,11 +147,11 @@ def move_card(game: Record, position: Record, card: int, target: int) -> None:
         run = with_runs(game, only(card), position.on_first, position.on_second)
         put_in_column(position, run, column_number(position, target))
     _lift(game, position, card)
-    _put(game, position, card, target)
+    put(game, position, card, target)
 
 
 @inlined
-def _note_blocking(position: Record, card: int, pile: int) -> None:
+def note_blocking(position: Record, card: int, pile: int) -> None:
     if pile & (only(card) - only(card & ~LEVEL_MASK)):
         position.blocking |= only(card)
 
@@ -163,8 +165,8 @@ def _deal_to_columns(game: Record, position: Record, first: int, size: int) -> N
         position.talon ^= only(card)
         position.bare |= only(card)
         put_in_column(position, only(card), column)
-        _put(game, position, card, lowest(cards & position.bare))
-        _note_blocking(position, card, cards)
+        put(game, position, card, lowest(cards & position.bare))
+        note_blocking(position, card, cards)
         if now_alike & only(floor):
             bottom = lowest((cards | only(card)) & position.on_floor)
             position.key ^= _KEYS[floor, bottom] ^ _KEYS[_ON_LIKE_FLOOR, bottom]
@@ -178,7 +180,7 @@ def _deal_to_talon(game: Record, position: Record, first: int, size: int) -> Non
         position.under[card] = lowest(covered) if covered else TALON
         position.loose ^= covered | only(card)
         waiting = position.talon & ~game.undealt[position.stage]
-        _note_blocking(position, card, waiting & game.pile_cards[pile])
+        note_blocking(position, card, waiting & game.pile_cards[pile])
 
 
 @kernel
@@ -200,59 +202,3 @@ def play(game: Record, position: Record, move: int) -> None:
         deal(game, position)
     else:
         move_card(game, position, card_of(move), target_of(move))
-
-
-@inlined
-def _renumber(name: int, base_rank: int) -> int:
-    rank = name % SUIT_SIZE
-    level = rank - base_rank if rank >= base_rank else rank - base_rank + SUIT_SIZE
-    return int(SUIT_STEP * _SUIT_PLACES[name // SUIT_SIZE] + level)
-
-
-@inlined
-def _stack_stock(game: Record, position: Record, deck: Array, base_rank: int) -> None:
-    for pile in range(game.deal_width):
-        game.pile_cards[pile] = 0
-    game.undealt[game.last_stage] = game.awaiting[game.last_stage] = 0
-    awaiting = 0
-    for stage in range(game.last_stage - 1, -1, -1):
-        first = stage * game.deal_width
-        for pile in range(min(game.deal_width, game.stock_size - first)):
-            card = _renumber(deck[DECK_SIZE - game.stock_size + first + pile], base_rank)
-            game.stock[first + pile] = card
-            game.pile_cards[pile] |= only(card)
-            position.under[card] = TALON
-            position.talon |= only(card)
-            awaiting |= only(floor_of(pile))
-        game.undealt[stage] = position.talon
-        game.awaiting[stage] = awaiting if game.deals_to_columns else 0
-
-
-@kernel
-def lay_out(game: Record, position: Record, deck: Array) -> None:
-    """Begin a deal, from a deck in the order and the numbering of `winnable.game`."""
-    position.on_first = position.on_second = position.home = position.key = position.stage = 0
-    position.talon = position.loose = position.blocking = position.bare = position.on_floor = 0
-    base_rank = deck[0] % SUIT_SIZE if game.base_dealt else 0
-    for name in range(DECK_SIZE):
-        game.names[_renumber(name, base_rank)] = name
-    _stack_stock(game, position, deck, base_rank)
-    if game.base_dealt:
-        _put(game, position, _renumber(deck[0], base_rank), int64(HOME))
-    for column in range(game.columns):
-        top, pile = floor_of(column), 0
-        for place in range(game.tableau_size):
-            if game.tableau_order[place] == column:
-                card = _renumber(deck[place + game.base_dealt], base_rank)
-                if game.face_down and pile:
-                    # This card is in no run with the face-down one for as long as it lies here.
-                    position.under[card] = top
-                    position.key ^= _KEYS[top, card]
-                else:
-                    _put(game, position, card, top)
-                _note_blocking(position, card, pile)
-                top, pile = card, pile | only(card)
-        position.bare |= only(top)
-        put_in_column(position, pile | only(floor_of(column)), column)
-    if game.first_stage:
-        deal(game, position)

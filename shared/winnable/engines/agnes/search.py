@@ -15,9 +15,10 @@ from winnable.engines.agnes.estimate import FAMILIARITY, estimate, forget
 from winnable.engines.agnes.frontier import FRONTIER, SLOT, slot_count
 from winnable.engines.agnes.game import MAX_STAGES
 from winnable.engines.agnes.moves import MAX_MOVES, list_moves
-from winnable.engines.agnes.position import POSITION, lay_out
+from winnable.engines.agnes.position import POSITION
 from winnable.engines.agnes.pruning import play_safe_moves, search_key, take_step, useful_choices
 from winnable.engines.agnes.rationing import RATIONS, STRICT_LOOK, is_hopeless, look_after, renew
+from winnable.engines.agnes.start import lay_out
 from winnable.engines.kernel.compiler import Array, Record, inlined, int64, kernel, prefetch
 from winnable.engines.kernel.signals import is_stopped
 from winnable.engines.kernel.table import (
@@ -144,21 +145,24 @@ def explore(game: Record, memory: Memory, signals: Array, budget: int) -> tuple[
 
 
 @kernel
-def set_up(game: Record, position: Record, deck: Array) -> None:
-    """Lay a deal out and make its safe moves, which `game.step` then lists."""
-    lay_out(game, position, deck)
+def set_up(game: Record, position: Record, piles: Record) -> None:
+    """Lay a position out and make its safe moves, which `game.step` then lists.
+
+    The rules that leave moves out count on those having been made.
+    """
+    lay_out(game, position, piles)
     game.step_length = 0
     play_safe_moves(game, position)
 
 
 @kernel
-def search(game: Record, memory: Memory, deck: Array, signals: Array) -> tuple[int, int, int]:
+def search(game: Record, memory: Memory, piles: Record, signals: Array) -> tuple[int, int, int]:
     """A deal's verdict, the nodes that it took, and the last of them."""
     spent = 0
     game.like_parents_stage = game.usual_like_parents_stage
     while True:
         game.met_own_tail = False
-        set_up(game, memory.scratch[0].position, deck)
+        set_up(game, memory.scratch[0].position, piles)
         verdict, node_count = explore(game, memory, signals, len(memory.nodes) - spent)
         spent += node_count
         if verdict != LOST or not game.met_own_tail or game.like_parents_stage == MAX_STAGES:

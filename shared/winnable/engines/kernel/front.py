@@ -85,10 +85,7 @@ class CompiledSolver(Solver):
         def keep(_index: int, verdict: int, moves: tuple[Move, ...]) -> None:
             lines.append(_checked(board, verdict, moves))
 
-        if isinstance(start, Board):
-            result = self._run(make_position_dealer(board), b"", 1, control, keep)
-        else:
-            result = self._run(make_dealer(self._rules, 0, None), bytes(start), 1, control, keep)
+        result = self._run(make_position_dealer(board), b"", 1, control, keep)
         if not result.outcomes:
             raise Stopped("the search was stopped")
         verdict = result.outcomes[0] & VERDICT_MASK

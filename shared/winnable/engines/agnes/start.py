@@ -1,0 +1,87 @@
+"""The position that a search starts from: an opening, or any other that the rules allow."""
+
+import numpy as np
+
+from winnable.engines.agnes.cards import CARDS, HOME, SUIT_STEP, TALON, floor_of, only
+from winnable.engines.agnes.columns import put_in_column
+from winnable.engines.agnes.position import note_blocking, put, put_on_face_down
+from winnable.engines.kernel.compiler import Array, Record, inlined, int64, kernel
+from winnable.game.cards import DECK_SIZE, SUIT_SIZE
+
+# The kernel's place for each of the suits CDHS, which puts twins side by side.
+_SUIT_PLACES = np.array([0, 2, 3, 1])
+
+
+@inlined
+def _renumber(name: int, base_rank: int) -> int:
+    rank = name % SUIT_SIZE
+    level = rank - base_rank if rank >= base_rank else rank - base_rank + SUIT_SIZE
+    return int(SUIT_STEP * _SUIT_PLACES[name // SUIT_SIZE] + level)
+
+
+@inlined
+def _stack_stock(game: Record, position: Record, piles: Record) -> None:
+    """Fill in `game.stock` from the position's stage on. Nothing looks at the earlier deals."""
+    dealt = game.stock_size - piles.stock_size
+    position.stage = (dealt + game.deal_width - 1) // game.deal_width
+    for pile in range(game.deal_width):
+        game.pile_cards[pile] = 0
+    game.undealt[game.last_stage] = 0
+    for stage in range(game.last_stage - 1, position.stage - 1, -1):
+        first = stage * game.deal_width
+        for pile in range(min(game.deal_width, game.stock_size - first)):
+            card = _renumber(piles.stock[first + pile - dealt], piles.base_rank)
+            game.stock[first + pile] = card
+            game.pile_cards[pile] |= only(card)
+            position.under[card] = TALON
+            position.talon |= only(card)
+        game.undealt[stage] = position.talon
+
+
+@inlined
+def _stack_pile(
+    game: Record, position: Record, pile: int, names: Array, size: int, base_rank: int
+) -> None:
+    """The waste, or a reserve."""
+    top, cards = int64(TALON), 0
+    for place in range(size):
+        card = _renumber(names[place], base_rank)
+        position.under[card] = top
+        note_blocking(position, card, cards)
+        top, cards = card, cards | only(card)
+    position.loose |= only(top) & CARDS
+    position.talon |= cards
+    game.pile_cards[pile] |= cards
+
+
+@inlined
+def _stack_column(game: Record, position: Record, piles: Record, column: int) -> None:
+    top, cards = floor_of(column), 0
+    for place in range(piles.column_sizes[column]):
+        card = _renumber(piles.columns[column, place], piles.base_rank)
+        if 0 < place <= piles.hidden[column]:
+            put_on_face_down(position, card, top)
+        else:
+            put(game, position, card, top)
+        note_blocking(position, card, cards)
+        top, cards = card, cards | only(card)
+    position.bare |= only(top)
+    put_in_column(position, cards | only(floor_of(column)), column)
+
+
+@kernel
+def lay_out(game: Record, position: Record, piles: Record) -> None:
+    """Take over a position in the form that all engines are handed."""
+    position.on_first = position.on_second = position.on_floor = position.home = position.key = 0
+    position.talon = position.loose = position.blocking = position.bare = 0
+    for name in range(DECK_SIZE):
+        game.names[_renumber(name, piles.base_rank)] = name
+    _stack_stock(game, position, piles)
+    _stack_pile(game, position, 0, piles.waste, int64(piles.waste_size), piles.base_rank)
+    for suit in range(len(_SUIT_PLACES)):
+        for level in range(piles.home[suit]):
+            put(game, position, SUIT_STEP * _SUIT_PLACES[suit] + level, int64(HOME))
+    for column in range(game.columns):
+        _stack_column(game, position, piles, column)
+        reserve, size = piles.reserves[column], int64(piles.reserve_sizes[column])
+        _stack_pile(game, position, column, reserve, size, piles.base_rank)
