@@ -23,6 +23,11 @@ def parse_count(text: str | int) -> int:
     raise BadParameter(f"{text!r} is not a whole number.")
 
 
+def parse_deal(text: str) -> int | str:
+    """A deal's number. The library reads PySolFC's ways of showing one, #123 and ms24."""
+    return text if text.lstrip().lower().startswith(("#", "ms")) else parse_count(text)
+
+
 def parse_precision(text: str) -> float:
     """A fraction, written as 0.001 or 0.1%."""
     number = text.lstrip("±")
@@ -72,7 +77,9 @@ Variant = Annotated[
 JobId = Annotated[str, Argument(metavar="JOB", help="A job's id, from `winnable jobs`.")]
 
 Deals = Annotated[int | None, count_option(help="How many numbered deals.")]
-FirstDeal = Annotated[int | None, count_option(help="The first deal's number (default: 1).")]
+FirstDeal = Annotated[
+    str | None, Option(parser=parse_deal, metavar="N", help="The first deal's number (default: 1).")
+]
 Precision = Annotated[
     float | None,
     Option(
@@ -81,15 +88,20 @@ Precision = Annotated[
         help="In place of --deals: as many as give an interval of ±P, such as 0.1%.",
     ),
 ]
-Deal = Annotated[int | None, count_option(help="The deal's number.")]
+Deal = Annotated[
+    str | None,
+    Option(parser=parse_deal, metavar="N", help="The deal's number, or PySolFC's: '#123', ms24."),
+]
 Cards = Annotated[str | None, Option(metavar="TEXT", help='The 52 cards in deck order: "JC 3D …".')]
 DealFile = Annotated[
     Path | None,
-    Argument(metavar="FILE", help="A deal file in any format; - is standard input."),
+    Argument(metavar="FILE", help="A deal or a position in any format; - is standard input."),
 ]
 Numbering = Annotated[
     str | None,
-    Option(metavar="NAME", help="Whose deal numbers: winnable (the default) or pysolfc."),
+    Option(
+        metavar="NAME", help="Whose deal numbers: winnable (the default), pysolfc or greenfelt."
+    ),
 ]
 Decks = Annotated[Path | None, file_option(help="A file of your own deals, numbered from 1.")]
 
@@ -106,6 +118,15 @@ MaxNodes = Annotated[
 NoPruning = Annotated[
     bool, switch("--no-pruning", "Search without the pruning rules, to audit a loss.")
 ]
+Player = Annotated[
+    str | None,
+    Option(
+        metavar="NAME",
+        help="thoughtful (the default) knows every card; casual and expert cannot see hidden ones.",
+    ),
+]
+Peek = Annotated[bool, switch("--peek", "Let a blind player see the stock's last two cards.")]
+Tries = Annotated[int | None, count_option(help="Let the casual player meet each deal N times.")]
 Verify = Annotated[bool, switch("--verify", "Replay every win in the referee.")]
 
 Name = Annotated[str | None, Option(metavar="TEXT", help="A label for the job.")]

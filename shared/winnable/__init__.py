@@ -23,16 +23,20 @@ _MODULES = {
     "ConflictError": "errors",
     "DealResult": "library.runner",
     "FleetStatus": "jobs.models",
+    "IllegalMoveError": "game.referee",
     "Job": "jobs.models",
     "JobSummary": "jobs.models",
+    "Layout": "jobs.layout",
     "Local": "library.local.machine",
     "Manifest": "results.manifest",
     "NotFoundError": "errors",
     "Rules": "game.rules",
-    "Solve": "jobs.models",
+    "Review": "jobs.solves",
+    "Solve": "jobs.solves",
     "UnavailableError": "errors",
     "Variant": "game.variants",
     "Worker": "jobs.models",
+    "review": "library.shortcuts",
     "run": "library.shortcuts",
     "solve": "library.shortcuts",
     "variants": "library.shortcuts",
@@ -45,12 +49,15 @@ __all__ = [
     "ConflictError",
     "DealResult",
     "FleetStatus",
+    "IllegalMoveError",
     "InputError",
     "Job",
     "JobSummary",
+    "Layout",
     "Local",
     "Manifest",
     "NotFoundError",
+    "Review",
     "Rules",
     "Solve",
     "UnavailableError",
@@ -58,6 +65,7 @@ __all__ = [
     "WinnableError",
     "Worker",
     "__version__",
+    "review",
     "run",
     "solve",
     "variants",
@@ -65,13 +73,16 @@ __all__ = [
 
 if TYPE_CHECKING:
     from winnable.errors import BusyError, ConflictError, NotFoundError, UnavailableError
+    from winnable.game.referee import IllegalMoveError
     from winnable.game.rules import Rules
     from winnable.game.variants import Variant
-    from winnable.jobs.models import FleetStatus, Job, JobSummary, Solve, Worker
+    from winnable.jobs.layout import Layout
+    from winnable.jobs.models import FleetStatus, Job, JobSummary, Worker
+    from winnable.jobs.solves import Review, Solve
     from winnable.library.client import Client
     from winnable.library.local.machine import Local
     from winnable.library.runner import DealResult
-    from winnable.library.shortcuts import run, solve, variants
+    from winnable.library.shortcuts import review, run, solve, variants
     from winnable.results.compare import Comparison
     from winnable.results.manifest import Manifest
 else:

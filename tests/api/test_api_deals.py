@@ -27,7 +27,7 @@ def test_every_listed_value_of_every_option_is_accepted(api):
     for option in options:
         for value in option["values"]:
             change = {option["name"]: value}
-            game = accepted(api.post("/rules", json={"variant": "agnes", "rules": change}), 200)
+            game = accepted(api.post("/rules", json={"variant": "whitehead", "rules": change}), 200)
             assert game["changes"] == ({} if value == option["default"] else change)
 
 

@@ -24,7 +24,7 @@ from winnable.game.numbering import numbered_deck
 from winnable.game.referee import Board, Move
 from winnable.game.rules import Rules
 from winnable.game.variants import resolve_rules
-from winnable.jobs.models import SolveRequest
+from winnable.jobs.solves import SolveRequest
 
 AGNES = Rules()
 SAMPLE = parse_deck((SAMPLES / "sequence.txt").read_text().split())

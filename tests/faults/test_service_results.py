@@ -12,7 +12,7 @@ from winnable import Local
 from winnable.engines.agnes.front import AgnesSolver
 from winnable.game.cards import deck_names
 from winnable.game.numbering import numbered_deck
-from winnable.jobs.models import SolveRequest
+from winnable.jobs.solves import SolveRequest
 from winnable.outcomes import verdict_of
 from winnable.stats import pilot_size, sample_size
 

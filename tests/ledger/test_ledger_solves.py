@@ -8,9 +8,9 @@ import pytest
 
 from support.clerk import Clerk
 from support.waiting import wait_until
+from winnable.engines.errands import findings_of
 from winnable.errors import BusyError, UnavailableError
-from winnable.game.referee import Move
-from winnable.jobs.models import SolveRequest
+from winnable.jobs.solves import SolveRequest
 from winnable.ledger import solves
 from winnable.ledger.ledger import Ledger
 from winnable.ledger.work import Chunk, Errand
@@ -32,7 +32,7 @@ def test_a_solve_goes_before_any_job_and_is_shared(books, ledger, clerk):
     errand = clerk.take()
     assert ledger.get_solve(errand.solve_id).state == "running"
     assert isinstance(clerk.take(), Chunk)
-    clerk.finish_errand(errand, [Solution("won", 12, (Move.parse("deal"), Move.parse("3S>F")))])
+    clerk.finish_errand(errand, [{"verdict": "won", "nodes": 12, "moves": ["deal", "3S>F"]}])
     solve = ledger.submit_solve(request(7))
     assert (solve.state, solve.verdict, solve.moves) == ("done", "won", ["deal", "3S>F"])
 
@@ -67,7 +67,7 @@ def test_an_export_shares_the_fleet_with_jobs_and_yields_to_a_single_deal(books,
             clerk.hand_in(work)
         else:
             time.sleep(0.01)
-            clerk.finish_errand(work, [Solution("lost", 1)] * len(work.spec.decks))
+            clerk.finish_errand(work, [findings_of(Solution("lost", 1))] * len(work.spec.decks))
 
     with ThreadPoolExecutor(1) as pool:
         deals = solves.BATCH_DEALS * solves.BATCHES_AT_ONCE

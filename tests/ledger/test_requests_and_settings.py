@@ -7,8 +7,9 @@ import pytest
 from pydantic import ValidationError
 
 from winnable.errors import InputError
-from winnable.jobs.models import DealRequest, JobRequest
-from winnable.jobs.plans import plan_deal, plan_job
+from winnable.jobs.models import JobRequest
+from winnable.jobs.plans import plan_job
+from winnable.jobs.solves import DealRequest, plan_game
 from winnable.ledger.broker import celery_settings
 from winnable.ledger.ledger import Ledger
 from winnable.logs import LogFormatter
@@ -58,7 +59,7 @@ def test_a_job_that_cannot_be_run_is_refused(fields, field, words):
 @pytest.mark.parametrize("fields", [{"deal": 0}, {"cards": ["AS"]}, {"file_base64": "é"}])
 def test_a_bad_deal_names_the_field_that_gave_it(fields):
     with pytest.raises(InputError) as caught:
-        plan_deal(DealRequest(variant="agnes", **fields))
+        plan_game(DealRequest(variant="agnes", **fields))
     assert caught.value.field in fields
 
 

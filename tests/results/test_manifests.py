@@ -62,7 +62,7 @@ def test_a_manifest_read_back_asks_for_the_same_job():
     assert read_manifest(manifest.model_dump_json()) == manifest
     request = manifest.rerun_request()
     assert request.model_dump(include=set(fields)) == fields
-    assert (plan_job(request).rules, request.deals) == (rules, 2)
+    assert (plan_job(request).question.rules, request.deals) == (rules, 2)
 
 
 def test_a_rerun_over_own_decks_needs_those_very_decks():

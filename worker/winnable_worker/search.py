@@ -4,10 +4,11 @@ from functools import lru_cache
 
 from winnable.engines.choice import solver_for
 from winnable.engines.control import Control
+from winnable.engines.errands import Findings, run_errand
 from winnable.engines.protocol import Solver, Stopped
 from winnable.ledger.tally import unknown_indexes
 from winnable.ledger.work import Chunk, Errand, Finished
-from winnable.outcomes import ChunkResult, Solution
+from winnable.outcomes import ChunkResult
 
 # The next chunk is usually of the same job, and fresh memory would slow it by a few percent.
 _solver_for = lru_cache(maxsize=1)(solver_for)
@@ -49,17 +50,12 @@ class Search:
         result = self._solve(solver, chunk, 0, chunk.stop - chunk.start)
         return Finished(result.outcomes, result.nodes, result.hardest_index, result.hardest_nodes)
 
-    def solve_errand(self, errand: Errand) -> list[Solution] | None:
-        """A solution for each deck, or None if the search was stopped."""
-        solver = _solver_for(errand.spec.question)
-        solutions = []
+    def solve_errand(self, errand: Errand) -> list[Findings] | None:
+        """The findings about each position, or None if the search was stopped."""
         try:
-            for deck in errand.spec.decks:
-                self._calls += 1
-                solutions.append(solver.solve(deck, self._control))
+            return run_errand(errand.spec, _solver_for(errand.spec.question), self._control)
         except Stopped:
             return None
-        return solutions
 
     def _retry(self, solver: Solver, chunk: Chunk, previous: bytes) -> Finished:
         """Solves the unknown deals only. The others keep their outcomes."""

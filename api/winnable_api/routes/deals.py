@@ -1,18 +1,20 @@
-"""Single deals: reading one, looking one up in a job, and having one solved."""
+"""Single deals and positions: reading one, playing moves on it, and looking one up in a job."""
 
-from http import HTTPStatus
+from flask import Response
+from pydantic import Field
 
-from flask import Response, url_for
-from pydantic import BaseModel, Field
-
-from winnable.game.cards import RANKS, SUITS, Deck, deck_names, parse_deck
-from winnable.game.dealfiles import FORMATS, write_deal
+from winnable.game.cards import deck_names
+from winnable.game.dealfiles import write_deal
+from winnable.game.numbering import Numbering
 from winnable.game.referee import Board
 from winnable.game.rules import Rules
+from winnable.game.steps import is_from_pysolfc, steps
 from winnable.game.wording import describe
 from winnable.jobs.fields import DealNumber
-from winnable.jobs.models import Answer, DealRequest, Solve, SolveRequest
-from winnable.jobs.plans import plan_deal
+from winnable.jobs.layout import Layout
+from winnable.jobs.models import Answer
+from winnable.jobs.question import PEEKED_CARDS
+from winnable.jobs.solves import DealRequest, PlayedGame, plan_game
 from winnable.outcomes import Verdict, verdict_of
 from winnable.results.export import node_range
 from winnable_api.bodies import answer
@@ -21,23 +23,7 @@ from winnable_api.openapi import api_blueprint, refusals
 from winnable_api.routes.jobs import JobPath
 from winnable_api.streams import reader
 
-blueprint = api_blueprint("deals", "Read and solve single deals.")
-
-
-class Layout(Answer):
-    """The opening position. The last card of each pile is its top."""
-
-    base: str
-    """The rank that the foundations start from."""
-    columns: list[list[str]]
-    hidden: list[int]
-    """How many cards of each column are face down."""
-    foundations: dict[str, list[str]]
-    """By suit: C, D, H and S."""
-    stock: list[str]
-    """In the order in which it is dealt."""
-    waste: list[str]
-    reserves: list[list[str]]
+blueprint = api_blueprint("deals", "Read single deals, and play moves on them.")
 
 
 class Deal(Answer):
@@ -47,11 +33,42 @@ class Deal(Answer):
     rules: Rules
     words: list[str]
     """The rules as sentences."""
+    name: str | None = None
+    """The name that its file gives it."""
+    skipped: list[str] = Field(default_factory=list)
+    """What was passed over in its file, as sentences."""
     cards: list[str]
-    """The 52 cards in deck order."""
+    """The 52 cards in deck order. Empty for a game given in mid-play, or with unknown cards."""
     layout: Layout
+    """The position after any moves."""
     formats: dict[str, str]
-    """The deal as a file of each format: sequence, quagnes, board and solvitaire."""
+    """That position as a file, in each format that can hold it."""
+
+
+class PlayedLayout(Layout):
+    """A position, with what is needed to show it."""
+
+    deal_size: int
+    """How many cards a deal takes from the stock."""
+    peeked: list[str]
+    """The cards of the stock that `peek` shows."""
+    automatic: bool = False
+    """The move before is a deal that PySolFC makes by itself."""
+
+
+class Play(Deal):
+    """A deal, and the moves that were played on it."""
+
+    deal: DealNumber | None = None
+    numbering: Numbering | None = None
+    start: str
+    """The position before the moves, as a board that reads back whole."""
+    after: list[str]
+    layouts: list[PlayedLayout]
+    """The start, and the position after each move."""
+    legal_moves: list[str]
+    """In the last position."""
+    won: bool
 
 
 class JobDeal(Deal):
@@ -64,24 +81,32 @@ class JobDeal(Deal):
     max_nodes: int | None = None
 
 
-class DealSolve(Solve):
-    """One deal that the workers solve ahead of all jobs."""
-
-    layout: Layout
-
-
 class JobDealPath(JobPath):
     deal: DealNumber = Field(description="The deal's number. Own decks count from 1.")
-
-
-class SolvePath(BaseModel):
-    id: str = Field(description="The solve's id.")
 
 
 @blueprint.post("/deals", responses={200: Deal})
 def read_deal(body: DealRequest) -> Response:
     """Read a deal without solving it, and get it in every file format"""
-    return answer(_deal(body.variant, *plan_deal(body)))
+    return answer(_deal(body.variant, plan_game(body)))
+
+
+@blueprint.post("/positions", responses={200: Play})
+def play(body: DealRequest) -> Response:
+    """Play moves on a deal, and get each position and the legal moves of the last"""
+    game = plan_game(body)
+    line = steps(game.start, game.moves, is_from_pysolfc(body.variant, body.numbering))
+    played = Play(
+        **dict(_deal(body.variant, game)),
+        deal=body.deal,
+        numbering=None if body.deal is None else body.numbering,
+        start=write_deal(game.deck or (), game.start.rules, "board"),
+        after=list(map(str, game.moves)),
+        layouts=[_shown(game.start), *(_shown(step.board, step.automatic) for step in line)],
+        legal_moves=list(map(str, game.end.legal_moves())),
+        won=game.end.is_won,
+    )
+    return answer(played)
 
 
 @blueprint.get("/jobs/<id>/deals/<deal>", responses={200: JobDeal, **refusals(404, 503)})
@@ -90,53 +115,30 @@ def get_job_deal(path: JobDealPath) -> Response:
     job = service().ledger.get(path.id)
     deck = service().ledger.deck(job, path.deal)
     (outcome,) = b"".join(reader(job)(path.deal - job.first_deal, 1))
-    deal = JobDeal(**dict(_deal(job.variant, job.rules, deck)), deal=path.deal)
+    board = Board(job.rules, deck)
+    deal = JobDeal(**dict(_deal(job.variant, PlayedGame(board, deck, [], board))), deal=path.deal)
     if outcome:
         deal.verdict = verdict_of(outcome)
         deal.min_nodes, deal.max_nodes = node_range(outcome)
     return answer(deal)
 
 
-@blueprint.post("/solves", responses={202: DealSolve, **refusals(429, 503)})
-def submit_solve(body: SolveRequest) -> Response:
-    """Have the workers solve one deal, ahead of all jobs
-
-    Ask its `Location` until `state` is `done` or `failed`.
-    """
-    solve = service().ledger.submit_solve(body)
-    location = url_for("deals.get_solve", id=solve.id)
-    return answer(_with_layout(solve), HTTPStatus.ACCEPTED, location)
-
-
-@blueprint.get("/solves/<id>", responses={200: DealSolve, **refusals(404, 503)})
-def get_solve(path: SolvePath) -> Response:
-    """Get a solve: once it is done, its verdict and moves"""
-    return answer(_with_layout(service().ledger.get_solve(path.id)))
-
-
-def _deal(variant: str, rules: Rules, deck: Deck) -> Deal:
+def _deal(variant: str, game: PlayedGame) -> Deal:
     return Deal(
         variant=variant,
-        rules=rules,
-        words=describe(rules),
-        cards=deck_names(deck),
-        layout=_layout(rules, deck),
-        formats={format: write_deal(deck, rules, format) for format in FORMATS},
+        rules=game.start.rules,
+        words=describe(game.start.rules),
+        name=game.name,
+        skipped=list(game.skipped),
+        cards=deck_names(game.deck or ()),
+        layout=Layout.of(game.end),
+        formats={format: game.text(format) for format in game.formats},
     )
 
 
-def _with_layout(solve: Solve) -> DealSolve:
-    return DealSolve(**dict(solve), layout=_layout(solve.rules, parse_deck(solve.cards)))
-
-
-def _layout(rules: Rules, deck: Deck) -> Layout:
-    board = Board(rules, deck)
-    return Layout(
-        base=RANKS[board.base_rank],
-        columns=list(map(deck_names, board.columns)),
-        hidden=board.hidden,
-        foundations=dict(zip(SUITS, map(deck_names, board.foundations), strict=True)),
-        stock=deck_names(board.stock),
-        waste=deck_names(board.waste),
-        reserves=list(map(deck_names, board.reserves)),
+def _shown(board: Board, automatic: bool = False) -> PlayedLayout:
+    layout = Layout.of(board)
+    peeked = layout.stock if len(layout.stock) <= PEEKED_CARDS else []
+    return PlayedLayout(
+        **dict(layout), deal_size=board.rules.deal_size, peeked=peeked, automatic=automatic
     )

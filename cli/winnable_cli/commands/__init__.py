@@ -33,7 +33,7 @@ def winnable(
         bool, Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
     ] = False,
 ) -> None:
-    """How many deals of Whitehead, Agnes and Agnes Bernauer can be won?
+    """How many deals of Klondike, Whitehead, Agnes and Agnes Bernauer can be won?
 
     \b
     Try: winnable run agnes --deals 1000
@@ -42,7 +42,7 @@ def winnable(
 
 
 for command in (
-    *(runs.run, deals.solve, deals.deal, deals.variants, runs.study, runs.rerun),
+    *(runs.run, deals.solve, deals.review, deals.deal, deals.variants, runs.study, runs.rerun),
     *(service.up, service.api, service.worker),
     *(jobs.jobs, jobs.job, jobs.watch, jobs.cancel, jobs.extend, jobs.retry, jobs.delete),
     *(jobs.compare, jobs.export, jobs.manifest, jobs.workers),

@@ -1,6 +1,7 @@
 """Commands about single deals, and the rules that they are played by."""
 
-from typing import Annotated
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
@@ -8,9 +9,53 @@ from winnable.errors import InputError
 from winnable_cli import options
 from winnable_cli.terminal import show, show_json, tell
 
+if TYPE_CHECKING:
+    from winnable.jobs.solves import ReviewRequest, SolveRequest
+    from winnable.library.inputs import Model
+
+
+After = Annotated[
+    str | None, Option(metavar="MOVES", help='Play these moves first: "8H>2 deal 3S>F".')
+]
+
 
 def solve(
     variant: options.Variant,
+    file: options.DealFile = None,
+    deal: options.Deal = None,
+    cards: options.Cards = None,
+    after: After = None,
+    numbering: options.Numbering = None,
+    rule: options.Rule = None,
+    player: options.Player = None,
+    peek: options.Peek = False,
+    tries: options.Tries = None,
+    max_nodes: options.MaxNodes = None,
+    no_pruning: options.NoPruning = False,
+    server: options.OnServer = None,
+    json: options.Json = False,
+) -> None:
+    """Solve a deal or a position, and print the moves that win it.
+
+    Give --deal, --cards or a FILE. With --player, the moves are a blind player's, and the first
+    is a hint that does not cheat.
+    """
+    from winnable.jobs.solves import SolveRequest
+
+    blind = {"player": player, "peek": peek or None, "tries": tries}
+    search = {"max_nodes": max_nodes, "pruning": not no_pruning, "after": after, **blind}
+    request = _request(SolveRequest, variant, file, deal, cards, numbering, rule, **search)
+    _inquire(request, server, json)
+
+
+def review(
+    variant: options.Variant,
+    moves: Annotated[
+        str,
+        Option(
+            "--moves", metavar="MOVES", help="The game as it was played; - reads standard input."
+        ),
+    ],
     file: options.DealFile = None,
     deal: options.Deal = None,
     cards: options.Cards = None,
@@ -21,37 +66,22 @@ def solve(
     server: options.OnServer = None,
     json: options.Json = False,
 ) -> None:
-    """Solve one deal, and print its layout and the moves that win it.
+    """Check a played game, and find the move that threw the win away.
 
     Give --deal, --cards or a FILE.
     """
-    from winnable.jobs.plans import plan_deal
-    from winnable.library.inputs import solve_request
-    from winnable.library.shortcuts import open_runner
-    from winnable_cli import files, games
+    from winnable.game.notation import MAX_MOVES_TEXT
+    from winnable.jobs.solves import ReviewRequest
+    from winnable.library.inputs import read_text
+    from winnable_cli import files
 
-    options.require_one({"--deal": deal, "--cards": cards, "FILE": file})
-    request = solve_request(
-        variant,
-        deal,
-        cards=cards,
-        file=files.source(file),
-        numbering=numbering,
-        rules=options.parse_rules(rule),
-        max_nodes=max_nodes,
-        pruning=not no_pruning,
-    )
-    layout = games.describe_deal(request, *plan_deal(request))
-    if not json:
-        show(*layout, "")
-    elif deal is None:
-        tell(*layout)
-    with open_runner(server) as runner:
-        solved = runner.solve_request(request, notify=tell)
-    if json:
-        show_json(solved)
-    else:
-        show(*games.describe_solve(solved))
+    if moves == "-":
+        if file == files.STANDARD_STREAM:
+            raise InputError("The deal and the moves cannot both come from standard input.")
+        moves = read_text(files.source(files.STANDARD_STREAM), MAX_MOVES_TEXT)
+    search = {"max_nodes": max_nodes, "pruning": not no_pruning, "moves": moves}
+    request = _request(ReviewRequest, variant, file, deal, cards, numbering, rule, **search)
+    _inquire(request, server, json)
 
 
 def deal(
@@ -62,10 +92,12 @@ def deal(
         int | None, options.count_option(help="This many deals, from --deal on (default: from 1).")
     ] = None,
     cards: options.Cards = None,
+    after: After = None,
     numbering: options.Numbering = None,
     rule: options.Rule = None,
     format: Annotated[
-        str | None, Option(metavar="NAME", help="Write sequence, quagnes, board or solvitaire.")
+        str | None,
+        Option(metavar="NAME", help="Write sequence, quagnes, board, solvitaire or digits."),
     ] = None,
 ) -> None:
     """Show a deal's layout, or write deals in a file format.
@@ -74,34 +106,27 @@ def deal(
     """
     from winnable.game.dealfiles import write_deal
     from winnable.game.numbering import check_deal_range, numbered_deck
-    from winnable.jobs.plans import plan_deal
-    from winnable.library.inputs import solve_request
-    from winnable_cli import files, games
+    from winnable.jobs.solves import DealRequest, plan_game
+    from winnable_cli import files, positions
 
-    if deal is None and deals is not None:
-        deal = 1
-    options.require_one({"--deal": deal, "--cards": cards, "FILE": file})
-    if deals is not None and format is None:
-        raise InputError("--deals writes a file of many deals: give its --format too.")
-    request = solve_request(
-        variant,
-        deal,
-        cards=cards,
-        file=files.source(file),
-        numbering=numbering,
-        rules=options.parse_rules(rule),
-    )
-    rules, deck = plan_deal(request)
+    if deals is not None and (format is None or after or file or cards):
+        raise InputError("--deals writes a file of many numbered deals: give its --format too.")
+    number = 1 if deal is None and deals is not None else deal
+    request = _request(DealRequest, variant, file, number, cards, numbering, rule, after=after)
+    game = plan_game(request)
+    for sentence in game.skipped:
+        tell(sentence)
     if format is None:
-        show(*games.describe_deal(request, rules, deck))
-    elif deal is None:
-        text = write_deal(deck, rules, format)
-        tell(*games.describe_deal(request, rules, deck), "")
+        show(*positions.describe_position(request, game))
+    elif deals is None or request.deal is None:
+        text = game.text(format)
+        if request.deal is None:
+            tell(*positions.describe_position(request, game), "")
         files.write(files.STANDARD_STREAM, [text])
     else:
-        count = 1 if deals is None else deals
-        check_deal_range(deal, count, request.numbering, rules)
-        decks = (numbered_deck(deal + each, rules, request.numbering) for each in range(count))
+        first, rules = request.deal, game.start.rules
+        check_deal_range(first, deals, request.numbering, rules)
+        decks = (numbered_deck(first + each, rules, request.numbering) for each in range(deals))
         files.write(files.STANDARD_STREAM, (write_deal(each, rules, format) for each in decks))
 
 
@@ -113,7 +138,7 @@ def variants(
     json: options.Json = False,
 ) -> None:
     """List the games, or state the rules and options of one."""
-    from winnable.game.variants import VARIANTS, resolve_rules
+    from winnable.game.variants import VARIANTS, resolve_rules, split_variant
     from winnable_cli import games
 
     if variant is None and rule:
@@ -123,7 +148,49 @@ def variants(
     elif variant is None:
         show(*games.list_variants())
         tell("", "`winnable variants NAME` states a game's rules, and the options to change them.")
-    elif json:
-        show_json(games.game_as_json(variant, resolve_rules(variant, options.parse_rules(rule))))
     else:
-        show(*games.describe_game(variant, resolve_rules(variant, options.parse_rules(rule))))
+        name, changes = split_variant(variant, options.parse_rules(rule))
+        rules = resolve_rules(name, changes)
+        if json:
+            show_json(games.game_as_json(name, rules))
+        else:
+            show(*games.describe_game(name, rules))
+
+
+def _request(
+    kind: "type[Model]",
+    variant: str,
+    file: Path | None,
+    deal: int | str | None,
+    cards: str | None,
+    numbering: str | None,
+    rule: list[str] | None,
+    **more: object,
+) -> "Model":
+    from winnable.library.inputs import game_request
+    from winnable_cli import files
+
+    options.require_one({"--deal": deal, "--cards": cards, "FILE": file})
+    start = {"cards": cards, "file": files.source(file), "numbering": numbering}
+    return game_request(kind, variant, deal, rules=options.parse_rules(rule), **start, **more)
+
+
+def _inquire(request: "SolveRequest | ReviewRequest", server: str | None, json: bool) -> None:
+    """Show the position at once, so that a misread is seen before a long search."""
+    from winnable.jobs.solves import plan_game
+    from winnable.library.shortcuts import open_runner
+    from winnable_cli import positions
+
+    game = plan_game(request)
+    for sentence in game.skipped:
+        tell(sentence)
+    if not json:
+        show(*positions.describe_position(request, game), "")
+    elif request.deal is None:
+        tell(*positions.describe_position(request, game))
+    with open_runner(server) as runner:
+        found = runner.inquire(request, notify=tell)
+    if json:
+        show_json(found)
+    else:
+        show(*positions.describe_findings(request, game, found))

@@ -1,18 +1,21 @@
 """What users send and get back. The descriptions become the OpenAPI document."""
 
+from contextlib import suppress
 from datetime import datetime
 from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, StrictBool
+from pydantic import BaseModel, ConfigDict, Field, StrictBool, model_validator
 
+from winnable.errors import InputError
 from winnable.game.numbering import Numbering
-from winnable.jobs.fields import DealCount, DealNumber, Name, NodeBudget
+from winnable.game.variants import split_variant
+from winnable.jobs.fields import DealCount, DealNumber, Name, NodeBudget, with_shown_number
 from winnable.jobs.question import Approach, Asking
 from winnable.outcomes import Verdict
 from winnable.stats import WinRate
 
 JobState = Literal["queued", "running", "cancelling", "done", "cancelled", "failed"]
-SolveState = Literal["queued", "running", "done", "failed"]
+Priority = Literal["low", "normal", "high"]
 FINISHED_STATES = ("done", "cancelled", "failed")
 
 
@@ -37,6 +40,26 @@ class RulesRequest(Request):
     rules: dict[str, Any] = Field(default_factory=dict, examples=[{}])
     """The options that differ from the variant's."""
 
+    @model_validator(mode="before")
+    @classmethod
+    def _split_variant(cls, fields: Any) -> Any:
+        """Takes `agnes:spaces=none` apart. If it cannot, planning the request says why."""
+        with suppress(InputError, TypeError, KeyError, AttributeError):
+            if ":" in fields["variant"] and isinstance(fields.get("rules", {}), dict):
+                variant, rules = split_variant(fields["variant"], fields.get("rules"))
+                return {**fields, "variant": variant, "rules": rules}
+        return fields
+
+
+def require_one_of(request: Request, *names: str) -> str:
+    given = [name for name in names if getattr(request, name) is not None]
+    choices = f"{', '.join(names[:-1])} or {names[-1]}"
+    if not given:
+        raise InputError(f"Give one of {choices}.", names[0])
+    if len(given) > 1:
+        raise InputError(f"Give only one of {choices}, not {' and '.join(given)}.", given[-1])
+    return given[0]
+
 
 class JobRequest(Approach, RulesRequest):
     """A job to run. Give exactly one of `deals`, `precision` and `deal_file`."""
@@ -56,6 +79,13 @@ class JobRequest(Approach, RulesRequest):
     verify: StrictBool = False
     """Replay every win in the referee. A win that does not replay fails the job."""
     name: Name | None = None
+    priority: Priority = "normal"
+    """On a server, higher work gets most of the fleet. Nothing starves."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _as_pysolfc_shows_it(cls, fields: Any) -> Any:
+        return with_shown_number(fields, "first_deal")
 
 
 class ExtendRequest(Request):
@@ -70,25 +100,6 @@ class RetryRequest(Request):
 
     max_nodes: NodeBudget
     """The new, larger budget."""
-
-
-class DealRequest(RulesRequest):
-    """One deal. Give exactly one of `deal`, `cards`, `text` and `file_base64`."""
-
-    model_config = ConfigDict(json_schema_extra={"examples": [{"variant": "agnes", "deal": 1}]})
-
-    deal: DealNumber | None = None
-    numbering: Numbering = "winnable"
-    cards: list[str] | None = None
-    """The 52 cards in deck order."""
-    text: str | None = None
-    """A deal in any of the file formats."""
-    file_base64: str | None = None
-    """The bytes of a deal file, in any encoding."""
-
-
-class SolveRequest(Approach, DealRequest):
-    """One deal to solve. Give exactly one of `deal`, `cards`, `text` and `file_base64`."""
 
 
 class Job(Asking, Answer):
@@ -107,6 +118,7 @@ class Job(Asking, Answer):
     pilot: bool = False
     """True while `deals` is only the pilot, whose result will fix the job's size."""
     verify: bool = False
+    priority: Priority = "normal"
     done: int
     won: int
     lost: int
@@ -205,27 +217,6 @@ class JobSummary(Answer):
     examples: Examples
     hardest: list[HardDeal]
     published: list[PublishedFigure]
-
-
-class Solve(Asking, Answer):
-    """One deal that the workers solve ahead of all jobs."""
-
-    id: str
-    state: SolveState
-    variant: str
-    cards: list[str]
-    solver_version: str
-    verdict: Verdict | None = None
-    nodes: int | None = None
-    moves: list[str] = Field(default_factory=list)
-    error: str | None = None
-    notice: str | None = None
-    """What the solve is waiting for, when it needs somebody's help."""
-
-    @property
-    def finished(self) -> bool:
-        """Whether there is a verdict or an error."""
-        return self.state in FINISHED_STATES
 
 
 class Worker(Answer):

@@ -1,16 +1,14 @@
 """Checks a request as a whole and spells it out, for the service and for local runs alike."""
 
-import base64
 import hashlib
 from dataclasses import dataclass, field
 
 from winnable.errors import InputError
-from winnable.game.cards import Deck, parse_deck
-from winnable.game.dealfiles import read_deal, read_deals
-from winnable.game.numbering import check_deal_range, numbered_deck
+from winnable.game.dealfiles import read_deals
+from winnable.game.numbering import check_deal_range
 from winnable.game.rules import Rules
 from winnable.game.variants import resolve_rules
-from winnable.jobs.models import DealRequest, JobRequest, Request
+from winnable.jobs.models import JobRequest, require_one_of
 from winnable.jobs.question import Question
 from winnable.limits import MAX_DEALS
 from winnable.stats import largest_sample, pilot_size
@@ -35,7 +33,7 @@ class JobPlan:
 def plan_job(request: JobRequest) -> JobPlan:
     """The full rules, size and own decks of a job. Raises InputError if it cannot be run."""
     rules = resolve_rules(request.variant, request.rules)
-    _require_one_of(request, "deals", "precision", "deal_file")
+    require_one_of(request, "deals", "precision", "deal_file")
     if request.deals is not None:
         check_deal_range(request.first_deal, request.deals, request.numbering, rules)
         return JobPlan(request.under(rules), request.deals)
@@ -44,26 +42,6 @@ def plan_job(request: JobRequest) -> JobPlan:
         check_deal_range(request.first_deal, most, request.numbering, rules)
         return JobPlan(request.under(rules), pilot_size(request.precision))
     return _plan_own_decks(request, rules)
-
-
-def plan_deal(request: DealRequest) -> tuple[Rules, Deck]:
-    """The full rules and the deck of a single deal. Raises InputError if it cannot be read."""
-    rules = resolve_rules(request.variant, request.rules)
-    given = _require_one_of(request, "deal", "cards", "text", "file_base64")
-    try:
-        return rules, _read_deck(request, rules)
-    except InputError as error:
-        raise InputError(str(error), "numbering" if error.field == "numbering" else given) from None
-
-
-def _require_one_of(request: Request, *names: str) -> str:
-    given = [name for name in names if getattr(request, name) is not None]
-    choices = f"{', '.join(names[:-1])} or {names[-1]}"
-    if not given:
-        raise InputError(f"Give one of {choices}.", names[0])
-    if len(given) > 1:
-        raise InputError(f"Give only one of {choices}, not {' and '.join(given)}.", given[-1])
-    return given[0]
 
 
 def _largest_job(precision: float) -> int:
@@ -86,18 +64,3 @@ def _plan_own_decks(request: JobRequest, rules: Rules) -> JobPlan:
     except InputError as error:
         raise InputError(str(error), "deal_file") from None
     return JobPlan(request.under(rules), len(decks), b"".join(map(bytes, decks)))
-
-
-def _read_deck(request: DealRequest, rules: Rules) -> Deck:
-    if request.deal is not None:
-        check_deal_range(request.deal, 1, request.numbering, rules)
-        return numbered_deck(request.deal, rules, request.numbering)
-    if request.cards is not None:
-        return parse_deck(request.cards)
-    if request.text is not None:
-        return read_deal(request.text, rules)
-    try:
-        data = base64.b64decode(request.file_base64 or "", validate=True)
-    except ValueError:
-        raise InputError("file_base64 is not valid base64.") from None
-    return read_deal(data, rules)

@@ -11,6 +11,8 @@ from winnable.limits import DEFAULT_EXPERT_NODES, DEFAULT_MAX_NODES
 
 Player = Literal["thoughtful", "casual", "expert"]
 
+PEEKED_CARDS = 2
+
 
 class Approach(BaseModel):
     """All of a question but its rules, which a request gives as changes to a variant."""

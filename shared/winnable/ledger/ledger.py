@@ -11,17 +11,9 @@ from winnable.engines.choice import engine_for
 from winnable.errors import ConflictError, InputError, NotFoundError
 from winnable.game.cards import Deck
 from winnable.game.numbering import check_deal_range, numbered_deck
-from winnable.jobs.models import (
-    FleetStatus,
-    Job,
-    JobPage,
-    JobRequest,
-    JobSummary,
-    Solve,
-    SolveRequest,
-    Worker,
-)
+from winnable.jobs.models import FleetStatus, Job, JobPage, JobRequest, JobSummary, Worker
 from winnable.jobs.plans import plan_job
+from winnable.jobs.solves import Review, ReviewRequest, Solve, SolveRequest
 from winnable.ledger.blocks import read_decks, read_outcomes
 from winnable.ledger.metrics import ClusterMetrics, RequestCounter, metrics_of
 from winnable.ledger.records import JobSpec, count, job_of, whole, worker_of
@@ -163,11 +155,11 @@ class Ledger:
             return numbered_deck(deal, job.rules, job.numbering)
         return tuple(read_decks(self._store, job.id, offset, offset + 1))
 
-    def submit_solve(self, request: SolveRequest) -> Solve:
+    def submit_solve(self, request: SolveRequest | ReviewRequest) -> Solve | Review:
         """Has one deal solved ahead of all jobs. A repeated request gives the same solve."""
         return self._solves.submit(request)
 
-    def get_solve(self, solve_id: str) -> Solve:
+    def get_solve(self, solve_id: str) -> Solve | Review:
         if not ID.fullmatch(solve_id):
             raise refusal("no_solve")
         return self._solves.get(solve_id)

@@ -5,13 +5,11 @@ from datetime import UTC, datetime
 from math import exp
 from typing import TypeVar
 
-from winnable.game.cards import deck_names
 from winnable.game.numbering import Numbering
-from winnable.game.referee import Move
-from winnable.jobs.models import FINISHED_STATES, Job, Solve, Worker
+from winnable.jobs.models import FINISHED_STATES, Job, Worker
 from winnable.jobs.question import Asking
+from winnable.jobs.solves import Review, Solve, SolveSpec
 from winnable.ledger.store import FULL, Reply
-from winnable.outcomes import Solution
 from winnable.stats import win_rate
 
 # FADE_MS in common.lua.
@@ -41,13 +39,6 @@ class JobSpec(Asking):
     first_deal: int
     precision: float | None
     verify: bool
-
-
-class SolveSpec(Asking):
-    """Decks whose moves are wanted."""
-
-    variant: str
-    decks: list[tuple[int, ...]]
 
 
 Spec = TypeVar("Spec", JobSpec, SolveSpec)
@@ -92,15 +83,11 @@ def job_of(record: Reply) -> Job:
     )
 
 
-def solve_of(solve_id: str, record: Reply) -> Solve:
-    """A solve of one deck."""
-    spec = read_spec(SolveSpec, record)
-    return Solve(
+def solve_of(solve_id: str, record: Reply) -> Solve | Review:
+    """A solve or a review of one position."""
+    return read_spec(SolveSpec, record).answer(
         id=solve_id,
         state=record["state"],
-        variant=spec.variant,
-        **dict(spec.question),
-        cards=list(deck_names(spec.decks[0])),
         solver_version=record["version"],
         error=record.get("error"),
         notice=notice(record.get("obstacle"), record["version"]),
@@ -119,22 +106,6 @@ def worker_of(record: Reply) -> Worker:
         seen_at=_moment(record, "seen_ms") or datetime.now(UTC),
         **json.loads(record["about"]),
     )
-
-
-def write_solutions(solutions: list[Solution]) -> str:
-    return json.dumps(
-        [
-            {"verdict": each.verdict, "nodes": each.nodes, "moves": list(map(str, each.moves))}
-            for each in solutions
-        ]
-    )
-
-
-def read_solutions(text: str) -> list[Solution]:
-    return [
-        Solution(each["verdict"], each["nodes"], tuple(map(Move.parse, each["moves"])))
-        for each in json.loads(text)
-    ]
 
 
 def notice(obstacle: str | None, version: str) -> str | None:

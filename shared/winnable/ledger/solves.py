@@ -1,6 +1,7 @@
 """Asks the workers for moves: of one deal, ahead of all jobs, or of many in batches."""
 
 import hashlib
+import json
 import secrets
 import time
 from collections import deque
@@ -11,11 +12,12 @@ from itertools import islice
 
 from winnable.engines.agnes import SOLVER_VERSION
 from winnable.engines.choice import engine_for
+from winnable.engines.errands import solution_of
 from winnable.errors import BusyError, NotFoundError, UnavailableError
 from winnable.game.cards import Deck
-from winnable.jobs.models import Job, Solve, SolveRequest
-from winnable.jobs.plans import plan_deal
-from winnable.ledger.records import SolveSpec, notice, read_solutions, solve_of
+from winnable.jobs.models import Job
+from winnable.jobs.solves import Review, ReviewRequest, Solve, SolveRequest, SolveSpec, plan_solve
+from winnable.ledger.records import notice, solve_of
 from winnable.ledger.store import Reply, Store
 from winnable.limits import DEFAULT_MAX_NODES
 from winnable.outcomes import Solution
@@ -48,15 +50,14 @@ class Solves:
         self._store = store
         self._max_open = settings.max_open_solves
 
-    def submit(self, request: SolveRequest) -> Solve:
-        rules, deck = plan_deal(request)
-        spec = SolveSpec(**dict(request.under(rules)), variant=request.variant, decks=[deck])
+    def submit(self, request: SolveRequest | ReviewRequest) -> Solve | Review:
+        spec = plan_solve(request)
         # The search is deterministic, so those who ask the same question share one answer.
         question = f"{engine_for(spec.question).version} {spec.model_dump_json()}"
         solve_id = hashlib.sha256(question.encode()).hexdigest()[:32]
         return solve_of(solve_id, self._submit(solve_id, spec, single=True))
 
-    def get(self, solve_id: str) -> Solve:
+    def get(self, solve_id: str) -> Solve | Review:
         return solve_of(solve_id, self._store.run("get_solve", id=solve_id))
 
     def require_workers(self) -> None:
@@ -105,7 +106,7 @@ class Solves:
                     raise
             else:
                 if record["state"] == "done":
-                    return read_solutions(record["solutions"])
+                    return list(map(solution_of, json.loads(record["solutions"])))
                 if record["state"] == "failed":
                     raise UnavailableError(
                         f"No solutions for deals {batch.deals[0]} to {batch.deals[-1]}."

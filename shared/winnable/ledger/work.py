@@ -7,14 +7,16 @@ from dataclasses import dataclass
 from typing import Literal
 
 from winnable.engines.agnes import SOLVER_VERSION
+from winnable.engines.errands import Findings
 from winnable.errors import NotFoundError
 from winnable.jobs.deals import Deals
+from winnable.jobs.solves import SolveSpec
 from winnable.ledger.blocks import read_decks, read_outcomes
 from winnable.ledger.metrics import CHUNK_BOUNDS, observation
-from winnable.ledger.records import JobSpec, SolveSpec, job_of, read_spec, write_solutions
+from winnable.ledger.records import JobSpec, job_of, read_spec
 from winnable.ledger.store import Reply, Store, key
 from winnable.ledger.tally import tally_chunk, unknown_indexes
-from winnable.outcomes import Solution, encode
+from winnable.outcomes import encode
 from winnable.settings import Settings
 from winnable.stats import sample_size
 
@@ -185,9 +187,9 @@ class WorkLedger:
         outcome = chunk.previous or bytes([encode("unknown", 0)])
         return self.commit(chunk, Finished(outcome), seconds=0, cpu_seconds=0)
 
-    def finish_errand(self, errand: Errand, solutions: list[Solution]) -> None:
-        text = write_solutions(solutions)
-        self._store.run("finish_solve", token=errand.token, solutions=text, count=len(solutions))
+    def finish_errand(self, errand: Errand, findings: list[Findings]) -> None:
+        text = json.dumps(findings)
+        self._store.run("finish_solve", token=errand.token, solutions=text, count=len(findings))
 
     def release(self, token: str, crashed: bool = False) -> Reply | None:
         """Gives back a lease with nothing done, and describes it. None if it had ended."""

@@ -2,7 +2,7 @@
 
 import time
 import uuid
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from threading import Event
 from typing import Unpack
 from urllib.parse import quote
@@ -18,14 +18,13 @@ from winnable.jobs.models import (
     JobSummary,
     Request,
     RetryRequest,
-    Solve,
-    SolveRequest,
     Worker,
 )
+from winnable.jobs.solves import Review, ReviewRequest, Solve, SolveRequest
 from winnable.library import inputs
 from winnable.library.connection import PROMPT, Connection
 from winnable.library.inputs import JobOptions
-from winnable.library.runner import Progress, Runner, id_of
+from winnable.library.runner import Notify, Progress, Runner, id_of
 from winnable.results.compare import DEFAULT_FLIPS, Comparison
 from winnable.results.export import DealFilter, ExportFormat
 from winnable.results.manifest import Manifest
@@ -146,10 +145,14 @@ class Client(Runner):
     ) -> Job:
         return self.wait(self.submit_request(request), progress, stop)
 
-    def solve_request(
-        self, request: SolveRequest, notify: Callable[[str], object] | None = None
-    ) -> Solve:
-        solve = self._connection.ask(Solve, "POST", "/solves", json=_body(request), repeat=True)
+    def inquire(
+        self, request: SolveRequest | ReviewRequest, notify: Notify | None = None
+    ) -> Solve | Review:
+        kind: type[Solve | Review]
+        kind, path = (
+            (Solve, "/solves") if isinstance(request, SolveRequest) else (Review, "/reviews")
+        )
+        solve = self._connection.ask(kind, "POST", path, json=_body(request), repeat=True)
         told = None
         for pause in _pauses():
             if solve.finished:
@@ -157,7 +160,7 @@ class Client(Runner):
             if notify is not None and solve.notice not in (None, told):
                 notify(told := str(solve.notice))
             time.sleep(pause)
-            solve = self._connection.ask(Solve, "GET", f"/solves/{solve.id}", repeat=True)
+            solve = self._connection.ask(kind, "GET", f"{path}/{solve.id}", repeat=True)
         if solve.state == "failed":
             raise WinnableError(f"The server could not solve the deal: {solve.error}")
         return solve

@@ -14,9 +14,11 @@ from winnable.game import dealfiles
 from winnable.game.dealfiles.text import decode
 from winnable.game.numbering import Numbering
 from winnable.game.rules import Rules
-from winnable.jobs.models import JobRequest, SolveRequest
+from winnable.jobs.models import JobRequest, Priority
+from winnable.jobs.question import Player
 
 FilePath = str | os.PathLike[str]
+Moves = str | Sequence[str]
 Model = TypeVar("Model", bound=BaseModel)
 
 
@@ -27,23 +29,31 @@ class SearchOptions(TypedDict, total=False):
     numbering: Numbering
     max_nodes: int
     pruning: bool
+    player: Player
+    peek: bool
+    tries: int
 
 
 class JobOptions(SearchOptions, total=False):
     """The keyword arguments of a job. `decks` is the path of a file of deals."""
 
-    first_deal: int
+    first_deal: int | str
+    priority: Priority
     precision: float
     decks: FilePath
     verify: bool
     name: str
 
 
-class SolveOptions(SearchOptions, total=False):
+class GameOptions(SearchOptions, total=False):
     """The keyword arguments of a single deal. `cards` is a list of 52, or a deal's text."""
 
     cards: str | Sequence[str]
     file: FilePath
+
+
+class SolveOptions(GameOptions, total=False):
+    after: Moves
 
 
 def job_request(variant: str, deals: int | None, **options: Any) -> JobRequest:
@@ -55,15 +65,15 @@ def job_request(variant: str, deals: int | None, **options: Any) -> JobRequest:
     return checked(JobRequest, variant=variant, deals=deals, **options)
 
 
-def solve_request(variant: str, deal: int | None, **options: Any) -> SolveRequest:
-    """A request from `SolveOptions`."""
+def game_request(model: type[Model], variant: str, deal: int | str | None, **options: Any) -> Model:
+    """A request about one game, from `SolveOptions` or the like."""
     cards, file = options.pop("cards", None), options.pop("file", None)
     _require_one(deal=deal, cards=cards, file=file)
     if file is not None:
-        options["text"] = _read_text(file, dealfiles.MAX_DEAL_BYTES)
+        options["text"] = read_text(file, dealfiles.MAX_DEAL_BYTES)
     elif cards is not None:
         options["text" if isinstance(cards, str) else "cards"] = cards
-    return checked(SolveRequest, variant=variant, deal=deal, **options)
+    return checked(model, variant=variant, deal=deal, **options)
 
 
 def checked(model: type[Model], /, **fields: Any) -> Model:
@@ -100,7 +110,7 @@ def describe_fault(fault: ErrorDetails, field: str, known_fields: Sequence[str])
 
 def read_decks(path: FilePath) -> str:
     """The text of a file of many deals."""
-    return _read_text(path, dealfiles.MAX_FILE_BYTES)
+    return read_text(path, dealfiles.MAX_FILE_BYTES)
 
 
 def read_file(path: FilePath, max_bytes: int) -> bytes:
@@ -115,7 +125,7 @@ def read_file(path: FilePath, max_bytes: int) -> bytes:
     return data
 
 
-def _read_text(path: FilePath, max_bytes: int) -> str:
+def read_text(path: FilePath, max_bytes: int) -> str:
     return decode(read_file(path, max_bytes), max_bytes)
 
 

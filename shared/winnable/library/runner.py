@@ -5,18 +5,20 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from threading import Event
-from typing import Self, TypedDict, Unpack
+from typing import Self, TypedDict, Unpack, cast
 
 from winnable.errors import InputError
-from winnable.jobs.models import Job, JobRequest, Solve, SolveRequest
+from winnable.jobs.models import Job, JobRequest
+from winnable.jobs.solves import Review, ReviewRequest, Solve, SolveRequest
 from winnable.library import inputs
-from winnable.library.inputs import FilePath, JobOptions, SolveOptions
+from winnable.library.inputs import FilePath, GameOptions, JobOptions, Moves, SolveOptions
 from winnable.outcomes import VERDICT_CODES, Verdict
 from winnable.results.compare import DEFAULT_FLIPS, Comparison
 from winnable.results.export import DealFilter, ExportFormat
 from winnable.results.manifest import Manifest, read_manifest
 
 Progress = Callable[[Job], object]
+Notify = Callable[[str], object]
 
 MAX_MANIFEST_BYTES = 2**20
 
@@ -69,10 +71,24 @@ class Runner(ABC):
         return self.run_request(inputs.job_request(variant, deals, **options), progress)
 
     def solve(
-        self, variant: str, deal: int | None = None, **options: Unpack[SolveOptions]
+        self, variant: str, deal: int | str | None = None, **options: Unpack[SolveOptions]
     ) -> Solve:
-        """Solve one deal, given by its number, its `cards` or a `file`."""
-        return self.solve_request(inputs.solve_request(variant, deal, **options))
+        """Solve one deal, given by its number, its `cards` or a `file`, `after` any moves."""
+        return cast(
+            Solve, self.inquire(inputs.game_request(SolveRequest, variant, deal, **options))
+        )
+
+    def review(
+        self,
+        variant: str,
+        deal: int | str | None = None,
+        *,
+        moves: Moves,
+        **options: Unpack[GameOptions],
+    ) -> Review:
+        """Find the first of the `moves` that threw the win away."""
+        request = inputs.game_request(ReviewRequest, variant, deal, moves=moves, **options)
+        return cast(Review, self.inquire(request))
 
     def deals(
         self, job: Job | str, *, solutions: bool = False, **filters: Unpack[FilterOptions]
@@ -137,10 +153,10 @@ class Runner(ABC):
         """Run a job until it ends or `stop` is set, and give it as it then stands."""
 
     @abstractmethod
-    def solve_request(
-        self, request: SolveRequest, notify: Callable[[str], object] | None = None
-    ) -> Solve:
-        """Solve a deal. `notify` is told if that has to wait for somebody's help."""
+    def inquire(
+        self, request: SolveRequest | ReviewRequest, notify: Notify | None = None
+    ) -> Solve | Review:
+        """Solve a position or review a game. `notify` is told if that waits for somebody's help."""
 
     @abstractmethod
     def export_filtered(

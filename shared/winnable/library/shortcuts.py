@@ -4,8 +4,9 @@ from typing import Unpack
 
 from winnable.errors import InputError
 from winnable.game.variants import VARIANTS, Variant
-from winnable.jobs.models import Job, Solve
-from winnable.library.inputs import JobOptions, SolveOptions
+from winnable.jobs.models import Job
+from winnable.jobs.solves import Review, Solve
+from winnable.library.inputs import GameOptions, JobOptions, Moves, SolveOptions
 from winnable.library.runner import Progress, Runner
 
 
@@ -30,18 +31,31 @@ def run(
 
 def solve(
     variant: str,
-    deal: int | None = None,
+    deal: int | str | None = None,
     *,
     server: str | None = None,
     **options: Unpack[SolveOptions],
 ) -> Solve:
-    """Solve one deal, given by its number, its `cards` or a `file`.
+    """Solve one deal, given by its number, its `cards` or a `file`, `after` any moves.
 
     >>> solve("agnes", 56).verdict
     'won'
     """
     with open_runner(server) as runner:
         return runner.solve(variant, deal, **options)
+
+
+def review(
+    variant: str,
+    deal: int | str | None = None,
+    *,
+    moves: Moves,
+    server: str | None = None,
+    **options: Unpack[GameOptions],
+) -> Review:
+    """Find the first of the `moves` that threw the win away, and what would have kept it."""
+    with open_runner(server) as runner:
+        return runner.review(variant, deal, moves=moves, **options)
 
 
 def variants() -> dict[str, Variant]:

@@ -7,7 +7,7 @@ import secrets
 import sys
 import tempfile
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from threading import Event
@@ -15,15 +15,17 @@ from typing import IO
 
 from winnable.engines.choice import engine_for
 from winnable.engines.control import Control
+from winnable.engines.errands import run_errand
 from winnable.engines.protocol import Solver
 from winnable.errors import InputError, NotFoundError, WinnableError
-from winnable.game.cards import Deck, deck_names
-from winnable.jobs.models import Job, JobRequest, Solve, SolveRequest
-from winnable.jobs.plans import plan_deal, plan_job
+from winnable.game.cards import Deck
+from winnable.jobs.models import Job, JobRequest
+from winnable.jobs.plans import plan_job
 from winnable.jobs.question import Question
+from winnable.jobs.solves import Review, ReviewRequest, Solve, SolveRequest, plan_solve
 from winnable.library.local.job import LocalJob
 from winnable.library.local.pool import Pool
-from winnable.library.runner import Progress, Runner, id_of
+from winnable.library.runner import Notify, Progress, Runner, id_of
 from winnable.outcomes import Solution
 from winnable.results.blocks import BLOCK_DEALS
 from winnable.results.compare import DEFAULT_FLIPS, Comparison, compare_jobs, export_flips
@@ -94,24 +96,18 @@ class Local(Runner):
                 deque(outcomes, maxlen=0)
         return job.snapshot()
 
-    def solve_request(
-        self, request: SolveRequest, notify: Callable[[str], object] | None = None
-    ) -> Solve:
-        rules, deck = plan_deal(request)
-        question = request.under(rules)
-        load_solver(question)
-        with Pool(question, size=1) as pool:
-            (solved,) = pool.map([partial(_solve, deck)])
-        return Solve(
+    def inquire(
+        self, request: SolveRequest | ReviewRequest, notify: Notify | None = None
+    ) -> Solve | Review:
+        spec = plan_solve(request)
+        load_solver(spec.question)
+        with Pool(spec.question, size=1) as pool:
+            (findings,) = pool.map([partial(run_errand, spec)])
+        return spec.answer(
             id=f"local-{secrets.token_hex(4)}",
             state="done",
-            variant=request.variant,
-            **dict(question),
-            cards=list(deck_names(deck)),
-            solver_version=engine_for(question).version,
-            verdict=solved.value.verdict,
-            nodes=solved.value.nodes,
-            moves=[str(move) for move in solved.value.moves],
+            solver_version=engine_for(spec.question).version,
+            **findings.value[0],
         )
 
     def export_filtered(

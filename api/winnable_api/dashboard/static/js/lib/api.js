@@ -81,3 +81,6 @@ async function refusal(response) {
   if (!detail) return new Problem(`The server answered ${status}.`, null, status >= 502 ? 0 : status);
   return new Problem(detail, field, status);
 }
+
+/** `keepalive` lets the request outlive the page. */
+export const remove = (path) => send(path, { method: "DELETE", keepalive: true }, () => null);

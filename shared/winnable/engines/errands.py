@@ -1,0 +1,67 @@
+"""Answers what somebody is waiting for, with any engine's solver: solves and reviews."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from winnable.engines.control import Control
+from winnable.engines.protocol import Solver
+from winnable.game.referee import Board, Move, play_moves
+from winnable.game.steps import steps
+from winnable.jobs.solves import SolveSpec
+from winnable.outcomes import Solution
+
+# The fields that the search fills in for a `Solve` or a `Review`, as JSON.
+Findings = dict[str, Any]
+
+
+def run_errand(spec: SolveSpec, solver: Solver, control: Control) -> list[Findings]:
+    """The findings about each of the spec's starts. Raises `Stopped` if it is stopped."""
+    line = spec.line()
+    if spec.review:
+        return [_review(start, line, solver, control) for start in spec.starts()]
+    return [findings_of(solver.solve(play_moves(start, line), control)) for start in spec.starts()]
+
+
+def findings_of(solution: Solution) -> Findings:
+    return {**vars(solution), "moves": list(map(str, solution.moves))}
+
+
+def solution_of(findings: Findings) -> Solution:
+    return Solution(**{**findings, "moves": tuple(map(Move.parse, findings["moves"]))})
+
+
+def _review(start: Board, line: Sequence[Move], solver: Solver, control: Control) -> Findings:
+    """Every position before a won one is won, and every one after a lost one is lost.
+
+    So each verdict halves the positions in doubt. The last goes first, as it clears a sound game.
+    """
+    boards = [start, *(step.board for step in steps(start, line))]
+    in_doubt, played = list(range(len(boards))), len(line)
+    won_until = lost_from = None
+    winning_line: list[str] = []
+    nodes = 0
+    while in_doubt:
+        solution = solver.solve(boards[played], control)
+        nodes += solution.nodes
+        place = in_doubt.index(played)
+        if solution.verdict == "won":
+            won_until, winning_line = played, list(map(str, solution.moves))
+            del in_doubt[: place + 1]
+        elif solution.verdict == "lost":
+            lost_from = played
+            del in_doubt[place:]
+        else:
+            del in_doubt[place]
+        if in_doubt:
+            played = in_doubt[len(in_doubt) // 2]
+    is_pinned = won_until is not None and lost_from == won_until + 1
+    still_open = "unknown" if lost_from is None else "lost"
+    return {
+        "verdict": "won" if won_until == len(line) else still_open,
+        "nodes": nodes,
+        "first_losing_move": lost_from if is_pinned else None,
+        "better_move": winning_line[0] if is_pinned else None,
+        "won_until": won_until,
+        "lost_from": lost_from,
+        "winning_line": winning_line,
+    }

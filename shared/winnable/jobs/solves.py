@@ -1,0 +1,230 @@
+"""Questions about one game: is this position won, and where was the win thrown away?"""
+
+import base64
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from pydantic import ConfigDict, Field, model_validator
+
+from winnable.errors import InputError
+from winnable.game.cards import Deck, deck_names, parse_deck
+from winnable.game.dealfiles import FORMATS, read_deal, write_deal
+from winnable.game.notation import parse_moves
+from winnable.game.numbering import Numbering, numbered_deck
+from winnable.game.referee import Board, Move, play_moves
+from winnable.game.rules import Rules
+from winnable.game.variants import resolve_rules
+from winnable.jobs.fields import DealNumber, with_shown_number
+from winnable.jobs.layout import Layout, board_of
+from winnable.jobs.models import FINISHED_STATES, Answer, RulesRequest, require_one_of
+from winnable.jobs.question import Approach, Asking
+from winnable.outcomes import Verdict
+
+SolveState = Literal["queued", "running", "done", "failed"]
+
+
+class StartRequest(RulesRequest):
+    """Where a game starts. Give exactly one of `deal`, `cards`, `text` and `file_base64`."""
+
+    model_config = ConfigDict(json_schema_extra={"examples": [{"variant": "agnes", "deal": 1}]})
+
+    deal: DealNumber | None = None
+    """A deal's number. PySolFC's may be given as it shows them: "#123" or "ms24"."""
+    numbering: Numbering = "winnable"
+    cards: list[str] | None = None
+    """The 52 cards in deck order."""
+    text: str | None = None
+    """A deal or a position in any of the file formats."""
+    file_base64: str | None = None
+    """The bytes of such a file, in any encoding."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _as_pysolfc_shows_it(cls, fields: Any) -> Any:
+        return with_shown_number(fields, "deal")
+
+
+class DealRequest(StartRequest):
+    """One position. Give exactly one of `deal`, `cards`, `text` and `file_base64`."""
+
+    after: list[str] | str = Field(default_factory=list)
+    """Moves to play first: a list, or text as it was pasted."""
+
+
+class SolveRequest(Approach, DealRequest):
+    """One position to solve. Give exactly one of `deal`, `cards`, `text` and `file_base64`."""
+
+
+class ReviewRequest(Approach, StartRequest):
+    """A played game. Give `moves`, and exactly one of `deal`, `cards`, `text` and `file_base64`."""
+
+    model_config = ConfigDict(
+        json_schema_extra={"examples": [{"variant": "agnes", "deal": 1, "moves": "deal deal"}]}
+    )
+
+    moves: list[str] | str
+    """A list, or text as it was pasted."""
+
+
+class Inquiry(Asking, Answer):
+    """What a solve and a review have in common."""
+
+    id: str
+    state: SolveState
+    variant: str
+    cards: list[str]
+    """The deck. It is empty if the game was given in mid-play, or with unknown cards."""
+    layout: Layout | None = None
+    """The position that the verdict is about."""
+    solver_version: str
+    verdict: Verdict | None = None
+    """A blind player's loss proves nothing about the position."""
+    nodes: int | None = None
+    error: str | None = None
+    notice: str | None = None
+    """What it is waiting for, when it needs somebody's help."""
+
+    @property
+    def finished(self) -> bool:
+        """Whether there is a verdict or an error."""
+        return self.state in FINISHED_STATES
+
+
+class Solve(Inquiry):
+    """One position that the workers solve ahead of all jobs."""
+
+    after: list[str] = Field(default_factory=list)
+    """The moves that were played first."""
+    moves: list[str] = Field(default_factory=list)
+    """A line that wins from there, or a blind player's game as it was played."""
+    tries_won: int | None = None
+
+
+class Review(Inquiry):
+    """A played game, whose moves are all legal. `verdict` is that of its last position."""
+
+    moves: list[str]
+    first_losing_move: int | None = None
+    """The move, from 1, before which the game is proved won and after which it is proved lost."""
+    better_move: str | None = None
+    """What would have kept the win there."""
+    won_until: int | None = None
+    """The most moves after which the game is proved won. 0 is the start."""
+    lost_from: int | None = None
+    """The fewest moves after which it is proved lost. Between the two, the budget left it open."""
+    winning_line: list[str] = Field(default_factory=list)
+    """A win from the position after `won_until` moves."""
+
+
+class SolveSpec(Asking):
+    """What a solver is sent: decks or one position, whose moves are wanted, or a game to review."""
+
+    variant: str
+    decks: list[Deck] = Field(default_factory=list)
+    start: Layout | None = None
+    """In place of `decks`."""
+    after: list[str] = Field(default_factory=list)
+    review: bool = False
+
+    @property
+    def is_of_openings(self) -> bool:
+        """Release 1.1 knows no other kind, and would take any other for this one."""
+        return not (self.start or self.after or self.review)
+
+    def starts(self) -> list[Board]:
+        if self.start is not None:
+            return [board_of(self.start, self.rules)]
+        return [Board(self.rules, deck) for deck in self.decks]
+
+    def line(self) -> list[Move]:
+        return [Move.parse(move) for move in self.after]
+
+    def answer(self, **progress: Any) -> Solve | Review:
+        """What users see of a single position, given its id, state and findings."""
+        fields = {
+            **dict(self.question),
+            "variant": self.variant,
+            "cards": deck_names(self.decks[0]) if self.decks else [],
+            "layout": Layout.of(play_moves(self.starts()[0], self.line())),
+            **progress,
+        }
+        if self.review:
+            return Review.model_validate({**fields, "moves": self.after})
+        return Solve.model_validate({**fields, "after": self.after})
+
+
+@dataclass(frozen=True)
+class PlayedGame:
+    """A start, legal moves from there, and the position that they lead to."""
+
+    start: Board
+    deck: Deck | None
+    moves: list[Move]
+    end: Board
+    name: str | None = None
+    skipped: tuple[str, ...] = ()
+    """What the reader of a file passed over, in sentences."""
+
+    @property
+    def formats(self) -> tuple[str, ...]:
+        """Those that can hold the last position."""
+        return FORMATS if self.deck and not self.moves else ()
+
+    def text(self, format: str) -> str:
+        """The last position as a file."""
+        return write_deal(self.deck or (), self.start.rules, format)
+
+
+def plan_game(request: DealRequest | ReviewRequest) -> PlayedGame:
+    """Raises InputError if the game cannot be read, or a move is illegal."""
+    rules = resolve_rules(request.variant, request.rules)
+    given = require_one_of(request, "deal", "cards", "text", "file_base64")
+    try:
+        deck = _read_start(request, rules)
+    except InputError as error:
+        raise InputError(str(error), "numbering" if error.field == "numbering" else given) from None
+    start, field = Board(rules, deck), "after" if isinstance(request, DealRequest) else "moves"
+    try:
+        moves = parse_moves(getattr(request, field))
+        return PlayedGame(start, deck, moves, play_moves(start, moves))
+    except InputError as error:
+        raise type(error)(str(error), field) from None
+
+
+def plan_solve(request: SolveRequest | ReviewRequest) -> SolveSpec:
+    """Raises InputError if there can be no answer."""
+    game = plan_game(request)
+    question, review = request.under(game.start.rules), isinstance(request, ReviewRequest)
+    if review and question.is_blind:
+        raise InputError("A review rests on proofs, so its player is the thoughtful one.", "player")
+    if game.start.unknown and not question.is_blind:
+        raise InputError(
+            f"A verdict needs every card, and {len(game.start.unknown)} are given as ??. Name them,"
+            " or ask the casual or the expert player for a hint, which needs none of them.",
+            "player",
+        )
+    if game.end.shows_unknown_card:
+        message = "The last move turns up a card given as ??. Give the board as it is now."
+        raise InputError(message, "after")
+    return SolveSpec(
+        **dict(question),
+        variant=request.variant,
+        decks=[game.deck] if game.deck else [],
+        start=None if game.deck else Layout.of(game.start),
+        after=list(map(str, game.moves)),
+        review=review,
+    )
+
+
+def _read_start(request: StartRequest, rules: Rules) -> Deck:
+    if request.deal is not None:
+        return numbered_deck(request.deal, rules, request.numbering)
+    if request.cards is not None:
+        return parse_deck(request.cards)
+    if request.text is not None:
+        return read_deal(request.text, rules)
+    try:
+        data = base64.b64decode(request.file_base64 or "", validate=True)
+    except ValueError:
+        raise InputError("file_base64 is not valid base64.") from None
+    return read_deal(data, rules)
