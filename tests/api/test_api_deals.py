@@ -23,11 +23,15 @@ def test_the_variants_come_with_their_rules_in_words(api):
 
 def test_every_listed_value_of_every_option_is_accepted(api):
     options = api.read("/variants")["options"]
-    assert {each["name"]: each["default"] for each in options} == AGNES.model_dump(mode="json")
+    assert {each["name"]: each["default"] for each in options} == AGNES.model_dump(mode="json") | {
+        "draw": 1,
+        "passes": 1,
+    }
     for option in options:
         for value in option["values"]:
             change = {option["name"]: value}
-            game = accepted(api.post("/rules", json={"variant": "whitehead", "rules": change}), 200)
+            variant = "whitehead" if option["name"] in ("draw", "passes") else "agnes"
+            game = accepted(api.post("/rules", json={"variant": variant, "rules": change}), 200)
             assert game["changes"] == ({} if value == option["default"] else change)
 
 
@@ -101,3 +105,17 @@ def test_the_workers_and_the_status_show_who_holds_work(api, clerk):
     status = api.read("/status")
     figures = ("workers", "cores", "busy_cores", "open_jobs", "backlog_deals")
     assert [status[name] for name in figures] == [1, 4, 1, 1, 5000]
+
+
+def test_moves_are_played_with_every_position_on_the_way(api):
+    body = {"variant": "pysolfc-whitehead", "deal": "#123", "after": "1. deal 2. deal"}
+    played = accepted(api.post("/positions", json=body), 200)
+    assert (played["deal"], played["numbering"], played["after"]) == (123, "pysolfc", ["deal"] * 2)
+    start, *later = played["layouts"]
+    assert [each["turned"] for each in later] == [[card] for card in start["stock"][:2]]
+    assert [each["automatic"] for each in later] == [True, False]
+    assert played["layout"]["waste"] == start["stock"][:2]
+    assert "deal" in played["legal_moves"]
+    assert not played["won"]
+    refused = api.post("/positions", json={**body, "after": ["deal", "redeal"]}).json()
+    assert (refused["field"], refused["detail"][:15].lower()) == ("after", "move 2 (redeal)")

@@ -5,6 +5,7 @@ from winnable.errors import InputError
 from winnable.game.cards import deck_names
 from winnable.game.numbering import check_deal_range, numbered_deck
 from winnable.game.variants import VARIANTS, resolve_rules
+from winnable.jobs.solves import DealRequest
 
 
 @pytest.mark.parametrize(("number", "cards"), known.load("numbered-deals").items())
@@ -35,3 +36,46 @@ def test_pysolfc_numbers(number, games):
 def test_numbers_out_of_range_are_refused(first, count, numbering, variant, cause):
     with pytest.raises(InputError, match=cause):
         check_deal_range(first, count, numbering, resolve_rules(variant))
+
+
+@pytest.mark.parametrize(("number", "cards"), known.load("greenfelt-deals").items())
+def test_green_felt_numbers(number, cards):
+    deck = numbered_deck(int(number), resolve_rules("klondike"), "greenfelt")
+    assert deck_names(deck) == cards.split()
+
+
+@pytest.mark.parametrize(
+    ("shown", "number", "numbering"),
+    [
+        ("#123", 123, "pysolfc"),
+        ("#1234 5678 9012 3456 7890", 12345678901234567890, "pysolfc"),
+        ("ms24", 24, "pysolfc"),
+        ("#MS31999", 31999, "pysolfc"),
+        ("ms32000", 32000, "pysolfc-ms"),
+    ],
+)
+def test_pysolfc_numbers_are_taken_as_it_shows_them(shown, number, numbering):
+    request = DealRequest(variant="agnes", deal=shown)
+    assert (request.deal, request.numbering) == (number, numbering)
+    with pytest.raises(ValueError, match=f"numbering {numbering}: choose"):
+        DealRequest(variant="agnes", deal=shown, numbering="greenfelt")
+
+
+def test_microsoft_numbers_part_from_the_bare_ones_at_32000():
+    rules = resolve_rules("klondike")
+    assert numbered_deck(31999, rules, "pysolfc-ms") == numbered_deck(31999, rules, "pysolfc")
+    assert numbered_deck(32000, rules, "pysolfc-ms") != numbered_deck(32000, rules, "pysolfc")
+
+
+@pytest.mark.parametrize(
+    ("number", "stock"),
+    [
+        (32000, "3C 9S TD QH 3D 7S"),
+        (2**31 + 5, "AH 8H 4S 7H 2S KS"),
+        (2**32 + 5, "KS 8H 5C 5S QD 7D"),
+        (2**33 - 1, "JC 7H 2H 3C 5H 9H"),
+    ],
+)
+def test_microsoft_numbers_give_the_stock_that_pysolfcs_own_library_deals(number, stock):
+    deck = numbered_deck(number, resolve_rules("klondike"), "pysolfc-ms")
+    assert deck_names(deck[28:34]) == stock.split()

@@ -94,3 +94,17 @@ def test_only_the_top_of_the_waste_is_in_play():
     with pytest.raises(IllegalMoveError, match="not in play"):
         play(board, "6C>F")
     assert play(board, "8H>1 6C>F").waste == []
+
+
+def test_a_deal_turns_its_cards_one_by_one_and_a_redeal_brings_them_in_the_same_order():
+    board = board_with(["9H"], front="6C 8H 2D", stock="waste", draw=3, passes=2)
+    stock = board.stock[:]
+    assert deck_names(play(board, "deal").turned) == deck_names(board.waste) == ["6C", "8H", "2D"]
+    with pytest.raises(IllegalMoveError, match="not empty yet"):
+        play(board, "redeal")
+    assert len(play(board, "deal " * 16).turned) == len(stock) % 3 == 2
+    with pytest.raises(IllegalMoveError, match="redeal first"):
+        play(board, "deal")
+    assert (play(board, "redeal").stock, board.waste, board.turned) == (stock, [], ())
+    with pytest.raises(IllegalMoveError, match="no redeal is left"):
+        play(board, "deal " * 17 + "redeal")
