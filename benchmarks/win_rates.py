@@ -11,42 +11,35 @@ from pathlib import Path
 from common import describe_machine, positive
 from rates import page, plot
 from rates.plan import all_runs
-from rates.results import Study, gather
+from rates.results import Figures, gather
 from rates.schedule import Schedule
 from winnable import Client, WinnableError
-from winnable.engines.agnes import SOLVER_VERSION
 from winnable.limits import DEFAULT_MAX_NODES
-from winnable.version import VERSION
 from winnable_cli.launcher.service import Service
 
 ROOT = Path(__file__).resolve().parents[1]
 
 
-def publish(study: Study, path: Path, max_nodes: int) -> None:
-    if not study.results:
+def publish(figures: Figures, path: Path) -> None:
+    if not figures.results:
         return
-    minutes = sum(result.cpu_seconds for result in study.results.values()) / 60
-    caption = (
-        f"The budget is {max_nodes:,} nodes a deal (`--max-nodes`). The jobs of this page took"
-        f" {minutes:,.0f} CPU-minutes\nwith winnable {VERSION}, solver version {SOLVER_VERSION}."
-        f" Machine: {describe_machine()}."
-    )
-    draft = path.with_suffix(".new")
-    draft.write_text(page.rewritten(path, study, caption), "utf-8")
+    text, draft = page.rewritten(path.read_text("utf-8"), figures), path.with_suffix(".new")
+    draft.write_text(text, "utf-8")
     draft.replace(path)
-    plot.draw(study, path.parent / "images" / "win-rates.png")
+    plot.draw(page.rates_on(text), path.parent / "images" / "win-rates.png")
 
 
-def run_study(options: argparse.Namespace) -> None:
+def run_jobs(options: argparse.Namespace) -> None:
     # A page that cannot take the tables should fail now, and not after the work.
-    page.rewritten(options.page, Study({}, {}), "")
+    page.rewritten(options.page.read_text("utf-8"), Figures({}, {}))
+    runs = [run for run in all_runs() if not options.only or run.label in options.only]
     service = Service(options.data_dir, workers=options.workers if options.minutes else 0)
     with service, Client(service.url) as client:
         print(f"The jobs can be watched at {service.url}", flush=True)
-        schedule = Schedule(service, client, all_runs(), options.max_nodes)
+        schedule = Schedule(service, client, runs, options.max_nodes)
 
         def write() -> None:
-            publish(gather(client, schedule.jobs), options.page, options.max_nodes)
+            publish(gather(client, schedule.jobs), options.page)
 
         if options.minutes:
             schedule.run(time.monotonic() + 60 * options.minutes, write)
@@ -56,7 +49,7 @@ def run_study(options: argparse.Namespace) -> None:
                 f" {options.max_nodes:,} nodes, so the page is unchanged."
             )
         write()
-    print(f"Wrote {options.page}")
+    print(f"Wrote {options.page}. The machine: {describe_machine()}")
 
 
 def main() -> None:
@@ -64,6 +57,8 @@ def main() -> None:
     add = parser.add_argument
     add("--minutes", type=float, default=30, help="the time limit; 0 only rewrites the page")
     add("--max-nodes", type=positive, default=DEFAULT_MAX_NODES, help="the budget of a deal")
+    labels = [run.label for run in all_runs()]
+    add("--only", nargs="+", choices=labels, metavar="ROW", help="run these rows alone")
     add("--workers", type=positive, help="one for each core by default")
     add("--data-dir", type=Path, default=ROOT / ".winnable" / "win-rates")
     add("--page", type=Path, default=ROOT / "docs" / "win-rates.md")
@@ -71,7 +66,7 @@ def main() -> None:
     if not 0 <= options.minutes < float("inf"):
         parser.error("--minutes must be a number from 0 up")
     try:
-        run_study(options)
+        run_jobs(options)
     except (WinnableError, OSError) as error:
         sys.exit(str(error))
     except KeyboardInterrupt:

@@ -1,69 +1,92 @@
-"""Rewrites what stands between `<!-- name -->` and `<!-- /name -->` on the page."""
+"""Rewrites the tables that stand between `<!-- name -->` and `<!-- /name -->` on the page.
+
+A row gives way only to one of at least as many deals, so that rows can be run apart.
+"""
 
 import re
-from collections.abc import Iterable, Sequence
-from pathlib import Path
+from collections.abc import Callable, Iterable, Sequence
 
 from rates.plan import NAMED, READINGS, REPLAYED, Run, reading
-from rates.results import Result, Study, compatibility, p_values, published
+from rates.results import Figures, Result, compatibility, p_values, published
 from winnable import InputError
-from winnable.game.variants import PublishedRate
-from winnable.stats import WinRate
+from winnable.game.variants import PublishedRate, published_rates
+from winnable.stats import WinRate, win_rate
 
 CUT, INTERRUPTED = "†", "‡"
+NOT_RUN = "not run"
 SMALLEST_P = 0.001
 
+Row = list[str]
 
-def rewritten(path: Path, study: Study, caption: str) -> str:
-    """The page's text with new tables."""
-    text = path.read_text("utf-8")
-    blocks = {"setting": caption, "rates": _rates(study), "replayed": _replayed(study)}
-    blocks |= {f"readings {variant}": _readings(study, variant) for variant in READINGS}
-    for name, block in blocks.items():
-        found = re.search(f"<!-- {name} -->\n(.*?)<!-- /{name} -->", text, re.DOTALL)
-        if not found:
-            raise InputError(f"{path} lacks the lines <!-- {name} --> and <!-- /{name} -->.")
-        text = f"{text[: found.start(1)]}\n{block}\n\n{text[found.end(1) :]}"
+
+def rewritten(text: str, figures: Figures) -> str:
+    """The page with these figures in its tables."""
+    tables = {"rates": _rates(figures), "replayed": _replayed(figures)}
+    tables |= {f"readings {variant}": _readings(figures, variant) for variant in READINGS}
+    for name, (heads, *rows) in tables.items():
+        old = {row[0]: row for row in _rows_on(text, name)}
+        kept = [max(row, old.get(row[0], row), key=lambda row: _number(row[1])) for row in rows]
+        block = _block(text, name)
+        text = f"{text[: block.start(1)]}\n{_table(heads, kept)}\n\n{text[block.end(1) :]}"
     return text
 
 
-def _rates(study: Study) -> str:
-    def cells(run: Run, result: Result) -> list[str]:
+def rates_on(text: str) -> dict[Run, WinRate]:
+    """The named variants' rates, from the counts in the page's table."""
+    return {
+        NAMED[row[0].strip("`")]: win_rate(*map(_number, row[2:5]))
+        for row in _rows_on(text, "rates")
+        if row[1] != NOT_RUN
+    }
+
+
+def _block(text: str, name: str) -> re.Match[str]:
+    found = re.search(f"<!-- {name} -->\n(.*?)<!-- /{name} -->", text, re.DOTALL)
+    if not found:
+        raise InputError(f"The page lacks the lines <!-- {name} --> and <!-- /{name} -->.")
+    return found
+
+
+def _rows_on(text: str, name: str) -> list[Row]:
+    lines = re.findall(r"^\|(.*)\|$", _block(text, name)[1], re.MULTILINE)
+    return [[cell.strip() for cell in line.split("|")] for line in lines[2:]]
+
+
+def _number(cell: str) -> int:
+    return int(re.sub(r"\D", "", cell) or 0)
+
+
+def _rates(figures: Figures) -> list[Row]:
+    def cells(run: Run, result: Result) -> Row:
         return [
             *(f"{count:,}" for count in (result.won, result.lost, result.unknown)),
             *_rate(result.rate),
             f"{result.cpu_seconds:,.0f} s",
-            *(_figure(published(run, source)) for source in ("Masten", "Griner")),
+            f"`{result.engine}`",
+            "; ".join(f"{rate.source} {_figure(rate)}" for rate in published_rates(run.rules)),
         ]
 
     heads = ["Variant", "Deals", "Won", "Lost", "Unknown", "Rate", "95% interval", "CPU time"]
-    rows = [
-        (f"`{name}`", run, cells(run, study.results[run]) if run in study.results else [])
-        for name, run in NAMED.items()
-    ]
-    return _table([*heads, "Masten", "Griner"], rows, study)
+    rows = [_row(f"`{name}`", run, figures, cells) for name, run in NAMED.items()]
+    return [[*heads, "Engine", "Published"], *rows]
 
 
-def _replayed(study: Study) -> str:
-    def cells(run: Run, result: Result) -> list[str]:
+def _replayed(figures: Figures) -> list[Row]:
+    def cells(run: Run, result: Result) -> Row:
         rate, masten = result.rate, _figure(published(run, "Masten"))
         return [f"{result.won:,}", f"{rate.estimate:.2%}", f"{rate.low:.2%}", masten]
 
-    rows = [
-        (f"`{name}`", run, cells(run, study.results[run]) if run in study.results else [])
-        for name, run in REPLAYED.items()
-    ]
-    heads = ["Variant", "Deals", "Wins replayed", "Rate", "Lower bound", "Masten"]
-    return _table(heads, rows, study)
+    rows = [_row(f"`{name}`", run, figures, cells) for name, run in REPLAYED.items()]
+    return [["Variant", "Deals", "Wins replayed", "Rate", "Lower bound", "Masten"], *rows]
 
 
-def _readings(study: Study, variant: str) -> str:
+def _readings(figures: Figures, variant: str) -> list[Row]:
     masten = published(NAMED[variant], "Masten")
     assert masten is not None
 
-    def cells(run: Run, result: Result) -> list[str]:
+    def cells(run: Run, result: Result) -> Row:
         paired = ["", ""]
-        if pair := study.pairs.get(run):
+        if pair := figures.pairs.get(run):
             change = pair.difference
             low, middle, high = (
                 f"{100 * each:+.2f}".replace("-", "−")
@@ -80,23 +103,26 @@ def _readings(study: Study, variant: str) -> str:
             _figure(published(run, "Griner")),
         ]
 
-    rows = []
-    for changes in [(), *READINGS[variant]]:
-        run = reading(variant, changes)
-        label = ", ".join(f"`{change}`" for change in changes) or "Ours"
-        rows.append((label, run, cells(run, study.results[run]) if run in study.results else []))
     heads = ["Reading", "Deals", "Unknown", "Rate", "95% interval", "Gained / lost"]
-    heads += ["Difference, in points", "p", "Fits Masten", "Griner"]
-    return f"Masten has {_figure(masten)}.\n\n{_table(heads, rows, study)}"
+    rows = [[*heads, "Difference, in points", "p", "Fits Masten", "Griner"]]
+    for changes in [(), *READINGS[variant]]:
+        label = ", ".join(f"`{change}`" for change in changes) or "Ours"
+        rows.append(_row(label, reading(variant, changes), figures, cells))
+    return rows
 
 
-def _table(heads: list[str], rows: Sequence[tuple[str, Run, list[str]]], study: Study) -> str:
-    """Each row is a label, the run's size, and its other cells. Notes explain the sizes' marks."""
+def _row(label: str, run: Run, figures: Figures, cells: Callable[[Run, Result], Row]) -> Row:
+    result = figures.results.get(run)
+    if result is None:
+        return [label, NOT_RUN]
+    mark = INTERRUPTED if result.interrupted else CUT if result.deals < run.full_size else ""
+    return [label, f"{result.deals:,}{mark}", *cells(run, result)]
+
+
+def _table(heads: Row, rows: Sequence[Row]) -> str:
+    """Notes explain the marks on the sizes."""
     lines = [_line(heads), "|---|" + "--:|" * (len(heads) - 1)]
-    for label, run, cells in rows:
-        size = _size(run, study.results.get(run))
-        lines.append(_line([label, size, *(cells or [""] * (len(heads) - 2))]))
-    table = "\n".join(lines)
+    table = "\n".join([*lines, *(_line(row + [""] * (len(heads) - len(row))) for row in rows)])
     notes = {
         CUT: "Cut from the full size to fit the time limit.",
         INTERRUPTED: "Interrupted before its fixed size: the deals up to the first unfinished one.",
@@ -106,13 +132,6 @@ def _table(heads: list[str], rows: Sequence[tuple[str, Run, list[str]]], study: 
 
 def _line(cells: Iterable[str]) -> str:
     return f"| {' | '.join(cells)} |"
-
-
-def _size(run: Run, result: Result | None) -> str:
-    if result is None:
-        return "not run"
-    mark = INTERRUPTED if result.interrupted else CUT if result.deals < run.full_size else ""
-    return f"{result.deals:,}{mark}"
 
 
 def _rate(rate: WinRate) -> list[str]:

@@ -6,8 +6,8 @@ from winnable.game.rules import Rules
 from winnable.game.variants import VARIANTS, resolve_rules
 
 LARGE, USUAL = 1_000_000, 100_000
-LARGE_VARIANTS = ("agnes", "whitehead", "agnes-sorel")
-WEIGHTS = {"agnes": 16, "whitehead": 16, "agnes-bernauer": 5, "agnes-sorel": 4}
+SIZES = {"agnes": LARGE, "whitehead": LARGE, "agnes-sorel": LARGE, "klondike": 500_000}
+WEIGHTS = {"agnes": 16, "whitehead": 16, "klondike": 16, "agnes-bernauer": 5, "agnes-sorel": 4}
 NAMED_WEIGHT, READING_WEIGHT = 2, 1
 
 # The variants on which Masten's figure differs from ours, and the deals whose wins are replayed.
@@ -58,8 +58,7 @@ class Run:
 
 
 NAMED = {
-    name: Run(name, LARGE if name in LARGE_VARIANTS else USUAL, WEIGHTS.get(name, NAMED_WEIGHT))
-    for name in VARIANTS
+    name: Run(name, SIZES.get(name, USUAL), WEIGHTS.get(name, NAMED_WEIGHT)) for name in VARIANTS
 }
 REPLAYED = {
     name: Run(name, deals, NAMED_WEIGHT, verify=True) for name, deals in REPLAYED_DEALS.items()

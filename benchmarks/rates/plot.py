@@ -5,8 +5,8 @@ from pathlib import Path
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from rates.plan import NAMED
-from rates.results import Study, published
+from rates.plan import Run
+from rates.results import published
 from winnable.stats import WinRate, win_rate
 
 # A color, a marker, and a shift from the row's middle.
@@ -14,20 +14,20 @@ STYLES = {
     "winnable": ("#1f5fa8", "o", 0.0),
     "Masten": ("#c4601a", "s", 0.25),
     "Griner": ("#2e8b57", "^", -0.25),
+    "lonelybot": ("#7b4ea3", "D", 0.25),
 }
 
 
-def draw(study: Study, path: Path) -> None:
-    rates = {run: study.results[run].rate for run in NAMED.values() if run in study.results}
+def draw(rates: dict[Run, WinRate], path: Path) -> None:
     runs = sorted(rates, key=lambda run: rates[run].estimate)
-    figure = Figure(figsize=(10, 5.6), dpi=120, layout="constrained")
+    figure = Figure(figsize=(10, 6.8), dpi=120, layout="constrained")
     whole, close = figure.subplots(1, 2, sharey=True)
     for row, run in enumerate(runs):
         ours = rates[run]
         whole.barh(row, 100 * ours.estimate, height=0.6, color=STYLES["winnable"][0])
         whole.text(100 * ours.estimate + 1, row, f"{ours.estimate:.2%}", va="center", size=9)
         _mark(close, "winnable", row, ours, ours.estimate)
-        for source in ("Masten", "Griner"):
+        for source in ("Masten", "Griner", "lonelybot"):
             if theirs := published(run, source):
                 rate = win_rate(theirs.won, theirs.deals - theirs.won)
                 _mark(close, source, row, rate, ours.estimate)
@@ -38,7 +38,7 @@ def draw(study: Study, path: Path) -> None:
     close.grid(axis="y", color="0.92")
     handles, labels = close.get_legend_handles_labels()
     legend = dict(zip(labels, handles, strict=True))
-    figure.legend(legend.values(), legend, loc="outside lower right", ncols=3, frameon=False)
+    figure.legend(legend.values(), legend, loc="outside lower right", ncols=4, frameon=False)
     for axes in (whole, close):
         axes.spines[["top", "right"]].set_visible(False)
         axes.tick_params(left=False)

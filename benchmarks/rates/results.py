@@ -20,6 +20,7 @@ class Result:
     unknown: int
     cpu_seconds: float
     interrupted: bool
+    engine: str
 
     @property
     def deals(self) -> int:
@@ -31,14 +32,14 @@ class Result:
 
 
 @dataclass(frozen=True)
-class Study:
+class Figures:
     """`pairs` sets each reading, as the first job, against its variant as we read it."""
 
     results: dict[Run, Result]
     pairs: dict[Run, Comparison]
 
 
-def gather(client: Client, jobs: Mapping[Run, Job]) -> Study:
+def gather(client: Client, jobs: Mapping[Run, Job]) -> Figures:
     results = {run: _result(client, job) for run, job in jobs.items() if job.unbroken}
     pairs = {}
     for variant, ways in READINGS.items():
@@ -47,15 +48,16 @@ def gather(client: Client, jobs: Mapping[Run, Job]) -> Study:
                 pair = pairs[run] = client.compare(jobs[run], jobs[NAMED[variant]], flips=1)
                 if run.verify and (flips := pair.flips.only_first + pair.flips.only_second):
                     raise WinnableError(f"Two runs of {variant} disagree on deal {flips[0]}.")
-    return Study(results, pairs)
+    return Figures(results, pairs)
 
 
 def _result(client: Client, job: Job) -> Result:
     if job.state == "done":
-        return Result(job.won, job.lost, job.unknown, job.cpu_seconds, interrupted=False)
+        return Result(job.won, job.lost, job.unknown, job.cpu_seconds, False, job.solver_version)
     # Deals past a gap are the easy ones. A comparison counts only those before it.
     own = client.compare(job, job, flips=1)
-    return Result(own.both_won, own.both_lost, own.undecided, job.cpu_seconds, interrupted=True)
+    counts = own.both_won, own.both_lost, own.undecided
+    return Result(*counts, job.cpu_seconds, True, job.solver_version)
 
 
 def published(run: Run, source: str) -> PublishedRate | None:

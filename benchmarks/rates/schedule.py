@@ -9,7 +9,7 @@ from collections.abc import Callable, Mapping
 
 from rates.plan import Run
 from winnable import Client, Job, WinnableError
-from winnable.engines.agnes import SOLVER_VERSION
+from winnable.engines.choice import engine_for
 from winnable_cli.launcher.service import Service
 
 NAME_PREFIX = "win-rates: "
@@ -72,7 +72,8 @@ class Schedule:
         usable = {
             (job.rules, job.verify): job
             for job in map(self._halt, reversed(ours))
-            if (job.max_nodes, job.solver_version) == (self._max_nodes, SOLVER_VERSION)
+            if job.max_nodes == self._max_nodes
+            and job.solver_version == engine_for(job.question).version
         }
         keys = {run: (run.rules, run.verify) for run in self._runs}
         return {run: _sound(usable[key]) for run, key in keys.items() if key in usable}
