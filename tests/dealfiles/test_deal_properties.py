@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from winnable.errors import InputError
 from winnable.game import dealfiles
 from winnable.game.cards import deck_names
-from winnable.game.dealfiles import FORMATS, read_deal, read_deals, write_deal
+from winnable.game.dealfiles import FORMATS, read_decks, read_start, write_deal
 from winnable.game.numbering import numbered_deck
 from winnable.game.rules import Rules
 from winnable.game.variants import VARIANTS
@@ -38,7 +38,7 @@ def rule_sets(draw):
 
 def read_or_none(data, rules):
     try:
-        return read_deals(data, rules)
+        return read_decks(data, rules).decks
     except InputError as error:
         assert str(error).isprintable()
         return None
@@ -47,7 +47,9 @@ def read_or_none(data, rules):
 @seeded
 @given(st.lists(decks, min_size=1, max_size=3), rule_sets(), formats)
 def test_what_is_written_is_read_back(some, rules, format):
-    assert read_deals("".join(write_deal(deck, rules, format) for deck in some), rules) == some
+    assert (
+        read_decks("".join(write_deal(deck, rules, format) for deck in some), rules).decks == some
+    )
 
 
 @seeded
@@ -63,7 +65,10 @@ def test_one_slip_never_gives_another_deal(deck, rules, format, data):
     start = data.draw(st.integers(0, len(text)))
     end = start + data.draw(st.integers(0, 4))
     typed = data.draw(st.text('AQ10 79SHs\n,:<>#"[]{}()-', max_size=2))
-    assert read_or_none(text[:start] + typed + text[end:], rules) in (None, [deck])
+    slipped = text[:start] + typed + text[end:]
+    assert read_or_none(slipped, rules) in (None, [deck])
+    with contextlib.suppress(InputError):
+        assert read_start(slipped, rules).deck == deck
 
 
 PIECES = ["Talon:", "Foundations:", "S-Q", "<7H>", "QS", "10", "♥", "of", "(1, 2)", "\n", " ", "#"]
@@ -79,7 +84,7 @@ def test_arbitrary_input_is_refused_with_a_message(data):
 @pytest.mark.parametrize("format", FORMATS)
 def test_titles_may_stand_between_deals(format):
     text = "".join(f"Deal {n}\n{write_deal(d, AGNES, format)}\n" for n, d in enumerate(DECKS))
-    assert read_deals(text, AGNES) == DECKS
+    assert read_decks(text, AGNES).decks == DECKS
 
 
 def test_deals_may_run_on_or_stand_in_rows_or_arrays():
@@ -88,7 +93,7 @@ def test_deals_may_run_on_or_stand_in_rows_or_arrays():
     rows = "".join(f"{n},{','.join(deck_names(deck))},won\n" for n, deck in enumerate(DECKS))
     array = json.dumps([json.loads(write_deal(d, AGNES, "solvitaire")) for d in DECKS], indent=1)
     for text in (" ".join(names), wrapped, "deal,cards,verdict\n" + rows, array):
-        assert read_deals(text, AGNES) == DECKS
+        assert read_decks(text, AGNES).decks == DECKS
 
 
 @pytest.mark.parametrize(
@@ -108,7 +113,7 @@ def test_a_bad_row_is_reported_by_its_line(damage, cause, named):
     rows[16] = damage(rows[16])
     text = "\n".join(",".join(["game"] * named + row) for row in rows)
     with pytest.raises(InputError, match=f"^Line 17: .*{cause}"):
-        read_deals(text, AGNES)
+        read_decks(text, AGNES)
 
 
 @pytest.mark.parametrize(
@@ -119,28 +124,28 @@ def test_a_bad_deal_among_many_is_reported_by_its_lines(format, place):
     texts = [write_deal(deck, AGNES, format) for deck in DECKS]
     texts[2] = texts[2].replace("7H", "8H").replace("( 6, 3)", "( 7, 3)")
     with pytest.raises(InputError, match=f"^{place}: 8H appears twice; 7H is missing"):
-        read_deals("".join(texts), AGNES)
+        read_decks("".join(texts), AGNES)
 
 
 def test_a_file_holds_up_to_100_000_deals():
     line = write_deal(DECKS[0], AGNES, "sequence")
     with pytest.raises(InputError, match="more than 100,000 deals"):
-        read_deals(line * 100_001, AGNES)
+        read_decks(line * 100_001, AGNES)
     with pytest.raises(InputError, match=r"^Line 100000: "):
-        read_deals(line * 99_999 + line[3:], AGNES)
+        read_decks(line * 99_999 + line[3:], AGNES)
 
 
 def test_one_deal_is_not_picked_from_several():
     with pytest.raises(InputError, match="2 deals"):
-        read_deal(write_deal(DECKS[0], AGNES, "board") * 2, AGNES)
+        read_start(write_deal(DECKS[0], AGNES, "board") * 2, AGNES)
 
 
 def test_an_oversized_file_is_refused_before_it_is_read():
     # Zero bytes would be refused as something else, if they were looked at.
     with pytest.raises(InputError, match=r"too large.*64 KiB"):
-        read_deal(bytes(dealfiles.MAX_DEAL_BYTES + 1), AGNES)
+        read_start(bytes(dealfiles.MAX_DEAL_BYTES + 1), AGNES)
     with pytest.raises(InputError, match=r"too large.*64 MiB"):
-        read_deals(bytes(dealfiles.MAX_FILE_BYTES + 1), AGNES)
+        read_decks(bytes(dealfiles.MAX_FILE_BYTES + 1), AGNES)
 
 
 @pytest.mark.parametrize(
@@ -155,4 +160,4 @@ def test_an_oversized_file_is_refused_before_it_is_read():
 )
 def test_a_large_file_of_junk_is_given_up_early(text, cause):
     with pytest.raises(InputError, match=cause):
-        read_deals(text, AGNES)
+        read_decks(text, AGNES)

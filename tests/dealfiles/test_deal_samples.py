@@ -7,7 +7,7 @@ import pytest
 
 from winnable.errors import InputError
 from winnable.game.cards import parse_deck
-from winnable.game.dealfiles import FORMATS, read_deal, read_deals, write_deal
+from winnable.game.dealfiles import FORMATS, read_decks, read_start, write_deal
 from winnable.game.numbering import numbered_deck
 from winnable.game.variants import VARIANTS
 
@@ -32,7 +32,7 @@ def lines(*parts):
 
 def refusal(text, variant="agnes"):
     with pytest.raises(InputError) as caught:
-        read_deals(text, VARIANTS[variant].rules)
+        read_decks(text, VARIANTS[variant].rules)
     return str(caught.value)
 
 
@@ -42,13 +42,13 @@ def refusal(text, variant="agnes"):
 def test_every_sample_is_the_same_deal_however_it_is_saved(name, encoding, line_end):
     text = (SAMPLES / name).read_text(encoding="utf-8-sig")
     dressed = f"Deal as played, 3D view\n\n{text}\n\nThe end\n".replace("\n", line_end)
-    assert read_deal(dressed.encode(encoding), AGNES) == DECK
+    assert read_start(dressed.encode(encoding), AGNES).deck == DECK
 
 
 @pytest.mark.parametrize("name", GOOD)
 def test_every_sample_is_the_same_deal_in_either_case(name):
     data = (SAMPLES / name).read_bytes()
-    assert {read_deal(cased, AGNES) for cased in (data, data.lower(), data.upper())} == {DECK}
+    assert {read_start(cased, AGNES).deck for cased in (data, data.lower(), data.upper())} == {DECK}
 
 
 @pytest.mark.parametrize(
@@ -101,7 +101,7 @@ TYPED = {
 
 @pytest.mark.parametrize("form", TYPED)
 def test_typed_forms(form):
-    assert read_deal(TYPED[form], AGNES) == DECK
+    assert read_start(TYPED[form], AGNES).deck == DECK
 
 
 @pytest.mark.parametrize(
@@ -157,7 +157,7 @@ MISFITS = [
     (lines(TALON + " QS", *COLUMNS), "agnes", "base card"),
     (BOARD.replace("S-Q", "S-Q H-7").replace(" 7H", ""), "agnes", "one base card"),
     (BOARD.replace("Talon: 5S", "Waste: 5S\nTalon:"), "whitehead", "waste"),
-    (CLOSED, "agnes", "has a reserve"),
+    (CLOSED, "agnes", "reserve"),
     (CLOSED, "agnes-bernauer", "face-down"),
     (CLOSED.replace("<6H>", "6H"), "agnes-bernauer-closed", "6H is face up"),
     (BOARD.replace("Talon: 5S", "FC: 5S\nTalon:"), "agnes-bernauer", "reserve holds 1 card"),
@@ -181,8 +181,17 @@ def test_a_layout_that_does_not_fit_is_refused(text, variant, cause):
     assert cause in refusal(text, variant)
 
 
+@pytest.mark.parametrize(("text", "variant", "cause"), MISFITS, ids=range(len(MISFITS)))
+def test_a_layout_that_does_not_fit_is_not_taken_for_a_game_in_play(text, variant, cause):
+    if cause == "waste":
+        assert read_start(text, VARIANTS[variant].rules).board.waste == [DECK[29]]
+    else:
+        with pytest.raises(InputError, match=cause):
+            read_start(text, VARIANTS[variant].rules)
+
+
 def test_a_board_may_leave_the_reserve_and_the_face_down_cards_to_the_rules():
-    assert read_deal(BOARD, VARIANTS["agnes-bernauer-closed"].rules) == DECK
+    assert read_start(BOARD, VARIANTS["agnes-bernauer-closed"].rules).deck == DECK
 
 
 def test_pysolfc_prints_whitehead_with_its_covered_cards_marked():
@@ -195,7 +204,7 @@ def test_pysolfc_prints_whitehead_with_its_covered_cards_marked():
         <9H> <KD> <QC> <KS> 3C
         <2D> <5H> <AD> <2S> <QD> AH
         <JD> <7C> <5S> <3H> <9D> <JS> AS"""
-    assert read_deal(board, rules) == numbered_deck(1, rules, "pysolfc")
+    assert read_start(board, rules).deck == numbered_deck(1, rules, "pysolfc")
 
 
 def test_an_unknown_format_is_refused_with_the_known_ones():
@@ -206,4 +215,4 @@ def test_an_unknown_format_is_refused_with_the_known_ones():
 def test_the_examples_in_the_docs_are_this_deal():
     page = (Path(__file__).parents[2] / "docs" / "deal-files.md").read_text(encoding="utf-8")
     examples = [block.partition("\n")[2] for block in page.split("```")[1::2]]
-    assert [read_deal(example, AGNES) for example in examples] == [DECK] * 3
+    assert [read_start(example, AGNES).deck for example in examples] == [DECK] * 3

@@ -5,12 +5,13 @@ from collections.abc import Sequence
 
 from winnable.errors import InputError
 from winnable.game.cards import DECK_SIZE, Card, Deck, card_name
+from winnable.game.dealfiles.text import UNKNOWN, UNKNOWN_NAME, is_suit_first
 
 # The first and last line of a deal.
 Span = tuple[int, int]
 
 _MOST_LISTED = 6
-_MOST_QUOTED = 30
+_MOST_QUOTED = 40
 
 
 def fault(span: Span, message: str) -> InputError:
@@ -33,11 +34,12 @@ def counted(number: int, noun: str) -> str:
 
 def not_a_card(span: Span, word: str, place: str) -> InputError:
     """The error for a word that stands where a card should; `place` is such as `card 10`."""
-    return fault(
-        span,
-        f"{quoted(word)} ({place}) is not a card. "
-        "Write a rank (A, 2 to 10 or T, J, Q, K) and a suit (C, D, H, S).",
-    )
+    advice = "Write a rank (A, 2 to 10 or T, J, Q, K) and a suit (C, D, H, S)."
+    if is_suit_first(word):
+        advice = f"The rank comes first: write {word[1:]}{word[0]}."
+    elif word == UNKNOWN_NAME:
+        advice = "A deck needs every card. Only a board may leave its hidden cards unknown."
+    return fault(span, f"{quoted(word)} ({place}) is not a card. {advice}")
 
 
 def is_deck(cards: Sequence[Card]) -> bool:
@@ -54,7 +56,12 @@ def checked_deck(cards: Sequence[Card], span: Span) -> Deck:
 
 def not_a_deck(cards: Sequence[Card], span: Span) -> InputError:
     """The error for cards that are not each of the 52 once."""
-    times = Counter(cards)
+    return fault(span, deck_faults(cards))
+
+
+def deck_faults(cards: Sequence[Card]) -> str:
+    """What keeps cards from being a deck, which may be the number of those that are `UNKNOWN`."""
+    times = Counter(card for card in cards if card != UNKNOWN)
     repeated = [
         f"{card_name(card)} appears {'twice' if count == 2 else f'{count} times'}"
         for card, count in times.items()
@@ -66,9 +73,9 @@ def not_a_deck(cards: Sequence[Card], span: Span) -> InputError:
         causes.append(f"the deal has {counted(len(cards), 'card')}, not {DECK_SIZE}")
     if repeated:
         causes.append(_listed(repeated))
-    if missing:
+    if missing and UNKNOWN not in cards:
         causes.append(f"{_listed(missing)} {'is' if len(missing) == 1 else 'are'} missing")
-    return fault(span, "; ".join(causes) + ".")
+    return "; ".join(causes) + "."
 
 
 def _listed(items: list[str]) -> str:

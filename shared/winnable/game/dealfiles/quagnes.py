@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from winnable.game.cards import DECK_SIZE, RANKS, Deck, parse_card
+from winnable.game.dealfiles.entry import Entry
 from winnable.game.dealfiles.faults import fault, quoted
 from winnable.game.dealfiles.remarks import Remarks, is_comment
 from winnable.game.dealfiles.stream import CardStream
@@ -28,21 +29,20 @@ def recognizes(head: str) -> bool:
     return pairs > 1 and pairs > sum(word in CARDS for word in respelled(words_of(head)))
 
 
-def read(text: str, rules: Rules) -> Iterator[Deck]:
+def read(text: str, rules: Rules, remarks: Remarks) -> Iterator[Entry]:
     """Each deck of the text. Titles may stand between deals."""
-    stream, remarks = CardStream(rules), Remarks()
+    stream = CardStream(rules)
     for number, line in numbered_lines(text):
         cards = _CARD_OF_LINE.get(line) or _pairs(number, line, len(stream.pending))
         if cards:
             for deck in stream.add(number, cards):
-                remarks.reset()
-                yield deck
-        else:
-            remarks.count(number)
+                yield Entry(deck, (number, number), title=remarks.take_title())
+        elif words_of(line):
+            remarks.skip_line(number, line)
     stream.close()
 
 
-def write(deck: Deck, rules: Rules) -> str:
+def write(deck: Deck) -> str:
     """52 lines, which are the same under all rules."""
     return "".join(_LINES[card] + "\n" for card in deck)
 

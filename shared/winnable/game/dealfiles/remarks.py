@@ -1,36 +1,153 @@
-"""The lines that people put around deals: titles, comments and a header row."""
+"""The words around deals. A reader may pass over only what `Remarks` has taken from it."""
 
 import re
-from collections import defaultdict
 
-from winnable.game.cards import DECK_SIZE
-from winnable.game.dealfiles.faults import fault
-from winnable.game.dealfiles.text import CARDS, NO_CARD, is_nearly_a_card
+from winnable.errors import InputError
+from winnable.game.cards import DECK_SIZE, SUIT_SIZE
+from winnable.game.dealfiles.digits import LONG_NUMBER
+from winnable.game.dealfiles.entry import as_name
+from winnable.game.dealfiles.faults import counted, fault, not_a_card, quoted
+from winnable.game.dealfiles.text import (
+    CARDS,
+    NO_CARD,
+    cards_of,
+    is_nearly_a_card,
+    is_suit_first,
+    respelled,
+    words_of,
+)
 
 # A file with this many lines of text and no deal among them is some other kind of file.
 _MAX_REMARKS = 1000
+_MOST_LISTED = 5
 
-# Words such as "as" and "3D" turn up in titles, but never this many in a row.
-LONGEST_ACCIDENT = 3
+# Words such as "as" and "3D" turn up in a title, but not more than this many times.
+MOST_ACCIDENTS = 3
+_MOST_WORDS = 40
 
-_NUMBERED_HEADING = re.compile(r"([^\s\d]*) ?(\d{1,2})(?:ST|ND|RD|TH)?(?!\S)")
+_MOVE = r"(?<![<\w])(?:10|[2-9ATJQK])[CDHS♣♦♥♠] ?(?:>|→|TO) ?(?:F|\d\d?\b)"
+_MOVES = re.compile(
+    rf"{_MOVE}|\bDEAL (?:\d+ )?(?:RE)?DEAL\b|^(?:\d+|MOVES?|AFTER|THEN) (?:RE)?DEAL(?:$| TURNS)"
+)
+_PADDING = " \t,;"
+_AS_COMMENT = "If it is a remark, begin its line with '# '."
 
 
 class Remarks:
-    """Counts the lines passed over since the last deal."""
+    """Lists what was skipped, and refuses to skip what could be a deal or its moves."""
 
     def __init__(self) -> None:
-        self._lines = 0
+        self._said: list[str] = []
+        self._unsaid = 0
+        self._after_a_deal = False
+        self._title = ""
+        self._lines = 0  # since the last deal, with comments
+        self._titles: list[int] = []  # likewise, without them
 
-    def count(self, number: int) -> None:
-        """Note a line without cards. Raises `InputError` after very many."""
+    def skip_line(self, number: int, line: str) -> None:
+        """Pass over a title or a comment."""
+        words = words_of(line)
+        text = line.strip(_PADDING)
+        text = text[1:-1] if text[0] == text[-1] == '"' else text
+        if is_comment(words):
+            self.note(f"Line {number} was taken as a comment: {quoted(text)}.")
+            text = text.lstrip("#")
+        else:
+            # Above the first deal, the one word "deal" is the heading of a column.
+            check_no_moves(number, words, lone_deal=self._after_a_deal)
+            check_no_deal(number, words)
+            self.note(f"Line {number} was taken as a title: {quoted(text)}.")
+            self._titles.append(number)
+        self._title = as_name(text.removesuffix(":"))
         self._lines += 1
+        if len(self._titles) == DECK_SIZE - 1:
+            raise fault(
+                (self._titles[0], number),
+                "these lines go by without a deal, yet could be one with a card on each. Write "
+                "cards like QS, 10h or 7♦, and begin a line of remarks with '# '.",
+            )
         if self._lines > _MAX_REMARKS:
             raise fault((number, number), f"{_MAX_REMARKS:,} lines have gone by without a deal.")
 
-    def reset(self) -> None:
-        """Note a finished deal."""
-        self._lines = 0
+    def skip_notes(self, number: int, words: list[str], *, may_be_moves: bool = False) -> None:
+        """Pass over the words that follow the cards of a line."""
+        if not words:
+            return
+        if not may_be_moves:
+            check_no_moves(number, words, lone_deal=True)
+            check_no_deal(number, words)
+        self.note(f"Line {number} has notes beside its cards, which were not used.")
+
+    def note(self, sentence: str) -> None:
+        """Say something that the user should know about how the file was read."""
+        if len(self._said) < _MOST_LISTED:
+            self._said.append(sentence)
+        else:
+            self._unsaid += 1
+
+    def take_title(self) -> str:
+        """The last title above a deal that has now been found, or ""."""
+        title, self._title, self._lines, self._after_a_deal = self._title, "", 0, True
+        self._titles.clear()
+        return title
+
+    def drop_title(self) -> None:
+        """Keep the last title from naming the next deal."""
+        self._title = ""
+
+    def skipped(self) -> tuple[str, ...]:
+        """A few short sentences, however long the file."""
+        more = [f"Text was skipped in {counted(self._unsaid, 'more place')}."]
+        return tuple(self._said + more if self._unsaid else self._said)
+
+
+def check_no_moves(number: int, words: list[str], *, lone_deal: bool = False) -> None:
+    """Refuse moves: a verdict on the opening would be taken for one on the game after them."""
+    if _MOVES.search(" ".join(words)) or (lone_deal and words in (["DEAL"], ["REDEAL"])):
+        raise moves_in_file(number)
+
+
+def moves_in_file(number: int) -> InputError:
+    """The error for moves beside a deal."""
+    return fault(
+        (number, number),
+        "these are moves, and a deal file holds only cards. Give the moves on their own, "
+        "with --after on the command line or `after` in Python and the API.",
+    )
+
+
+def check_no_deal(number: int, words: list[str]) -> None:
+    """Refuse words that could be a deal in a form that is not read here."""
+    if len(words) == 1 and len(words[0]) <= MOST_ACCIDENTS:
+        return
+    span = (number, number)
+    backward = [word for word in words if is_suit_first(word)]
+    if len(backward) > MOST_ACCIDENTS and 2 * len(backward) > len(words) - MOST_ACCIDENTS:
+        raise not_a_card(span, backward[0], "card 1")
+    courts = [word for word in words if word in ("A", "J", "Q", "K")]
+    if len(courts) >= SUIT_SIZE - 1:
+        raise not_a_card(span, courts[0], "on a row without suits")
+    if (
+        len(words) > _MOST_WORDS
+        or sum(len(word) <= 2 or word.isdecimal() for word in words) >= SUIT_SIZE
+        or any(len(word) >= DECK_SIZE or LONG_NUMBER.match(word) for word in words)
+        or sum(word in CARDS for word in respelled(words)) > MOST_ACCIDENTS
+    ):
+        raise fault(
+            span,
+            f"{quoted(' '.join(words))} could be a deal or a header, but not in a form that is "
+            "read here. Keep to one format in a file, with cards written like QS, in deck order "
+            f"under any header (card 1 to card 52). {_AS_COMMENT}",
+        )
+
+
+def row_without_deal(number: int, line: str) -> InputError:
+    """The error for a row of a table that has a name and no deal."""
+    return fault(
+        (number, number),
+        f"the row {quoted(line.strip(_PADDING))} holds no deal. "
+        f"Give it its {DECK_SIZE} cards, or delete it. {_AS_COMMENT}",
+    )
 
 
 def is_comment(words: list[str]) -> bool:
@@ -46,9 +163,9 @@ def without_comment(words: list[str]) -> list[str]:
     return words
 
 
-def is_title(words: list[str], cards: bytes) -> bool:
-    """Whether a line is prose, as opposed to cards with a mistake among them."""
-    if len(longest_run(cards)) > LONGEST_ACCIDENT:
+def is_title(words: list[str]) -> bool:
+    """Whether a line is prose, as opposed to cards with a name or a mistake among them."""
+    if len(longest_run(cards_of(words))) > 1:
         return False
     meant = sum(word in CARDS or is_nearly_a_card(word) for word in words)
     return 2 * meant <= len(words)
@@ -57,18 +174,3 @@ def is_title(words: list[str], cards: bytes) -> bool:
 def longest_run(cards: bytes) -> bytes:
     """The longest stretch of a line's words that are all cards."""
     return max(cards.split(bytes([NO_CARD])), key=len)
-
-
-def header_order(words: list[str]) -> list[int] | None:
-    """For a header row that numbers its 52 columns: which column holds each card of the deck.
-
-    Tools that sort columns by name put `card 10` before `card 2`.
-    """
-    numbers: dict[str, list[int]] = defaultdict(list)
-    if len(words) >= DECK_SIZE:
-        for heading, number in _NUMBERED_HEADING.findall(" ".join(words)):
-            numbers[heading].append(int(number))
-    for found in numbers.values():
-        if sorted(found) in (list(range(DECK_SIZE)), list(range(1, DECK_SIZE + 1))):
-            return sorted(range(DECK_SIZE), key=found.__getitem__)
-    return None

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from winnable.game.cards import DECK_SIZE, Deck
 from winnable.game.dealfiles.faults import Span, fault, is_deck, not_a_deck
-from winnable.game.dealfiles.piles import STAIRCASE, base_cards
+from winnable.game.dealfiles.piles import BOARD_ADVICE, STAIRCASE, base_cards, row_widths
 from winnable.game.rules import Rules
 
 _FREECELL = (7, 7, 7, 7, 6, 6, 6, 6)
@@ -24,9 +24,7 @@ class CardStream:
         self._overlong: tuple[bytes, Span] | None = None
         self._base = base_cards(rules)
         self._columns = [bytes(shape) for shape in (rules.columns, STAIRCASE, _FREECELL)]
-        self._rows = bytes(
-            sum(height > row for height in rules.columns) for row in range(max(rules.columns))
-        )
+        self._rows = bytes(row_widths(rules))
 
     def add(self, number: int, cards: bytes) -> list[Deck]:
         """The decks that this line completes."""
@@ -79,9 +77,8 @@ class CardStream:
         if any(len(shape) > 1 and shape in widths for shape in self._columns):
             raise fault(
                 span,
-                "these cards look like the columns of a layout. If they are, give each column a "
-                "line, and begin the stock's with 'Talon:' and the base card's with 'Foundations:'."
-                " If the cards are in deck order, put them on one line, evenly spaced.",
+                f"these cards look like the columns of a layout. If they are: {BOARD_ADVICE} "
+                "If the cards are in deck order, put them on one line, evenly spaced.",
             )
         place = widths.find(self._rows) if len(set(self._rows)) > 2 else -1
         if place >= 0 and sum(widths[:place]) != self._base:

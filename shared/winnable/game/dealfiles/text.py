@@ -3,7 +3,7 @@
 import json
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from winnable.errors import InputError
 from winnable.game.cards import DECK_SIZE, RANKS, SUITS, Card, rank_of, suit_of
@@ -11,6 +11,8 @@ from winnable.limits import MAX_OWN_DECKS
 
 # Stands for a word that is no card, so that a line's cards fit in a `bytes`.
 NO_CARD = 255
+# A hidden card that a layout does not name.
+UNKNOWN, UNKNOWN_NAME = 254, "??"
 
 # A card a line and a few lines between deals. The limits keep a junk file from costing much
 # more time and memory than a real one.
@@ -60,6 +62,7 @@ _SUITS = {
 }
 _CARD = re.compile("(?:10|[2-9ATJQK])[CDHS♣♧♦♢♥♡♠♤]")
 _CARDS_RUN_TOGETHER = re.compile(f"(?:{_CARD.pattern}){{2,}}")
+_SUIT_FIRST = re.compile("[CDHS](?:10|[2-9ATJQK])")
 _NEARLY_A_CARD = re.compile(r"(?:\d\d?|[ATJQK])\D|[^\d\s][CDHS♣♦♥♠]")
 
 
@@ -107,9 +110,9 @@ def words_of(line: str) -> list[str]:
     return line.upper().encode(errors="replace").translate(_TO_SPACES).decode().split()
 
 
-def cards_of(words: Sequence[str]) -> bytes:
+def cards_of(words: Sequence[str], known: Mapping[str, Card] = CARDS) -> bytes:
     """A byte for each word: its card, or `NO_CARD`."""
-    return bytes([CARDS.get(word, NO_CARD) for word in words])
+    return bytes([known.get(word, NO_CARD) for word in words])
 
 
 def respelled(words: Sequence[str]) -> list[str]:
@@ -126,6 +129,17 @@ def respelled(words: Sequence[str]) -> list[str]:
         else:
             result.append(word)
     return result
+
+
+def parse_rank(word: str) -> int | None:
+    """The rank that `Q`, `10` or `queen` names, from 0 for the ace."""
+    rank = _RANKS.get(word.strip().upper())
+    return RANKS.index(rank) if rank else None
+
+
+def is_suit_first(word: str) -> bool:
+    """Whether a word is a card written as `D6`, which could as well be the name of a cell."""
+    return _SUIT_FIRST.fullmatch(word) is not None
 
 
 def is_nearly_a_card(word: str) -> bool:
