@@ -4,8 +4,9 @@ An unknown deal might be either won or lost, so each bound of an interval reads 
 makes the interval wider. docs/statistics.md gives the methods.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from math import ceil, sqrt
+from math import ceil, comb, sqrt
 from statistics import NormalDist
 
 CONFIDENCE = 0.95
@@ -17,6 +18,8 @@ PILOT_FACTOR = 10
 
 # Halving a range of 2 this often leaves less than a double can tell apart.
 BISECTIONS = 60
+
+REPLAYS = (1, 2, 5, 10)
 
 
 @dataclass(frozen=True)
@@ -37,7 +40,17 @@ class Difference:
     high: float
 
 
-def wilson(won: int, deals: int) -> tuple[float, float]:
+@dataclass(frozen=True)
+class WonWithin:
+    """The share of deals won within so many tries, with its 95% interval, as fractions."""
+
+    tries: int
+    estimate: float
+    low: float
+    high: float
+
+
+def wilson(won: float, deals: float) -> tuple[float, float]:
     """Wilson's score interval for `won` of `deals`. No deals give (0, 1)."""
     if deals == 0:
         return 0.0, 1.0
@@ -62,6 +75,16 @@ def win_rate(won: int, lost: int, unknown: int = 0) -> WinRate:
         low=wilson(won, deals)[0],
         high=wilson(won + unknown, deals)[1],
     )
+
+
+def won_within(histogram: Sequence[int]) -> list[WonWithin]:
+    """For each of REPLAYS that the tries allow. `histogram` counts deals by the tries they won.
+
+    >>> [each.estimate for each in won_within([1, 2, 1])]
+    [0.5, 0.75]
+    """
+    possible = [tries for tries in REPLAYS if tries < len(histogram)]
+    return [_won_within(histogram, tries) for tries in possible] if any(histogram) else []
 
 
 def paired_difference(
@@ -119,7 +142,22 @@ def sample_size(won: int, lost: int, unknown: int, precision: float) -> int:
     return max(won + lost + unknown, _deals_for(hardest_rate, precision))
 
 
-def _wilson_radius(rate: float, deals: int) -> float:
+def _won_within(histogram: Sequence[int], tries: int) -> WonWithin:
+    played, deals = len(histogram) - 1, sum(histogram)
+    # The chance of a win among so many of a deal's games, drawn without putting any back.
+    chances = [
+        (1 - comb(played - won, tries) / comb(played, tries), count)
+        for won, count in enumerate(histogram)
+        if count
+    ]
+    rate = sum(chance * count for chance, count in chances) / deals
+    variance = sum((chance - rate) ** 2 * count for chance, count in chances) / deals
+    # Chances vary less than wins and losses do, so they are worth this many of those.
+    worth = deals * rate * (1 - rate) / variance if variance > 1e-12 else deals
+    return WonWithin(tries, rate, *wilson(rate * worth, worth))
+
+
+def _wilson_radius(rate: float, deals: float) -> float:
     return Z * sqrt(deals * rate * (1 - rate) + Z**2 / 4) / (deals + Z**2)
 
 

@@ -2,17 +2,18 @@
 
 from contextlib import suppress
 from datetime import datetime
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, StrictBool, model_validator
+from pydantic import BaseModel, ConfigDict, Field, StrictBool, computed_field, model_validator
 
 from winnable.errors import InputError
 from winnable.game.numbering import Numbering
-from winnable.game.variants import split_variant
+from winnable.game.variants import split_variant, title
+from winnable.jobs.difficulty import Difficulty, tries_won_at, with_grading
 from winnable.jobs.fields import DealCount, DealNumber, Name, NodeBudget, with_shown_number
 from winnable.jobs.question import Approach, Asking
 from winnable.outcomes import Verdict
-from winnable.stats import WinRate
+from winnable.stats import WinRate, WonWithin, won_within
 
 JobState = Literal["queued", "running", "cancelling", "done", "cancelled", "failed"]
 Priority = Literal["low", "normal", "high"]
@@ -62,18 +63,23 @@ def require_one_of(request: Request, *names: str) -> str:
 
 
 class JobRequest(Approach, RulesRequest):
-    """A job to run. Give exactly one of `deals`, `precision` and `deal_file`."""
+    """A job to run. Give `find`, or exactly one of `deals`, `precision` and `deal_file`."""
 
     model_config = ConfigDict(
         json_schema_extra={"examples": [{"variant": "agnes", "deals": 100_000}]}
     )
 
     deals: DealCount | None = None
-    """How many numbered deals to solve."""
+    """How many numbered deals to solve. With `find`, the most to look through."""
     precision: float | None = Field(default=None, strict=True, gt=0, lt=0.5)
     """Half the interval's width, as a fraction: 0.001 is ±0.1 point. A pilot fixes the size."""
     deal_file: str | None = None
     """The text of a file of decks, which are numbered from 1."""
+    find: DealCount | None = None
+    """Stop once this many deals are won."""
+    difficulty: Difficulty | None = None
+    """With `find`, the least and the most share of its tries that a deal must win: [0.1, 0.3] or
+    "10-30%". The player is then the casual one, with 100 tries unless `tries` is given."""
     first_deal: DealNumber = 1
     numbering: Numbering = "winnable"
     verify: StrictBool = False
@@ -86,6 +92,12 @@ class JobRequest(Approach, RulesRequest):
     @classmethod
     def _as_pysolfc_shows_it(cls, fields: Any) -> Any:
         return with_shown_number(fields, "first_deal")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _graded_by_the_casual_player(cls, fields: Any) -> Any:
+        is_graded = isinstance(fields, dict) and fields.get("difficulty") is not None
+        return with_grading(fields) if is_graded else fields
 
 
 class ExtendRequest(Request):
@@ -102,23 +114,35 @@ class RetryRequest(Request):
     """The new, larger budget."""
 
 
-class Job(Asking, Answer):
-    """A job and its result so far."""
+class JobTerms(Asking):
+    """What a job was asked, spelled out."""
 
-    id: str
     name: str | None = None
-    state: JobState
     variant: str
     numbering: Numbering = "winnable"
     decks_sha256: str | None = None
     """For a job over a file of decks, the SHA-256 of their cards at a byte each."""
+    skipped: list[str] = Field(default_factory=list)
+    """What the reader of that file passed over, in sentences."""
     first_deal: DealNumber
-    deals: int
     precision: float | None = None
-    pilot: bool = False
-    """True while `deals` is only the pilot, whose result will fix the job's size."""
+    find: int | None = None
+    """The job stops once it has this many won deals, of the `difficulty` if there is one."""
+    difficulty: Difficulty | None = None
+    most_deals: int | None = None
+    """How far it may go to find them."""
     verify: bool = False
     priority: Priority = "normal"
+
+
+class Job(JobTerms, Answer):
+    """A job and its result so far."""
+
+    id: str
+    state: JobState
+    deals: int
+    pilot: bool = False
+    """True while `deals` is not final: a `precision` or a `find` may yet ask for more."""
     done: int
     won: int
     lost: int
@@ -127,6 +151,8 @@ class Job(Asking, Answer):
     """The finished deals from `first_deal` up to the first unfinished one."""
     win_rate: WinRate
     """Over the `unbroken` deals, since easy deals finish first. At the end that is all of them."""
+    tries_histogram: list[int] = Field(default_factory=list)
+    """With `tries`, how many of the finished deals won none of them, one, two and so on."""
     retrying: int = 0
     """Unknown deals that a retry has yet to try at `max_nodes`."""
     crashed: int = 0
@@ -139,18 +165,52 @@ class Job(Asking, Answer):
     """The recent speed while the job runs, and the average once it has ended."""
     eta_seconds: float | None = None
     solver_version: str
+    solver_versions: list[str] = Field(default_factory=list)
+    """Every engine version that took part, the oldest first. `solver_version` is the last."""
     created_at: datetime
     started_at: datetime | None = None
     finished_at: datetime | None = None
     error: str | None = None
-    """Why the job failed."""
+    """Why the job failed, or what cut a local run short."""
     notice: str | None = None
     """What an open job is waiting for, when it needs somebody's help."""
+
+    @model_validator(mode="after")
+    def _name_the_only_version(self) -> Self:
+        self.solver_versions = self.solver_versions or [self.solver_version]
+        return self
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def won_within(self) -> list[WonWithin]:
+        """With `tries`, the share of deals won within 1, 2, 5 and 10 of them."""
+        return won_within(self.tries_histogram)
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def found(self) -> int | None:
+        """With `find`, how many such deals there are so far. It may end a little above `find`."""
+        if self.find is None:
+            return None
+        if not self.tries_histogram:
+            return self.won
+        wanted = tries_won_at(self.difficulty, len(self.tries_histogram) - 1)
+        return sum(self.tries_histogram[won] for won in wanted if won)
 
     @property
     def finished(self) -> bool:
         """Whether the counts have stopped changing."""
         return self.state in FINISHED_STATES
+
+    def __repr__(self) -> str:
+        counts = f"{self.won:,} won, {self.lost:,} lost, {self.unknown:,} unknown"
+        rate = self.win_rate
+        return (
+            f"<Job {self.id}: {title(self.variant, self.rules)}, {self.player} player,"
+            f" {self.state}, {counts}, {rate.estimate:.2%} ({rate.low:.2%} to {rate.high:.2%})>"
+        )
+
+    __str__ = __repr__
 
 
 class JobPage(Answer):

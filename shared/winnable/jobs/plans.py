@@ -1,15 +1,17 @@
 """Checks a request as a whole and spells it out, for the service and for local runs alike."""
 
 import hashlib
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from winnable.errors import InputError
 from winnable.game.dealfiles import read_deals
 from winnable.game.numbering import check_deal_range
-from winnable.game.rules import Rules
 from winnable.game.variants import resolve_rules
-from winnable.jobs.models import JobRequest, require_one_of
+from winnable.jobs.difficulty import tries_won_at
+from winnable.jobs.models import JobRequest, JobTerms, require_one_of
 from winnable.jobs.question import Question
+from winnable.jobs.sizing import longest_search
 from winnable.limits import MAX_DEALS
 from winnable.stats import largest_sample, pilot_size
 
@@ -19,29 +21,68 @@ UNREACHABLE_PRECISION = 1e-9
 
 @dataclass(frozen=True)
 class JobPlan:
-    """A job that can be run. With a precision, `deals` is the size of the pilot."""
+    """A job that can be run. With a precision or deals to find, `deals` is the first stage."""
 
-    question: Question
+    terms: JobTerms
     deals: int
     decks: bytes | None = field(default=None, repr=False)
+    names: Sequence[str] = field(default=(), repr=False)
+    """One for each own deck, which may be "", or none at all."""
+
+    @property
+    def question(self) -> Question:
+        return self.terms.question
 
     @property
     def decks_sha256(self) -> str | None:
-        return None if self.decks is None else hashlib.sha256(self.decks).hexdigest()
+        return self.terms.decks_sha256
+
+    @property
+    def pilot(self) -> bool:
+        """Whether `next_size` has to be asked once these deals are finished."""
+        return self.terms.precision is not None or self.terms.find is not None
 
 
 def plan_job(request: JobRequest) -> JobPlan:
     """The full rules, size and own decks of a job. Raises InputError if it cannot be run."""
     rules = resolve_rules(request.variant, request.rules)
+    terms = JobTerms.model_validate(dict(request) | dict(request.under(rules)))
+    if request.find is not None:
+        return _plan_search(request, request.find, terms)
+    if request.difficulty is not None:
+        raise InputError("difficulty says which deals to find: give find too.", "difficulty")
     require_one_of(request, "deals", "precision", "deal_file")
     if request.deals is not None:
         check_deal_range(request.first_deal, request.deals, request.numbering, rules)
-        return JobPlan(request.under(rules), request.deals)
+        return JobPlan(terms, request.deals)
     if request.precision is not None:
         most = _largest_job(request.precision)
         check_deal_range(request.first_deal, most, request.numbering, rules)
-        return JobPlan(request.under(rules), pilot_size(request.precision))
-    return _plan_own_decks(request, rules)
+        return JobPlan(terms, pilot_size(request.precision))
+    return _plan_own_decks(request, terms)
+
+
+def _plan_search(request: JobRequest, find: int, terms: JobTerms) -> JobPlan:
+    if request.precision is not None or request.deal_file is not None:
+        raise InputError(
+            "find looks through numbered deals until it has enough, so it goes with neither a"
+            " precision nor a file of decks. Filter such a job's export instead.",
+            "find",
+        )
+    if request.deals is not None and request.deals < find:
+        raise InputError(f"find asks for {find:,} deals among only {request.deals:,}.", "find")
+    if request.difficulty is not None:
+        if request.tries is None:
+            raise InputError("difficulty is graded by the casual player: choose it.", "difficulty")
+        if not any(tries_won_at(request.difficulty, request.tries)):
+            raise InputError(
+                f"difficulty allows no share that a won deal can have in {request.tries} tries."
+                " Widen it, or give more tries.",
+                "difficulty",
+            )
+    most = request.deals or longest_search(find)
+    check_deal_range(request.first_deal, most, request.numbering, terms.rules)
+    return JobPlan(terms.model_copy(update={"most_deals": request.deals}), find)
 
 
 def _largest_job(precision: float) -> int:
@@ -55,12 +96,14 @@ def _largest_job(precision: float) -> int:
     return most
 
 
-def _plan_own_decks(request: JobRequest, rules: Rules) -> JobPlan:
+def _plan_own_decks(request: JobRequest, terms: JobTerms) -> JobPlan:
     for name in ("first_deal", "numbering"):
         if getattr(request, name) != JobRequest.model_fields[name].default:
             raise InputError(f"The decks of a file are numbered from 1: leave out {name}.", name)
     try:
-        decks = read_deals(request.deal_file or "", rules)
+        decks = read_deals(request.deal_file or "", terms.rules)
     except InputError as error:
         raise InputError(str(error), "deal_file") from None
-    return JobPlan(request.under(rules), len(decks), b"".join(map(bytes, decks)))
+    cards = b"".join(map(bytes, decks))
+    about = {"decks_sha256": hashlib.sha256(cards).hexdigest()}
+    return JobPlan(terms.model_copy(update=about), len(decks), cards)

@@ -1,0 +1,41 @@
+"""Whose rate a result is, in words, and what may be done with a blind player's results."""
+
+from winnable.errors import ConflictError
+from winnable.jobs.models import Job
+from winnable.jobs.question import Approach
+
+
+def player_title(approach: Approach) -> str:
+    """A label: "casual player with peek, 10 tries"."""
+    peek = " with peek" if approach.peek else ""
+    tries = f", {approach.tries} {'try' if approach.tries == 1 else 'tries'}"
+    return f"{approach.player} player{peek}{tries if approach.tries else ''}"
+
+
+def describe_player(approach: Approach) -> str:
+    """A sentence on whose rate a job gives."""
+    if not approach.is_blind:
+        return "This is the thoughtful player's rate: it knows every card, and plays perfectly."
+    sees = "no hidden card but the stock's last two" if approach.peek else "no hidden card"
+    return (
+        f"This is the {approach.player} player's rate: it sees {sees},"
+        " and a deal that it lost may be winnable."
+    )
+
+
+def require_same_player(job: Job, version: str) -> None:
+    """A proof holds whichever engine found it, but a blind game is one version's own."""
+    if job.is_blind and job.solver_version != version:
+        raise ConflictError(
+            f"The job was played by version {job.solver_version} of the {job.player} player, and"
+            f" this release has {version}, which plays other games. Start a new job."
+        )
+
+
+def require_a_search(job: Job) -> None:
+    """A retry keeps the finished deals, which a blind player would now play otherwise."""
+    if job.is_blind:
+        raise ConflictError(
+            "A blind player finishes every deal, so there is nothing to retry. Start a new job to"
+            " give it a larger budget."
+        )
