@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from winnable.errors import InputError
-from winnable.game.dealfiles import read_deals
+from winnable.game.dealfiles import read_decks
 from winnable.game.numbering import check_deal_range
 from winnable.game.variants import resolve_rules
 from winnable.jobs.difficulty import tries_won_at
@@ -101,9 +101,10 @@ def _plan_own_decks(request: JobRequest, terms: JobTerms) -> JobPlan:
         if getattr(request, name) != JobRequest.model_fields[name].default:
             raise InputError(f"The decks of a file are numbered from 1: leave out {name}.", name)
     try:
-        decks = read_deals(request.deal_file or "", terms.rules)
+        file = read_decks(request.deal_file or "", terms.rules)
     except InputError as error:
         raise InputError(str(error), "deal_file") from None
-    cards = b"".join(map(bytes, decks))
-    about = {"decks_sha256": hashlib.sha256(cards).hexdigest()}
-    return JobPlan(terms.model_copy(update=about), len(decks), cards)
+    cards = b"".join(map(bytes, file.decks))
+    about = {"decks_sha256": hashlib.sha256(cards).hexdigest(), "skipped": list(file.skipped)}
+    names = file.names if any(file.names) else ()
+    return JobPlan(terms.model_copy(update=about), len(file.decks), cards, names)
