@@ -52,7 +52,8 @@ export const post = (path, body, headers) =>
     headers: { "Content-Type": "application/json", ...headers },
   });
 
-export const remove = (path) => send(path, { method: "DELETE" }, () => null);
+/** `keepalive` lets the request outlive the page. */
+export const remove = (path) => send(path, { method: "DELETE", keepalive: true }, () => null);
 
 export const jobPath = (id) => `/jobs/${encodeURIComponent(id)}`;
 
@@ -81,6 +82,3 @@ async function refusal(response) {
   if (!detail) return new Problem(`The server answered ${status}.`, null, status >= 502 ? 0 : status);
   return new Problem(detail, field, status);
 }
-
-/** `keepalive` lets the request outlive the page. */
-export const remove = (path) => send(path, { method: "DELETE", keepalive: true }, () => null);
