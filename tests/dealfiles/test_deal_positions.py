@@ -10,7 +10,7 @@ from winnable.errors import InputError
 from winnable.game.cards import SUIT_SIZE, parse_card
 from winnable.game.dealfiles import POSITION_FORMATS, read_decks, read_start, write_position
 from winnable.game.notation import parse_moves
-from winnable.game.referee import Board, play_moves
+from winnable.game.referee import Board
 from winnable.game.rules import Rules
 from winnable.game.variants import VARIANTS
 
@@ -78,7 +78,8 @@ def test_columns_as_high_as_dealt_may_be_face_up(format):
     rules = Rules(columns=(1, 2), face_down=True, base="ace")
     layout = cards("5C 5S 4C")
     board = Board(rules, (*layout, *(card for card in range(52) if card not in layout)))
-    play_moves(board, parse_moves("4C>1 4C>2"))
+    for move in parse_moves("4C>1 4C>2"):
+        board.play(move)
     assert read_start(write_position(board, format), rules).board.hidden == [0, 0]
 
 

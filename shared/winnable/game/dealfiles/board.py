@@ -55,6 +55,7 @@ _LONE_DASH = re.compile(r'(?<![^\s,;"])-(?![^\s,;"])')
 _WHOLE_TALON = re.compile(r"(?<=:)(\W*)==>(.*)<==(?=\W*$)")
 # Such marks would drop out as separators. Programs that use them list the free card first.
 _OTHER_MARK = re.compile(r"[CDHS♣♦♥♠][ ,;\t]+(?:[-*(\[]\w{2,3}\b|\w{2,3}\*)", re.IGNORECASE)
+_ANY_MARK = re.compile(r"[-*(\[]")
 _FACT = re.compile(
     r"REDEALS (?:MADE )?(?P<redeals>[0-9]{1,4})|BASE (?:RANK )?(?P<base>\w+)|FACE DOWN (?:NONE|0)"
 )
@@ -232,7 +233,7 @@ class _Draft:
         return Entry(layout, self._span, title=self.title)
 
     def _add_column(self, number: int, line: str, cards: bytes) -> None:
-        if _OTHER_MARK.search(line):
+        if _ANY_MARK.search(line) and _OTHER_MARK.search(line):
             raise fault(
                 (number, number),
                 "this column has marks that are not read, and may be listed from its free card. "

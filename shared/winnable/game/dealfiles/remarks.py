@@ -71,8 +71,6 @@ class Remarks:
 
     def skip_notes(self, number: int, words: list[str], *, may_be_moves: bool = False) -> None:
         """Pass over the words that follow the cards of a line."""
-        if not words:
-            return
         if not may_be_moves:
             check_no_moves(number, words, lone_deal=True)
             check_no_deal(number, words)
@@ -118,7 +116,7 @@ def moves_in_file(number: int) -> InputError:
 
 def check_no_deal(number: int, words: list[str]) -> None:
     """Refuse words that could be a deal in a form that is not read here."""
-    if len(words) == 1 and len(words[0]) <= MOST_ACCIDENTS:
+    if len(words) <= MOST_ACCIDENTS and sum(map(len, words)) < SUIT_SIZE:
         return
     span = (number, number)
     backward = [word for word in words if is_suit_first(word)]

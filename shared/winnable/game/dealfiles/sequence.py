@@ -99,7 +99,7 @@ class _Reader:
         if is_comment(words):
             self._skip(number, line, words)
             return b""
-        if max(map(len, words)) > DECK_SIZE or len(words) < DECK_SIZE:
+        if len(words) < DECK_SIZE:
             spelled = digits.spelled_out(number, line)
             if spelled != line:
                 line, words = spelled, words_of(spelled)
@@ -132,7 +132,7 @@ class _Reader:
             end = start
         words, cards = words[:start] + words[end:], cards[:start] + cards[end:]
         deck = longest_run(cards)
-        if len(deck) != DECK_SIZE or len(cards) - cards.count(NO_CARD) > 2 * DECK_SIZE - 1:
+        if len(deck) != DECK_SIZE or len(cards) - cards.count(NO_CARD) >= 2 * DECK_SIZE:
             return b""
         self.stream.close()  # a row begins, so the deal above must have ended
         first = cards.index(deck)
@@ -141,7 +141,7 @@ class _Reader:
         elif first and self._header.name is None:
             self._set_name(number, _before_word(line, first))
             words, first = words[first:], 0
-        for notes in (words[:first], without_comment(words[first:])[DECK_SIZE:]):
+        if notes := words[:first] + without_comment(words[first + DECK_SIZE - 1 :])[1:]:
             self._remarks.skip_notes(number, notes, may_be_moves=self._header.has_verdicts)
         return deck
 

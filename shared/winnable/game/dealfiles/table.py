@@ -57,6 +57,8 @@ def has_empty_cell(line: str) -> bool:
 
 def read_header(number: int, line: str, rules: Rules) -> Header | None:
     """The header that a line is, if it is one. Raises `InputError` if it cannot be obeyed."""
+    if len(line) < DECK_SIZE and not any(sign in line for sign in _SIGNS):
+        return None
     cells = [" ".join(words_of(cell.lstrip("# "))) for cell in cells_of(line)]
     parts = [(_PARTS[cell[1]], int(cell[2] or 0)) for cell in map(_PART.fullmatch, cells) if cell]
     if len({part for part, _ in parts}) > 1:
