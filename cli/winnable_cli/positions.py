@@ -46,7 +46,10 @@ def describe_findings(request: StartRequest, game: PlayedGame, found: Solve | Re
         played = found.won_until or 0
         start, line = play_moves(game.start, game.moves[:played]), found.winning_line
         moves = _numbered(start, line, played + 1, in_pysolfc) if found.verdict != "won" else []
-        return [*_review(found), *(["", "A win from there:", *moves] if moves else [])]
+        return [
+            *_review(found),
+            *(["", f"A win from move {played + 1} on:", *moves] if moves else []),
+        ]
     moves = _numbered(game.end, found.moves, len(game.moves) + 1, in_pysolfc)
     notes = [AUTOMATIC] if any("automatic" in line for line in moves) else []
     verdict = _blind_verdict(found) if found.is_blind else _verdict(found)

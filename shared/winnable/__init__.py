@@ -31,6 +31,7 @@ _MODULES = {
     "Manifest": "results.manifest",
     "NotFoundError": "errors",
     "Rules": "game.rules",
+    "Position": "library.position",
     "Review": "jobs.solves",
     "Solve": "jobs.solves",
     "UnavailableError": "errors",
@@ -57,6 +58,7 @@ __all__ = [
     "Local",
     "Manifest",
     "NotFoundError",
+    "Position",
     "Review",
     "Rules",
     "Solve",
@@ -81,6 +83,7 @@ if TYPE_CHECKING:
     from winnable.jobs.solves import Review, Solve
     from winnable.library.client import Client
     from winnable.library.local.machine import Local
+    from winnable.library.position import Position
     from winnable.library.runner import DealResult
     from winnable.library.shortcuts import review, run, solve, variants
     from winnable.results.compare import Comparison

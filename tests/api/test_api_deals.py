@@ -54,7 +54,7 @@ def test_a_deal_is_the_same_in_every_form(api):
     deal = read_deal(api, deal=5)
     assert deal["cards"] == cards_of(5)
     assert read_deal(api, cards=deal["cards"]) == deal
-    assert set(deal["formats"]) == {"sequence", "quagnes", "board", "solvitaire"}
+    assert set(deal["formats"]) == {"sequence", "quagnes", "board", "solvitaire", "digits"}
     for text in deal["formats"].values():
         assert read_deal(api, text=text) == deal
         assert read_deal(api, file_base64=base64.b64encode(text.encode("utf-16")).decode()) == deal

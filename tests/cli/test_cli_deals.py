@@ -52,7 +52,8 @@ def test_a_file_is_shown_back_as_it_was_read(name):
     assert winnable("solve", "agnes", DEAL_FILES / name).out.startswith(LAYOUT)
     result = winnable("solve", "agnes", DEAL_FILES / name, "--json")
     assert result.json["cards"] == CARDS
-    assert result.err == LAYOUT
+    assert result.err.endswith(LAYOUT)
+    assert ("taken as a title" in result.err) == (name == "sequence-typed.txt")
 
 
 def test_cards_are_read_as_typed():

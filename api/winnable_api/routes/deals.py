@@ -4,7 +4,7 @@ from flask import Response
 from pydantic import Field
 
 from winnable.game.cards import deck_names
-from winnable.game.dealfiles import write_deal
+from winnable.game.dealfiles import write_position
 from winnable.game.numbering import Numbering
 from winnable.game.referee import Board
 from winnable.game.rules import Rules
@@ -100,7 +100,7 @@ def play(body: DealRequest) -> Response:
         **dict(_deal(body.variant, game)),
         deal=body.deal,
         numbering=None if body.deal is None else body.numbering,
-        start=write_deal(game.deck or (), game.start.rules, "board"),
+        start=write_position(game.start, "board"),
         after=list(map(str, game.moves)),
         layouts=[_shown(game.start), *(_shown(step.board, step.automatic) for step in line)],
         legal_moves=list(map(str, game.end.legal_moves())),

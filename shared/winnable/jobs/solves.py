@@ -8,7 +8,14 @@ from pydantic import ConfigDict, Field, model_validator
 
 from winnable.errors import InputError
 from winnable.game.cards import Deck, deck_names, parse_deck
-from winnable.game.dealfiles import FORMATS, read_deal, write_deal
+from winnable.game.dealfiles import (
+    FORMATS,
+    POSITION_FORMATS,
+    Start,
+    read_start,
+    write_deal,
+    write_position,
+)
 from winnable.game.notation import parse_moves
 from winnable.game.numbering import Numbering, numbered_deck
 from winnable.game.referee import Board, Move, play_moves
@@ -168,11 +175,13 @@ class PlayedGame:
     @property
     def formats(self) -> tuple[str, ...]:
         """Those that can hold the last position."""
-        return FORMATS if self.deck and not self.moves else ()
+        return FORMATS if self.deck and not self.moves else POSITION_FORMATS
 
     def text(self, format: str) -> str:
         """The last position as a file."""
-        return write_deal(self.deck or (), self.start.rules, format)
+        if self.deck and not self.moves:
+            return write_deal(self.deck, self.start.rules, format)
+        return write_position(self.end, format)
 
 
 def plan_game(request: DealRequest | ReviewRequest) -> PlayedGame:
@@ -180,13 +189,14 @@ def plan_game(request: DealRequest | ReviewRequest) -> PlayedGame:
     rules = resolve_rules(request.variant, request.rules)
     given = require_one_of(request, "deal", "cards", "text", "file_base64")
     try:
-        deck = _read_start(request, rules)
+        start = _read_start(request, rules)
     except InputError as error:
         raise InputError(str(error), "numbering" if error.field == "numbering" else given) from None
-    start, field = Board(rules, deck), "after" if isinstance(request, DealRequest) else "moves"
+    field = "after" if isinstance(request, DealRequest) else "moves"
     try:
         moves = parse_moves(getattr(request, field))
-        return PlayedGame(start, deck, moves, play_moves(start, moves))
+        end = play_moves(start.board, moves)
+        return PlayedGame(start.board, start.deck, moves, end, start.name, start.skipped)
     except InputError as error:
         raise type(error)(str(error), field) from None
 
@@ -216,15 +226,17 @@ def plan_solve(request: SolveRequest | ReviewRequest) -> SolveSpec:
     )
 
 
-def _read_start(request: StartRequest, rules: Rules) -> Deck:
-    if request.deal is not None:
-        return numbered_deck(request.deal, rules, request.numbering)
-    if request.cards is not None:
-        return parse_deck(request.cards)
+def _read_start(request: StartRequest, rules: Rules) -> Start:
     if request.text is not None:
-        return read_deal(request.text, rules)
-    try:
-        data = base64.b64decode(request.file_base64 or "", validate=True)
-    except ValueError:
-        raise InputError("file_base64 is not valid base64.") from None
-    return read_deal(data, rules)
+        return read_start(request.text, rules)
+    if request.file_base64 is not None:
+        try:
+            data = base64.b64decode(request.file_base64, validate=True)
+        except ValueError:
+            raise InputError("file_base64 is not valid base64.") from None
+        return read_start(data, rules)
+    if request.deal is None:
+        deck = parse_deck(request.cards or ())
+    else:
+        deck = numbered_deck(request.deal, rules, request.numbering)
+    return Start(Board(rules, deck), deck, name=None, skipped=())
