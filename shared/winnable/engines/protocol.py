@@ -59,6 +59,9 @@ class Engine:
     version: str
     """Changes whenever the search does, since that can change which deals fit a budget."""
     solver_path: str
+    carries_on: tuple[str, ...] = ()
+    """Earlier versions whose jobs it may go on with, oldest first. A proved verdict is a fact, but
+    a blind player's result depends on the version."""
 
     @property
     def solver(self) -> type[Solver]:
