@@ -155,6 +155,8 @@ class Job(JobTerms, Answer):
     """With `tries`, how many of the finished deals won none of them, one, two and so on."""
     retrying: int = 0
     """Unknown deals that a retry has yet to try at `max_nodes`."""
+    previous_max_nodes: int | None = None
+    """The budget that those deals have had."""
     crashed: int = 0
     """Deals that crashed every worker that tried them. They are among the unknown."""
     crashed_deals: list[DealNumber] = Field(default_factory=list)

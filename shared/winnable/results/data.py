@@ -20,6 +20,8 @@ class JobData:
     decks: bytes | None = field(default=None, repr=False)
     names: Sequence[str] = field(default=(), repr=False)
     """One for each own deck, which may be "", or none at all."""
+    hardest: tuple[int, int] | None = None
+    """The offset of the deal that took the most nodes, and how many."""
 
     @property
     def deals(self) -> Deals:
