@@ -214,5 +214,6 @@ def test_an_unknown_format_is_refused_with_the_known_ones():
 
 def test_the_examples_in_the_docs_are_this_deal():
     page = (Path(__file__).parents[2] / "docs" / "deal-files.md").read_text(encoding="utf-8")
-    examples = [block.partition("\n")[2] for block in page.split("```")[1::2]]
-    assert [read_start(example, AGNES).deck for example in examples] == [DECK] * 3
+    *examples, ending = [block.partition("\n")[2] for block in page.split("```")[1::2]]
+    assert [read_start(example, AGNES).deck for example in examples] == [DECK] * 4
+    assert read_start(ending, VARIANTS["klondike-vegas"].rules).board.redeals_left == 0

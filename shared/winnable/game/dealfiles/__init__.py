@@ -96,7 +96,7 @@ def read_decks(data: bytes | str, rules: Rules) -> DeckFile:
         names.append(entry.name)
         titles.append(entry.name or entry.title)
     # Unless every deal has one, a title may be the whole file's, or a note on the deal above.
-    return DeckFile(decks, titles if all(titles) else names, remarks.skipped())
+    return DeckFile(decks, titles if all(titles) else names, remarks.close())
 
 
 def read_start(data: bytes | str, rules: Rules) -> Start:
@@ -111,7 +111,7 @@ def read_start(data: bytes | str, rules: Rules) -> Start:
             f"The text holds {len(starts):,} deals, where one is wanted. "
             "Keep one, or run a job over the file to solve them all."
         )
-    return Start(*starts[0], remarks.skipped())
+    return Start(*starts[0], remarks.close())
 
 
 def read_deals(data: bytes | str, rules: Rules) -> list[Deck]:

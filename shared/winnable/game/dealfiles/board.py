@@ -183,7 +183,7 @@ class _Draft:
         if words[0] not in ("BASE", "FACE", "REDEALS", "PASS", "PASSES"):
             return False
         fact = _FACT.fullmatch(text := " ".join(words))
-        if not fact and words[0] not in ("BASE", "FACE"):
+        if not fact and words[0] not in ("BASE", "FACE") and any(map(str.isdecimal, words)):
             message = f"{quoted(text)} is not read. Give the redeals made, as in 'Redeals: 1'."
             raise fault((number, number), message)
         if not fact or (fact["base"] and parse_rank(fact["base"]) is None):

@@ -7,6 +7,8 @@ from winnable.game.dealfiles.faults import Span
 from winnable.game.dealfiles.piles import Piles
 
 MAX_NAME_LENGTH = 200
+# Emoji and some scripts are spelled with these.
+_JOINERS = "\u200c\u200d"
 
 
 class Entry(NamedTuple):
@@ -21,4 +23,6 @@ class Entry(NamedTuple):
 def as_name(text: str) -> str:
     """Text from the file as one short line that can be printed."""
     name = " ".join(text.split())[:MAX_NAME_LENGTH]
-    return name if name.isprintable() else "".join(filter(str.isprintable, name))
+    if name.isprintable():
+        return name
+    return "".join(sign for sign in name if sign.isprintable() or sign in _JOINERS)

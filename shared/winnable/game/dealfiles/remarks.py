@@ -29,7 +29,11 @@ _MOVE = r"(?<![<\w])(?:10|[2-9ATJQK])[CDHS♣♦♥♠] ?(?:>|→|TO) ?(?:F|\d\d
 _MOVES = re.compile(
     rf"{_MOVE}|\bDEAL (?:\d+ )?(?:RE)?DEAL\b|^(?:\d+|MOVES?|AFTER|THEN) (?:RE)?DEAL(?:$| TURNS)"
 )
+_WORDS_OF_PLAY = {"DEAL", "REDEAL", "DRAW", "MOVE", "MOVES", *CARDS} - {"AS"}
+# A code fence, and the line that tells Excel the separator.
+_NO_NAMES = ("```", "sep=")
 _PADDING = " \t,;"
+_MOVES_ADVICE = "Give moves with --after on the command line, or `after` in Python and the API."
 _AS_COMMENT = "If it is a remark, begin its line with '# '."
 
 
@@ -41,6 +45,7 @@ class Remarks:
         self._unsaid = 0
         self._after_a_deal = False
         self._title = ""
+        self._needs_a_deal = 0  # a line that is a title only if a deal follows
         self._lines = 0  # since the last deal, with comments
         self._titles: list[int] = []  # likewise, without them
 
@@ -58,7 +63,10 @@ class Remarks:
             check_no_deal(number, words)
             self.note(f"Line {number} was taken as a title: {quoted(text)}.")
             self._titles.append(number)
-        self._title = as_name(text.removesuffix(":"))
+            if not _WORDS_OF_PLAY.isdisjoint(words):
+                self._needs_a_deal = self._needs_a_deal or number
+        if not text.startswith(_NO_NAMES):
+            self._title = as_name(text.removesuffix(":"))
         self._lines += 1
         if len(self._titles) == DECK_SIZE - 1:
             raise fault(
@@ -85,16 +93,23 @@ class Remarks:
 
     def take_title(self) -> str:
         """The last title above a deal that has now been found, or ""."""
-        title, self._title, self._lines, self._after_a_deal = self._title, "", 0, True
+        title, self._lines, self._after_a_deal = self._title, 0, True
+        self.drop_title()
         self._titles.clear()
         return title
 
     def drop_title(self) -> None:
         """Keep the last title from naming the next deal."""
-        self._title = ""
+        self._title, self._needs_a_deal = "", 0
 
-    def skipped(self) -> tuple[str, ...]:
-        """A few short sentences, however long the file."""
+    def close(self) -> tuple[str, ...]:
+        """At the end of a file of any length, a few short sentences on what was skipped."""
+        if self._needs_a_deal:
+            raise fault(
+                (self._needs_a_deal, self._needs_a_deal),
+                "this line could be moves, or a deal without its cards. "
+                f"{_MOVES_ADVICE} {_AS_COMMENT}",
+            )
         more = [f"Text was skipped in {counted(self._unsaid, 'more place')}."]
         return tuple(self._said + more if self._unsaid else self._said)
 
@@ -108,9 +123,7 @@ def check_no_moves(number: int, words: list[str], *, lone_deal: bool = False) ->
 def moves_in_file(number: int) -> InputError:
     """The error for moves beside a deal."""
     return fault(
-        (number, number),
-        "these are moves, and a deal file holds only cards. Give the moves on their own, "
-        "with --after on the command line or `after` in Python and the API.",
+        (number, number), f"these are moves, and a deal file holds only cards. {_MOVES_ADVICE}"
     )
 
 
@@ -141,6 +154,8 @@ def check_no_deal(number: int, words: list[str]) -> None:
 
 def row_without_deal(number: int, line: str) -> InputError:
     """The error for a row of a table that has a name and no deal."""
+    if line.count('"') % 2:
+        return fault((number, number), "a cell of this row has a line break. Keep it to one line.")
     return fault(
         (number, number),
         f"the row {quoted(line.strip(_PADDING))} holds no deal. "

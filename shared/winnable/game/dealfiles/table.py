@@ -20,7 +20,7 @@ _NUMBERED = re.compile(r"([^\s\d]*) ?(\d{1,2})(?:ST|ND|RD|TH)?(?!\S)")
 _BASE, _TABLEAU, _RESERVE, _STOCK, _OTHER = range(5)
 _PARTS = {
     **dict.fromkeys(["BASE", "FOUNDATION"], _BASE),
-    "TABLEAU": _TABLEAU,
+    **dict.fromkeys(["TABLEAU", "CARD", "DECK"], _TABLEAU),
     "RESERVE": _RESERVE,
     **dict.fromkeys(["STOCK", "TALON"], _STOCK),
     **dict.fromkeys(["COLUMN", "COL", "PILE", "WASTE"], _OTHER),
@@ -80,7 +80,7 @@ def _order_of_parts(number: int, parts: list[tuple[int, int]], rules: Rules) -> 
     if sizes[_BASE] == base_cards(rules) and not sizes[_OTHER] and len(set(parts)) == len(parts):
         if len(parts) == DECK_SIZE and sizes[_TABLEAU] == sum(rules.columns):
             return sorted(range(DECK_SIZE), key=parts.__getitem__)
-        if len(parts) == len(sizes) and parts == sorted(parts):
+        if parts == sorted(parts) and (len(parts) == len(sizes) or max(sizes) == _TABLEAU):
             return list(range(DECK_SIZE))
     raise fault(
         (number, number),
