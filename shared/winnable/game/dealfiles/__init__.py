@@ -31,8 +31,6 @@ __all__ = [
     "DeckFile",
     "Format",
     "Start",
-    "read_deal",
-    "read_deals",
     "read_decks",
     "read_start",
     "write_deal",
@@ -112,16 +110,6 @@ def read_start(data: bytes | str, rules: Rules) -> Start:
             "Keep one, or run a job over the file to solve them all."
         )
     return Start(*starts[0], remarks.close())
-
-
-def read_deals(data: bytes | str, rules: Rules) -> list[Deck]:
-    """The decks alone of `read_decks`."""
-    return read_decks(data, rules).decks
-
-
-def read_deal(data: bytes | str, rules: Rules) -> Deck:
-    """The deck alone of `read_start`."""
-    return read_start(data, rules).deck or read_deals(data, rules)[0]
 
 
 def write_deal(deck: Deck, rules: Rules, format: str) -> str:
