@@ -24,9 +24,13 @@ def service(tmp_path_factory):
         yield fleet
 
 
+def chromium_program():
+    return next(filter(None, map(shutil.which, PROGRAMS)), None) or pytest.skip("needs chromium")
+
+
 @pytest.fixture(scope="package")
 def browser():
-    program = next(filter(None, map(shutil.which, PROGRAMS)), None) or pytest.skip("needs chromium")
+    program = chromium_program()
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=program, args=FLAGS)
 

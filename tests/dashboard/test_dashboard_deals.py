@@ -17,6 +17,7 @@ from dashboard.browsing import (
     piles_on,
     piles_shown,
 )
+from dashboard.playing import LOST_DEAL, WON_DEAL
 from support.waiting import wait_until
 from winnable.game.cards import parse_deck
 from winnable.game.dealfiles import FORMATS, MAX_DEAL_BYTES, write_deal
@@ -28,9 +29,6 @@ from winnable.jobs.solves import SolveRequest
 
 AGNES = Rules()
 SAMPLE = parse_deck((SAMPLES / "sequence.txt").read_text().split())
-
-# Known answers for agnes.
-WON_DEAL, LOST_DEAL = 5, 2
 
 # As one string, which Playwright hands over far faster than thousands of lists.
 VISIT = f"""(steps) => JSON.stringify(steps.map((step) => {{

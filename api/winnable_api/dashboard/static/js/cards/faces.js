@@ -5,6 +5,9 @@ import { html, svg } from "../lib/dom.js";
 export const WIDTH = 100;
 export const HEIGHT = 138;
 
+/** Stands for a card that a board does not give, or that the player may not see. */
+export const UNKNOWN = "??";
+
 export const SUITS = { C: "clubs", D: "diamonds", H: "hearts", S: "spades" };
 
 const RANKS = { A: "ace", T: "10", J: "jack", Q: "queen", K: "king" };
@@ -12,29 +15,40 @@ const RANKS = { A: "ace", T: "10", J: "jack", Q: "queen", K: "king" };
 const rankOf = ([rank]) => (rank === "T" ? "10" : rank);
 const colorOf = ([, suit]) => ("DH".includes(suit) ? "red" : "black");
 
-export const cardWords = ([rank, suit]) => `${RANKS[rank] ?? rank} of ${SUITS[suit]}`;
+export const cardWords = (card) =>
+  card === UNKNOWN ? "unknown card" : `${RANKS[card[0]] ?? card[0]} of ${SUITS[card[1]]}`;
 
 export const suitShape = (suit, x, y, size) =>
   svg("use", { href: `#suit-${suit}`, x, y, width: size, height: size });
 
 export function cardName(card) {
   return html("span.card-name", { class: colorOf(card), role: "img", "aria-label": cardWords(card) },
-    rankOf(card), svg("svg", { viewBox: "0 0 1 1" }, suitShape(card[1], 0, 0, 1)));
+    card === UNKNOWN ? card : [rankOf(card), svg("svg", { viewBox: "0 0 1 1" }, suitShape(card[1], 0, 0, 1))]);
 }
 
-/** Both sides of a card. Play is thoughtful, so a card that is face down still shows its name. */
-export function drawCard(card) {
-  const suit = card[1];
-  return svg("g.card", { class: colorOf(card), "data-card": card },
+/** Draws both sides of a card in a group. A card that is known shows its name on its back too. */
+export function paintCard(group, card) {
+  const known = card !== UNKNOWN;
+  group.dataset.card = card;
+  group.classList.toggle("red", colorOf(card) === "red");
+  group.replaceChildren(
     svg("rect.blank", { width: WIDTH, height: HEIGHT, rx: 9 }),
-    svg("g.face",
-      svg("text.rank", { x: 8, y: 27 }, rankOf(card)),
-      suitShape(suit, 68, 5, 24),
-      "JQK".includes(card[0]) ? court(suit) : suitShape(suit, 21, 54, 58)),
+    svg("g.face", known ? face(card) : svg("text.rank", { x: 8, y: 27 }, card)),
     svg("g.back",
       ["ground", "lattice"].map((layer) =>
         svg("rect", { class: layer, x: 4, y: 4, width: WIDTH - 8, height: HEIGHT - 8, rx: 6 })),
-      svg("g.peek", svg("text", { x: 11, y: 24 }, rankOf(card)), suitShape(suit, 70, 8, 17))));
+      known && svg("g.name", svg("text", { x: 11, y: 24 }, rankOf(card)), suitShape(card[1], 70, 8, 17))));
+}
+
+/** The suit in the margin is for a card that is covered from the right. */
+function face(card) {
+  const [rank, suit] = card;
+  return [
+    svg("text.rank", { x: 8, y: 27 }, rankOf(card)),
+    suitShape(suit, 68, 5, 24),
+    svg("g.middle", "JQK".includes(rank) ? court(suit) : suitShape(suit, 21, 54, 58)),
+    svg("g.margin", suitShape(suit, 7, 35, 24)),
+  ];
 }
 
 function court(suit) {

@@ -1,4 +1,4 @@
-// Where each pile and card lies. The table keeps one size through a whole solution.
+// Where each pile and card lies. The table keeps one size through a whole line of moves.
 //
 //   wide:    stock  reserves  foundation      narrow:   stock  waste  foundations
 //            waste  columns   foundation                reserves
@@ -13,24 +13,28 @@ const ROW = LABEL + HEIGHT + 10;
 // How much of a covered card shows: as much as there is room for, but always its name.
 const FAN = 38;
 const TIGHTEST_FAN = 30;
+
+// Columns have room for this many covered cards from the start, so that play seldom resizes the table.
 const ROOMY_PILE = 10;
+
+// Of the cards that a deal turns onto the waste, this many are spread out.
+const WASTE_FAN = 3;
 
 // A narrow table has room above the columns for the stock, the waste and the foundations.
 const NARROW_SLOTS = 6;
 
 /** The table's size and its piles. A pile has a `name`, a corner, a `label` and a fan. */
-export function planTable(positions, rules, narrow) {
+export function planTable(layouts, rules, narrow) {
   const count = rules.columns.length;
-  const slots = Math.max(count, narrow ? NARROW_SLOTS : 4);
+  const slots = Math.max(count, narrow ? NARROW_SLOTS + (rules.draw > 1) : 4);
   const margin = narrow ? 0 : ACROSS + 24;
   const width = 2 * margin + slots * ACROSS - (ACROSS - WIDTH);
   const piles = narrow ? topRow(rules, width) : sides(rules, width);
   let top = LABEL + (narrow ? ROW : 0);
 
   for (const kind of rules.stock === "reserve" ? ["reserves", "columns"] : ["columns"]) {
-    const longest = Math.max(1, ...positions.flatMap((each) => each[kind].map((pile) => pile.length)));
-    const covered = longest - 1;
-    const room = kind === "columns" ? Math.min(covered, ROOMY_PILE) * FAN : 0;
+    const covered = Math.max(1, ...layouts.flatMap((each) => each[kind].map((pile) => pile.length))) - 1;
+    const room = kind === "columns" ? ROOMY_PILE * FAN : Math.ceil(layouts[0].stock.length / count) * TIGHTEST_FAN;
     const depth = Math.max(room, covered * TIGHTEST_FAN);
     for (let index = 0; index < count; index++) {
       piles.push({
@@ -39,8 +43,8 @@ export function planTable(positions, rules, narrow) {
         x: margin + (index + (slots - count) / 2) * ACROSS,
         y: top,
         depth,
-        cards: (position) => position[kind][index],
-        hidden: (position) => (kind === "columns" ? position.hidden[index] : 0),
+        cards: (layout) => layout[kind][index],
+        hidden: (layout) => (kind === "columns" ? layout.hidden[index] : 0),
       });
     }
     top += ROW + depth;
@@ -49,20 +53,44 @@ export function planTable(positions, rules, narrow) {
   return { width, height, piles };
 }
 
-/** Every card's place in a position, from the bottom of each pile to its top. */
-export function placeCards({ piles }, position) {
+/** Every card's place in a layout, from the bottom of each pile to its top. */
+export function placeCards({ piles }, layout) {
   return piles.flatMap((pile) => {
-    const cards = pile.cards(position);
-    const fan = Math.min(FAN, (pile.depth ?? 0) / Math.max(cards.length - 1, 1));
-    const hidden = pile.hidden?.(position) ?? 0;
-    return cards.map((card, height) =>
-      ({ card, pile: pile.name, height, x: pile.x, y: pile.y + height * fan, down: height < hidden }));
+    const cards = pile.cards(layout);
+    const hidden = pile.hidden?.(layout) ?? 0;
+    return cards.map((card, height) => ({
+      card,
+      pile: pile.name,
+      height,
+      ...cornerOf(pile, height, cards.length),
+      down: height < hidden,
+      sideways: Boolean(pile.sideways) && height < cards.length - 1,
+    }));
   });
+}
+
+/** The corner of a pile's top card, or of its empty place. */
+export function topOf(pile, layout) {
+  const size = Math.max(pile.cards(layout).length, 1);
+  return cornerOf(pile, size - 1, size);
+}
+
+/** How much of a rectangle lies over a pile and the room for its fan. */
+export function overlap(pile, { x, y, width, height }) {
+  const shared = (from, length, otherFrom, otherLength) =>
+    Math.max(0, Math.min(from + length, otherFrom + otherLength) - Math.max(from, otherFrom));
+  return shared(x, width, pile.x, WIDTH) * shared(y, height, pile.y, HEIGHT + (pile.depth ?? 0));
+}
+
+function cornerOf({ x, y, depth = 0, spread, sideways }, height, size) {
+  if (!spread) return { x, y: y + height * Math.min(FAN, depth / Math.max(size - 1, 1)) };
+  const offset = FAN * Math.max(0, height - Math.max(0, size - spread));
+  return sideways ? { x: x + offset, y } : { x, y: y + offset };
 }
 
 function topRow(rules, width) {
   const corner = (index) => ({ x: width - WIDTH - (3 - index) * ACROSS, y: LABEL });
-  return [...stockAndWaste(rules, { x: ACROSS, y: LABEL }), ...foundations(corner)];
+  return [...stockAndWaste(rules, { x: ACROSS, y: LABEL, sideways: true }), ...foundations(corner)];
 }
 
 function sides(rules, width) {
@@ -70,16 +98,22 @@ function sides(rules, width) {
   return [...stockAndWaste(rules, { x: 0, y: LABEL + ROW }), ...foundations(corner)];
 }
 
-function stockAndWaste(rules, wasteCorner) {
+function stockAndWaste(rules, wastePlace) {
   const stock = {
     name: "stock",
     label: "Stock",
     x: 0,
     y: LABEL,
-    cards: (position) => position.stock.toReversed(),
+    cards: (layout) => layout.stock.toReversed(),
     hidden: () => Infinity,
   };
-  const waste = { name: "waste", label: "Waste", ...wasteCorner, cards: (position) => position.waste };
+  const waste = {
+    name: "waste",
+    label: "Waste",
+    ...wastePlace,
+    spread: Math.min(rules.draw, WASTE_FAN),
+    cards: (layout) => layout.waste,
+  };
   return rules.stock === "waste" ? [stock, waste] : [stock];
 }
 
@@ -89,6 +123,6 @@ function foundations(corner) {
     label: index ? "" : "Foundations",
     suit,
     ...corner(index),
-    cards: (position) => position.foundations[suit],
+    cards: (layout) => layout.foundations[suit],
   }));
 }

@@ -1,98 +1,197 @@
-// Draws a position, and slides the cards from one position to the next.
+// Draws a layout, and slides the cards from one layout to the next.
 
-import { byId, fill, html, svg } from "../lib/dom.js";
-import { cardName, cardWords, drawCard, HEIGHT, suitShape, WIDTH } from "./faces.js";
-import { placeCards, planTable } from "./geometry.js";
-import { cardsHome, dealtPiles } from "./positions.js";
+import { byId, fill, svg } from "../lib/dom.js";
+import { HEIGHT, paintCard, suitShape, UNKNOWN, WIDTH } from "./faces.js";
+import { overlap, placeCards, planTable, topOf } from "./geometry.js";
+import { isStock } from "./moves.js";
+import { cardsHome, layoutWords, passesLeft, stockInOrder } from "./summary.js";
+
+export const SLIDE_MS = 220;
+
+const CARD = { width: WIDTH, height: HEIGHT, rx: 9 };
 
 const narrow = matchMedia("(max-width: 44rem)");
 const calm = matchMedia("(prefers-reduced-motion: reduce)");
 
+/** Unknown cards are told apart by where they lie. */
+const keyOf = ({ card, pile, height }) => (card === UNKNOWN ? `${pile} ${height}` : card);
+
+const translation = ({ x, y }) => `translate(${Math.round(x)}px, ${Math.round(y)}px)`;
+
 export class Table {
-  #root = byId("table");
-  #places = svg("g");
+  root = byId("table");
+  #outlines = svg("g");
   #pack = svg("g");
-  #cards;
+  #marks = svg("g.marks");
+  #elements = new Map();
   #rules;
-  #positions;
-  #position;
+  #sight = { hidden: false, peek: false };
+  #layouts;
+  #step;
   #plan;
+  #places;
 
-  constructor({ cards, rules }) {
-    this.#cards = new Map(cards.map((card) => [card, drawCard(card)]));
+  /** `rules` has every option. */
+  constructor(rules) {
     this.#rules = rules;
-    this.#root.replaceChildren(this.#places, this.#pack);
-    narrow.addEventListener("change", () => this.#layOut());
+    this.root.replaceChildren(this.#outlines, this.#pack, this.#marks);
+    narrow.addEventListener("change", () => this.#layouts && this.load(this.#layouts, this.#step, 0));
   }
 
-  /** Makes room for all of these positions, and shows the first. */
-  load(positions) {
-    this.#positions = positions;
-    [this.#position] = positions;
-    this.#layOut();
+  /** Whether the player sees the `hidden` cards, and if not, whether they may `peek`. */
+  set sight(sight) {
+    if (sight.hidden === this.#sight.hidden && sight.peek === this.#sight.peek) return;
+    this.#sight = sight;
+    if (this.#layouts) this.show(this.#step, 0);
   }
 
-  show(position, slideMs = 0) {
-    this.#position = position;
+  /** Makes room for all of these layouts, and shows one. */
+  load(layouts, step, slideMs = SLIDE_MS) {
+    this.#layouts = layouts;
+    this.#plan = planTable(layouts, this.#rules, narrow.matches);
+    this.root.setAttribute("viewBox", `0 0 ${this.#plan.width} ${this.#plan.height}`);
+    this.root.classList.toggle("narrow", narrow.matches);
+    fill(this.#outlines, this.#plan.piles.map(drawOutline));
+    this.show(step, slideMs);
+  }
+
+  show(step, slideMs = SLIDE_MS) {
+    this.#step = step;
+    const layout = this.#layouts[step];
+    this.#places = placeCards(this.#plan, layout);
+    const before = placeCards(this.#plan, this.#layouts[step - 1] ?? layout);
+    const pileBefore = new Map(before.map((place) => [keyOf(place), place.pile]));
     const disturbed = new Set();
-    for (const place of placeCards(this.#plan, position)) {
-      const element = this.#cards.get(place.card);
+    for (const place of this.#places) {
+      const element = this.#elementAt(place);
       const { pile, height } = element.dataset;
       // Only a card that has moved is painted anew, last, and with it all that lie on it.
       if (pile !== place.pile || Number(height) !== place.height) disturbed.add(place.pile);
       if (disturbed.has(place.pile)) this.#pack.append(element);
-      this.#put(element, place, calm.matches ? 0 : slideMs);
+      element.classList.toggle("moved", pileBefore.get(keyOf(place)) !== place.pile);
+      this.#put(element, place, slideMs);
     }
-    this.#root.ariaLabel = positionWords(position);
-    fill(byId("home"), `${cardsHome(position)} of 52 home`);
-    fill(byId("stock"), stockInOrder(position, this.#rules));
+    this.#dropStrays();
+    this.mark();
+    this.root.classList.toggle("redeals", layout.redeals_left !== 0 && layout.waste.length > 0);
+    this.root.ariaLabel = layoutWords(layout, this.#sight);
+    fill(byId("home"), cardsHome(layout));
+    fill(byId("passes"), passesLeft(layout, this.#rules));
+    fill(byId("stock"), stockInOrder(layout, this.#sight));
   }
 
-  #layOut() {
-    this.#plan = planTable(this.#positions, this.#rules, narrow.matches);
-    this.#root.setAttribute("viewBox", `0 0 ${this.#plan.width} ${this.#plan.height}`);
-    this.#root.classList.toggle("narrow", narrow.matches);
-    fill(this.#places, this.#plan.piles.map(drawPlace));
-    this.show(this.#position);
+  /** Marks the cards that can move, the one that is held, the piles that it may go to, and one of those. */
+  mark({ movable = [], held = null, targets = [], aim = null } = {}) {
+    const lifted = this.#runFrom(held);
+    for (const place of this.#places) {
+      const { classList } = this.#elementAt(place);
+      classList.toggle("movable", movable.includes(place.card));
+      classList.toggle("held", lifted.includes(place));
+    }
+    this.root.classList.toggle("choosing", targets.length > 0);
+    fill(this.#marks, this.#plan.piles.filter(({ name }) => targets.includes(name)).map((pile) => {
+      const corner = topOf(pile, this.#layouts[this.#step]);
+      const isAim = pile.name === aim;
+      return [
+        svg("rect.target", { class: isAim ? "aim" : null, "data-pile": pile.name, ...corner, ...CARD }),
+        isAim && held && drawArrow(lifted[0], corner),
+      ];
+    }));
   }
 
-  #put(element, { card, pile, height, x, y, down }, slideMs) {
-    const [from, to] = [element.style.transform, `translate(${x}px, ${Math.round(y)}px)`];
-    element.style.transform = to;
+  /** These cards in the order in which they lie, pile by pile. */
+  inOrder(cards) {
+    return this.#places.map(({ card }) => card).filter((card) => cards.includes(card));
+  }
+
+  /** Where a pointer is, in the table's units. */
+  pointOf({ clientX, clientY }) {
+    return new DOMPoint(clientX, clientY).matrixTransform(this.root.getScreenCTM().inverse());
+  }
+
+  /** The pile under a pointer, and the card if that is face up. Either may be missing. */
+  under(event) {
+    const element = event.target.closest(".card");
+    if (element) return { pile: element.dataset.pile, card: element.matches(".down") ? null : element.dataset.card };
+    const { x, y } = this.pointOf(event);
+    return { pile: this.#pilesUnder({ x, y, width: 1, height: 1 })[0], card: null };
+  }
+
+  /** Shifts a card and those on it from their places. Gives the piles under it, the nearest first. */
+  drag(card, dx, dy) {
+    const run = this.#runFrom(card);
+    const elements = run.map((place) => this.#elementAt(place));
+    // The others go beneath: to move the element under a finger would end the touch.
+    if (this.#pack.lastChild !== elements.at(-1)) {
+      this.#pack.prepend(...[...this.#pack.children].filter((element) => !elements.includes(element)));
+    }
+    run.forEach(({ x, y }, index) => (elements[index].style.transform = translation({ x: x + dx, y: y + dy })));
+    return this.#pilesUnder({ x: run[0].x + dx, y: run[0].y + dy, width: WIDTH, height: HEIGHT })
+      .filter((pile) => pile !== run[0].pile);
+  }
+
+  /** Slides dragged cards back to their places. */
+  settle() {
+    for (const place of this.#places) this.#put(this.#elementAt(place), place, SLIDE_MS);
+  }
+
+  #pilesUnder(box) {
+    return this.#plan.piles
+      .filter((pile) => overlap(pile, box))
+      .sort((one, other) => overlap(other, box) - overlap(one, box))
+      .map(({ name }) => name);
+  }
+
+  #runFrom(card) {
+    const head = this.#places.find((place) => place.card === card);
+    return head ? this.#places.filter(({ pile, height }) => pile === head.pile && height >= head.height) : [];
+  }
+
+  #elementAt(place) {
+    const key = keyOf(place);
+    if (!this.#elements.has(key)) this.#elements.set(key, svg("g.card"));
+    return this.#elements.get(key);
+  }
+
+  #dropStrays() {
+    const keys = new Set(this.#places.map(keyOf));
+    for (const [key, element] of this.#elements) {
+      if (keys.has(key)) continue;
+      element.remove();
+      this.#elements.delete(key);
+    }
+  }
+
+  #put(element, place, slideMs) {
+    const { card, pile, height, down, sideways } = place;
+    const seen = down && !this.#sight.hidden ? UNKNOWN : card;
+    if (element.dataset.card !== seen) paintCard(element, seen);
     Object.assign(element.dataset, { pile, height });
     element.classList.toggle("down", down);
-    element.classList.toggle("moved", this.#position.moved.includes(card));
-    if (slideMs && from !== to) {
+    element.classList.toggle("sideways", sideways);
+    const [from, to] = [element.style.transform, translation(place)];
+    element.style.transform = to;
+    if (slideMs && from && from !== to && !calm.matches) {
       element.animate({ transform: [from, to] }, { duration: slideMs, easing: "ease-out" });
     }
   }
 }
 
-function drawPlace({ x, y, label, suit }) {
+function drawOutline({ name, x, y, label, suit }) {
   return svg("g", { transform: `translate(${x} ${y})` },
-    svg("rect.place", { width: WIDTH, height: HEIGHT, rx: 9 }),
+    svg("rect.place", { "data-pile": name, ...CARD }),
     svg("text.place-label", { x: WIDTH / 2, y: -9 }, label),
-    suit && svg("g.place-suit", suitShape(suit, 26, 45, 48)));
+    suit && svg("g.place-suit", suitShape(suit, 26, 45, 48)),
+    isStock(name) && svg("use.redeal", { href: "#redeal", x: 24, y: 43, width: 52, height: 52 }));
 }
 
-/** The cards still to come, in the batches in which they are dealt. */
-function stockInOrder(position, rules) {
-  const { stock } = position;
-  const size = rules.stock === "waste" ? stock.length : dealtPiles(position, rules).length;
-  const batches = [];
-  for (let start = 0; start < stock.length; start += size) batches.push(stock.slice(start, start + size));
-  return [
-    html("small", stock.length ? "Stock, in order" : "The stock is empty."),
-    batches.map((batch) => html("span.batch", { "data-key": batch.at(-1) }, batch.map(cardName))),
-  ];
-}
-
-function positionWords({ columns, reserves, waste, foundations }) {
-  const list = (cards) => cards.map(cardWords).join(", ") || "empty";
-  return [
-    `Foundations: ${list(Object.values(foundations).flatMap((pile) => pile.slice(-1)))}`,
-    ...columns.map((pile, index) => `Column ${index + 1}: ${list(pile)}`),
-    ...reserves.map((pile, index) => `Reserve ${index + 1}: ${list(pile)}`),
-    ...(waste.length ? [`Waste: ${list(waste)}`] : []),
-  ].join(". ");
+/** From the name of one card to the middle of another. */
+function drawArrow(from, to) {
+  const [x, y] = [from.x + WIDTH / 2, from.y + 18];
+  const [dx, dy] = [to.x + WIDTH / 2 - x, to.y + HEIGHT / 2 - y];
+  const length = Math.hypot(dx, dy);
+  return svg("path.arrow", {
+    d: `M0 -4H${length - 26}V-14L${length} 0L${length - 26} 14V4H0Z`,
+    transform: `translate(${x} ${y}) rotate(${(Math.atan2(dy, dx) * 180) / Math.PI})`,
+  });
 }

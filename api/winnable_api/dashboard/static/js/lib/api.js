@@ -53,7 +53,10 @@ export const post = (path, body, headers) =>
   });
 
 /** `keepalive` lets the request outlive the page. */
-export const remove = (path) => send(path, { method: "DELETE", keepalive: true }, () => null);
+export const remove = (path, headers) => send(path, { method: "DELETE", headers, keepalive: true }, () => null);
+
+/** For the header `Idempotency-Key`. */
+export const randomKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
 
 export const jobPath = (id) => `/jobs/${encodeURIComponent(id)}`;
 

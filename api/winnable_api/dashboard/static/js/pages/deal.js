@@ -1,111 +1,105 @@
-// One deal: its cards, its verdict and its solution.
+// One deal: watch it being won, or play it.
 
-import { Player } from "../cards/player.js";
-import { positionsOf } from "../cards/positions.js";
-import { Table } from "../cards/table.js";
+import { Adviser, isBlind } from "../deal/adviser.js";
+import { offerFiles } from "../deal/files.js";
+import { Game } from "../deal/game.js";
+import { Viewer } from "../deal/viewer.js";
 import { get, jobPath, post } from "../lib/api.js";
-import { byId, fill, html, withCode } from "../lib/dom.js";
-import { compact, counted } from "../lib/format.js";
-import { eventually, limits, query, setTitle, solverVersion, subject } from "../lib/page.js";
-import { copyOnClick, save } from "../lib/transfer.js";
-import { gameName } from "../parts/catalog.js";
-import { editor, suggest } from "../parts/deal-form.js";
-import { linkTo, requestFrom } from "../parts/deal-link.js";
-import { jobLink, verdictLabel } from "../parts/jobs.js";
-import { largerBudget, solve } from "../parts/solve.js";
+import { byId, fill, html } from "../lib/dom.js";
+import { eventually, limits, setTitle, subject } from "../lib/page.js";
+import { copyOnClick } from "../lib/transfer.js";
+import { changesOf, gameName } from "../parts/catalog.js";
+import { editBoard, skippedKey, startEmpty, startFrom } from "../parts/deal-form.js";
+import { addressOf, approachOf, linkTo, readLink } from "../parts/deal-link.js";
+import { jobLink } from "../parts/jobs.js";
+import { dealTitle } from "../parts/numbering.js";
 
-const request = requestFrom(query);
+// Browsers stop a page that rewrites its address many times a second, as a key held down would.
+const ADDRESS_DELAY_MS = 150;
 
-editor.describeIn(byId("words"));
+const link = readLink(location);
+
 if (subject.job) show(await eventually(readFromJob));
-else if (request) show(await eventually(readFromLink));
+else if (link.start) show(await eventually(readFromLink));
+else startEmpty();
 
-/** `origin` is what the deal's link needs besides its cards. */
+async function readFromLink() {
+  const position = await post("/positions", { ...link.start, after: link.after });
+  return { start: link.start, position, name: link.name, adviser: new Adviser(link.start, link.approach) };
+}
+
 async function readFromJob() {
   const path = jobPath(subject.job);
   const [job, deal] = await Promise.all([get(path), get(`${path}/deals/${encodeURIComponent(subject.number)}`)]);
-  const origin = job.decks_sha256 ? {} : { deal: deal.deal, numbering: job.numbering };
-  return { deal, origin, job };
+  const cards = job.decks_sha256 ? { cards: deal.cards } : { deal: deal.deal, numbering: job.numbering };
+  const start = { variant: job.variant, rules: changesOf(job), ...cards };
+  const position = await post("/positions", { ...start, after: link.after });
+  const name = deal.name ?? (job.decks_sha256 && `Deal ${deal.deal}`);
+  return { start, position, name, job, adviser: adviserFor(start, job, deal.verdict) };
 }
 
-async function readFromLink() {
-  return { deal: await post("/deals", request), origin: request };
-}
-
-function show({ deal, origin, job }) {
-  showHeading(deal, origin, job);
-  offerFiles(deal, origin.deal ?? deal.deal ?? "deal");
-  suggest(deal, origin);
-  copyOnClick(byId("copy-link"), () => linkTo(deal, origin));
-  byId("viewer").hidden = byId("deal-actions").hidden = byId("write").hidden = false;
-
-  const table = new Table(deal);
-  table.load(positionsOf(deal.layout, deal.rules, []));
-  fill(byId("step"), "The deal");
-  const search = job ? { max_nodes: job.max_nodes, pruning: job.pruning } : {};
-  // As in an export: this solver may need more nodes for a win than the one that found it.
-  if (deal.verdict === "won" && job.solver_version !== solverVersion) {
-    search.max_nodes = Math.max(job.max_nodes, limits.defaultNodes);
-    search.pruning = true;
-  }
+/** The job's player, unless the address has since been given another. */
+function adviserFor(start, job, verdict) {
+  if (location.search) return new Adviser(start, link.approach);
+  const approach = approachOf(job);
+  if (isBlind(job) || !verdict) return new Adviser(start, approach);
+  // As in an export: today's solver may need more nodes for a win than the one that found it.
+  if (verdict === "won") return new Adviser(start, { max_nodes: Math.max(job.max_nodes, limits.defaultNodes) });
   // Only a win has anything that the job did not keep: its moves.
-  if (deal.verdict && deal.verdict !== "won") showVerdict({ ...search, verdict: deal.verdict }, deal, table);
-  else findSolution(search, deal, table);
+  const adviser = new Adviser(start, approach);
+  adviser.learn({ after: [], verdict, max_nodes: job.max_nodes });
+  return adviser;
 }
 
-function showHeading(deal, origin, job) {
-  const number = origin.deal ?? deal.deal;
-  const whose = origin.numbering === "pysolfc" ? "PySolFC deal" : "Deal";
-  const name = number === undefined ? "Your deal" : `${whose} ${number}`;
-  setTitle(`${name} of ${deal.variant}`);
-  fill(byId("name"), name);
-  fill(byId("about"), gameName(deal), ` · foundations start from ${deal.layout.base.replace("T", "10")}`,
+function show({ start, position, name, job, adviser }) {
+  const game = new Game(start, position);
+  const named = () => ({ ...game.position, name: name ?? position.name });
+  showHeading(named(), job);
+  showSkipped(position.skipped);
+  startFrom(named(), () => ({ player: adviser.approach.player, peek: adviser.approach.peek }));
+
+  const viewer = new Viewer(game, adviser, link.view);
+  const state = () => ({ view: viewer.view, approach: adviser.approach });
+  const showFiles = () => offerFiles(game.position, position.deal, viewer.showsHidden);
+  showFiles();
+  viewer.addEventListener("change", showFiles);
+  keepAddress(viewer, () =>
+    job ? addressOf(location.pathname, new URLSearchParams(), game.moves, state()) : linkTo(named(), state()));
+  copyOnClick(byId("copy-link"), () => linkTo(named(), state()));
+  byId("name-card").addEventListener("click", () => editBoard(game.position.formats.board));
+  byId("deal-actions").hidden = false;
+}
+
+function showHeading(position, job) {
+  const { deal, numbering, name, cards, variant, layout } = position;
+  const own = cards.length ? "Your deal" : "Your board";
+  const title = deal === null ? name || own : dealTitle(deal, numbering);
+  setTitle(`${title} of ${variant}`);
+  fill(byId("name"), title);
+  fill(byId("about"), gameName(position), ` · foundations start from ${layout.base.replace("T", "10")}`,
     job && [" · from ", jobLink(job, job.name || "its job")],
-    number === undefined && " · laid out below as it was read");
+    deal === null && " · laid out below as it was read");
 }
 
-async function findSolution(search, deal, table) {
-  const { variant, rules, cards } = deal;
-  const waiting = (obstacle) => fill(byId("verdict"),
-    deal.verdict === "won" ? verdictHeading("won") : html("h2.amount", obstacle ? "Waiting" : "Solving…"),
-    html("p", withCode(obstacle ?? "A worker is searching for the moves.")));
-  waiting(null);
-  const answer = await solve({ variant, rules, cards, ...search }, waiting);
-  showVerdict(answer, deal, table);
-  if (answer.verdict === "won") new Player(table, positionsOf(deal.layout, rules, answer.moves), answer.moves);
+function showSkipped(fromLink) {
+  const sentences = JSON.parse(sessionStorage.getItem(skippedKey(location.href))) ?? fromLink;
+  fill(byId("skipped"), sentences.map((sentence) => html("p", sentence)));
+  byId("skipped").hidden = !sentences.length;
 }
 
-function showVerdict({ verdict, error, moves, nodes, max_nodes: budget, pruning }, deal, table) {
-  if (!verdict) {
-    fill(byId("verdict"), html("h2.amount.failed", "No verdict"), html("p", error));
-    return;
-  }
-  const meaning = {
-    won: () => `In ${counted(moves.length, "move")}, each checked by the referee.`,
-    lost: () => "No line of play wins this deal, even with every card known.",
-    unknown: () => `The search was given ${counted(budget, "node")}, and did not settle it.`,
-  };
-  const larger = largerBudget(budget);
-  const again = html("button", `Search ${compact(larger)} nodes`);
-  again.addEventListener("click", () => findSolution({ max_nodes: larger, pruning }, deal, table));
-  fill(byId("verdict"),
-    verdictHeading(verdict),
-    html("p", meaning[verdict]()),
-    nodes != null && html("p.note", `${counted(nodes, "node")} searched`),
-    verdict === "unknown" && larger > budget && again);
-}
-
-function verdictHeading(verdict) {
-  return html("h2.amount", { class: verdict }, verdictLabel(verdict));
-}
-
-function offerFiles({ variant, formats }, number) {
-  const format = byId("format");
-  const text = () => formats[format.value];
-  const write = () => fill(byId("file"), text());
-  format.addEventListener("change", write);
-  write();
-  copyOnClick(byId("copy-file"), text);
-  byId("save-file").addEventListener("click", () =>
-    save(text(), `${variant}-${number}-${format.value}.${format.value === "solvitaire" ? "json" : "txt"}`));
+/** The address follows the game, so that a reload or a bookmark loses no move. */
+function keepAddress(viewer, getAddress) {
+  let written = getAddress();
+  let timer;
+  viewer.addEventListener("change", () => {
+    clearTimeout(timer);
+    timer = setTimeout(() => {
+      if (getAddress() !== written) history.replaceState(null, "", (written = getAddress()));
+    }, ADDRESS_DELAY_MS);
+  });
+  // The browser does not load a link that differs only in the moves after its #.
+  addEventListener("hashchange", () => {
+    if (location.hash.startsWith("#after=")) location.reload();
+    else history.replaceState(null, "", written);
+  });
 }

@@ -1,34 +1,97 @@
 // Choosing a deal: by its number, pasted, or from a file.
 
 import { post } from "../lib/api.js";
-import { byId } from "../lib/dom.js";
+import { byId, fill } from "../lib/dom.js";
 import { digits, followSource, onSubmit, readFile } from "../lib/forms.js";
 import { limits } from "../lib/page.js";
+import { changesOf, rulesInWords } from "./catalog.js";
 import { linkTo } from "./deal-link.js";
+import { isShownNumber, offerNumbering } from "./numbering.js";
 import { RulesEditor } from "./rules-editor.js";
+
+/** The tab keeps what the reader of a file passed over, for the page that shows the deal. */
+export const skippedKey = (address) => `winnable-skipped ${new URL(address).search}`;
 
 const form = byId("choose");
 const { elements } = form;
+const editor = new RulesEditor(form.querySelector(".rules-editor"));
+const chooseNumbering = offerNumbering(editor, elements.numbering, elements.deal);
 
-export const editor = new RulesEditor(form.querySelector(".rules-editor"));
+// The deal on the table, and a function that gives the player who is chosen for it.
+let shown = null;
+let playerInUse = () => ({});
 
 followSource(form);
-onSubmit(form, async () => {
-  const origin = await readOrigin();
-  location.assign(linkTo(await post("/deals", { ...editor.game, ...origin }), origin));
+onSubmit(form, async (view) => {
+  const source = await readSource();
+  const position = await post("/positions", { ...editor.game, ...source, after: elements.after.value });
+  if (shown && source.text === textOf(shown)) position.name = shown.name;
+  const address = linkTo(position, { view: position.after.length ? "play" : view, approach: playerInUse() });
+  if (position.skipped.length) sessionStorage.setItem(skippedKey(address), JSON.stringify(position.skipped));
+  location.assign(address);
 });
+byId("play-deal").disabled = false;
 
-/** Starts the form from the deal that is shown. */
-export function suggest(game, { deal = 1, numbering = "winnable" }) {
-  editor.game = game;
-  elements.deal.defaultValue = deal;
-  elements.numbering.value = numbering;
+/** With no deal on the table, the panel of rules is free to follow the form. */
+export function startEmpty() {
+  editor.describeIn(byId("words"));
 }
 
-async function readOrigin() {
+/** Starts the form from the deal that is shown, so that a change of rules keeps its cards. */
+export function startFrom(position, getPlayer) {
+  [shown, playerInUse] = [position, getPlayer];
+  const game = { variant: position.variant, rules: changesOf(position) };
+  const restore = () => {
+    editor.game = game;
+    if (position.deal === null) paste(textOf(position));
+    else number(position);
+  };
+  fill(byId("words-title"), "The rules of this deal");
+  fill(byId("words"), rulesInWords(position));
+  editor.addEventListener("change", () => {
+    byId("other-rules").hidden = JSON.stringify(editor.game) === JSON.stringify(game);
+  });
+  restore();
+  editor.describeIn(byId("other-words"));
+  // "Back" brings the form as it was sent, which was for another deal.
+  addEventListener("pageshow", restore);
+}
+
+/** Hands the user a board to edit, with its first unknown card in sight selected. */
+export function editBoard(text) {
+  paste(text);
+  const unknown = text.search(/^(?!Talon).*(?<!<)\?\?/m);
+  const from = unknown < 0 ? 0 : unknown + text.slice(unknown).search(/(?<!<)\?\?/);
+  elements.text.focus();
+  elements.text.setSelectionRange(from, unknown < 0 ? 0 : from + 2);
+}
+
+const textOf = ({ cards, start }) => (cards.length ? cards.join(" ") : start);
+
+function paste(text) {
+  elements.text.value = text;
+  setSource("text");
+}
+
+function number({ deal, numbering }) {
+  const isMicrosofts = numbering === "pysolfc-ms";
+  elements.deal.value = isMicrosofts ? `ms${deal}` : deal;
+  chooseNumbering(isMicrosofts ? "pysolfc" : numbering);
+  setSource("deal");
+}
+
+function setSource(source) {
+  elements.source.value = source;
+  elements.after.value = "";
+  form.dispatchEvent(new Event("change"));
+}
+
+async function readSource() {
   switch (elements.source.value) {
-    case "deal":
-      return { deal: digits(elements.deal), numbering: elements.numbering.value };
+    case "deal": {
+      const typed = elements.deal.value;
+      return { deal: isShownNumber(typed) ? typed.trim() : digits(elements.deal), numbering: elements.numbering.value };
+    }
     case "text":
       return { text: elements.text.value };
     default: {

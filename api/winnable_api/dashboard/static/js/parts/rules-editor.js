@@ -4,7 +4,7 @@ import { asProblem, post } from "../lib/api.js";
 import { fill, html } from "../lib/dom.js";
 import { capitalized } from "../lib/format.js";
 import { AUTHORIZED } from "../lib/page.js";
-import { changeList, changesOf, options, rulesInWords, variantNamed, variants } from "./catalog.js";
+import { changeList, changesOf, everyOption, options, rulesInWords, variantNamed, variants } from "./catalog.js";
 
 /** Brings the `rules_editor` of fields.html to life. Fires `change` when its rules do. */
 export class RulesEditor extends EventTarget {
@@ -28,16 +28,20 @@ export class RulesEditor extends EventTarget {
 
   /** The variant and the changed options, as the API takes them. */
   get game() {
-    const variant = this.#variant.value;
-    const rules = Object.fromEntries([...this.#inputs].map(([name, input]) => [name, input.value]));
-    return { variant, rules: changesOf({ variant, rules }) };
+    return { variant: this.#variant.value, rules: changesOf(this.#wholeGame) };
   }
 
   set game({ variant, rules = {} }) {
     const known = variantNamed(variant) ?? variants[0];
     this.#variant.value = known.name;
-    for (const [name, input] of this.#inputs) input.value = String(rules[name] ?? known.rules[name]);
+    const values = everyOption({ ...known.rules, ...rules });
+    for (const [name, input] of this.#inputs) input.value = String(values[name]);
     this.#show();
+  }
+
+  get #wholeGame() {
+    const rules = Object.fromEntries([...this.#inputs].map(([name, input]) => [name, input.value]));
+    return { variant: this.#variant.value, rules };
   }
 
   /** Keeps the rules written out in `target`. */
@@ -55,7 +59,7 @@ export class RulesEditor extends EventTarget {
 
   #show() {
     const { game } = this;
-    const changes = changeList(game).join(", ");
+    const changes = changeList(this.#wholeGame).join(", ");
     fill(this.#root.querySelector(".summary"), variantNamed(game.variant).summary);
     fill(this.#root.querySelector(".changes"), changes && `(${changes})`);
     for (const [name, input] of this.#inputs) {
@@ -65,9 +69,9 @@ export class RulesEditor extends EventTarget {
   }
 }
 
-function inputFor({ name, type, values }) {
+function inputFor({ name, values }) {
   const attributes = { name: `rules.${name}`, autocomplete: "off" };
-  if (type === "integers") return html("input", attributes);
+  if (!values.length) return html("input", attributes);
   return html("select", attributes, values.map((value) => html("option", String(value))));
 }
 

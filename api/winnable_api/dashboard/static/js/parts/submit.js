@@ -1,6 +1,6 @@
 // From the `job_fields` of fields.html to submitted jobs.
 
-import { post } from "../lib/api.js";
+import { post, randomKey } from "../lib/api.js";
 import { digits, fraction, readFile, wholeNumber } from "../lib/forms.js";
 import { limits } from "../lib/page.js";
 
@@ -23,7 +23,7 @@ export async function submitJobs(requests) {
   const ids = [];
   for (const request of requests) {
     const text = JSON.stringify(request);
-    if (!keys.has(text)) keys.set(text, crypto.getRandomValues(new Uint32Array(4)).join("-"));
+    if (!keys.has(text)) keys.set(text, randomKey());
     ids.push((await post("/jobs", request, { "Idempotency-Key": keys.get(text) })).id);
   }
   keys.clear();

@@ -1,0 +1,216 @@
+// Playing: the user's moves, undoing them, hints, and whether the game can still be won.
+
+import { cardName } from "../cards/faces.js";
+import { Hand } from "../cards/hand.js";
+import { isStockMove, moveWords, sameMoves } from "../cards/moves.js";
+import { asProblem } from "../lib/api.js";
+import { byId, fill } from "../lib/dom.js";
+import { capitalized } from "../lib/format.js";
+import { isPending } from "../parts/solve.js";
+import { isBlind } from "./adviser.js";
+import { listMoves, markCurrent } from "./move-list.js";
+import { Review } from "./review.js";
+import { PLAIN_WORDS, showVerdict, turnedUnknown, wordsFor } from "./verdict.js";
+
+const COLUMN_KEYS = [..."1234567890"];
+
+export class Play {
+  /** What each key does. One that gives false is left to the browser. */
+  keys = {
+    ArrowLeft: () => this.#hand.nextCard(-1),
+    ArrowRight: () => this.#hand.nextCard(1),
+    ArrowUp: () => this.#hand.held !== null && this.#hand.nextPlace(-1),
+    ArrowDown: () => this.#hand.held !== null && this.#hand.nextPlace(1),
+    Enter: () => this.#hand.aim && this.#play(this.#hand.aim),
+    Escape: () => this.#hand.putDown(),
+    Home: () => this.goTo(0),
+    End: () => this.goTo(this.#game.line.after.length),
+    d: () => this.#deal(),
+    f: () => this.#send("F"),
+    h: () => this.#hint(),
+    r: () => this.#shift(1),
+    u: () => this.#shift(-1),
+    ...Object.fromEntries(COLUMN_KEYS.map((key, index) => [key, () => this.#send(index + 1)])),
+  };
+
+  #game;
+  #table;
+  #adviser;
+  #hand;
+  #review;
+  #shown = null;
+  /** What the caption says in place of the last move. */
+  #remark = null;
+  /** The moves after which a hint was asked for, and the move that it gave. */
+  #asked = null;
+  #hinted = null;
+
+  constructor(game, table, adviser) {
+    this.#game = game;
+    this.#table = table;
+    this.#adviser = adviser;
+    this.#hand = new Hand(table, {
+      play: (move) => this.#play(move),
+      deal: () => this.#deal(),
+      changed: (stuck) => this.#say(stuck && [cardName(stuck), " has no move."]),
+    });
+    this.#review = new Review(game, adviser, {
+      changed: () => this.#shown && this.#list(),
+      rewind: (step, better) => this.#rewind(step, better),
+    });
+    const actions = { restart: "Home", undo: "u", redo: "r", hint: "h" };
+    for (const [id, key] of Object.entries(actions)) byId(id).addEventListener("click", this.keys[key]);
+  }
+
+  get moves() {
+    return this.#game.moves;
+  }
+
+  leave() {
+    this.#shown = null;
+    this.#hand.offer(null);
+  }
+
+  refresh() {
+    const { position, line } = this.#game;
+    if (position !== this.#shown) {
+      this.#shown = position;
+      this.#remark = this.#asked = this.#hinted = null;
+      this.#table.load(line.layouts, position.after.length);
+      this.#hand.offer(position.legal_moves);
+      this.#review.refresh();
+      this.#list();
+    }
+    this.#advise();
+    this.#describe();
+  }
+
+  goTo(step) {
+    return this.#step(() => this.#game.line.after.slice(0, step));
+  }
+
+  #shift(by) {
+    this.#step(() => {
+      const step = this.moves.length + by;
+      return step >= 0 && step <= this.#game.line.after.length && this.#game.line.after.slice(0, step);
+    });
+  }
+
+  #play(move) {
+    // A second press before the server has answered the first must not make the move twice.
+    const { position } = this.#game;
+    this.#step(() => position === this.#game.position && [...this.moves, move]);
+  }
+
+  #send(target) {
+    if (this.#hand.held) this.#play(`${this.#hand.held}>${target}`);
+  }
+
+  /** Where neither a deal nor a redeal is legal, the referee's refusal says why. */
+  #deal() {
+    this.#step(() => {
+      const { legal_moves: legal, won } = this.#game.position;
+      return !won && [...this.moves, legal.find(isStockMove) ?? "deal"];
+    });
+  }
+
+  async #step(choose) {
+    try {
+      await this.#game.step(choose);
+    } catch (error) {
+      const { message } = asProblem(error);
+      if (!this.#shown) return;
+      this.#table.settle();
+      this.#say(capitalized(message.replace(/^move \d+ \(.*?\): /i, "")));
+    }
+  }
+
+  async #rewind(step, better) {
+    await this.goTo(step);
+    if (this.#shown && this.moves.length === step) this.#propose(better);
+  }
+
+  /** A hint that is on the table is played. */
+  #hint() {
+    if (this.#isHinting) {
+      this.#play(this.#hinted);
+      return;
+    }
+    this.#asked = this.moves;
+    if (["stopped", "failed"].includes(this.#adviser.about(this.moves)?.state)) this.#adviser.tryAgain(this.moves);
+    else this.refresh();
+  }
+
+  get #isHinting() {
+    return this.#hinted !== null && this.#hinted === this.#hand.aim;
+  }
+
+  #propose(move) {
+    this.#hinted = move;
+    this.#hand.propose(move);
+  }
+
+  #advise() {
+    const { won, layout, after } = this.#game.position;
+    const isTold = byId("tell").checked;
+    const isAsked = this.#asked !== null && sameMoves(this.#asked, after);
+    const plain = (won && "won") || (turnedUnknown(layout) && "unnamed") || (!isTold && !isAsked && "withheld");
+    if (plain) {
+      this.#adviser.rest();
+      showVerdict(PLAIN_WORDS[plain]);
+      return;
+    }
+    this.#adviser.consider(after);
+    const advice = this.#adviser.about(after);
+    const givesHint = advice.verdict && advice.moves.length > 0;
+    showVerdict(givesHint && !isTold ? PLAIN_WORDS.withheld : wordsFor(advice, this.#adviser.approach, false));
+    if (isAsked) this.#answer(advice);
+  }
+
+  #answer(advice) {
+    this.#remark = isPending(advice) ? "Looking for a hint…" : this.#whyNoHint(advice);
+    if (isPending(advice)) return;
+    this.#asked = null;
+    if (advice.moves?.length) this.#propose(advice.moves[0]);
+  }
+
+  #whyNoHint({ verdict }) {
+    const { approach } = this.#adviser;
+    if (!verdict) return "No hint: the search did not finish.";
+    if (isBlind(approach)) return `No hint: the ${approach.player} player gives up here.`;
+    return verdict === "lost" ? "No move wins from here. Undo, or review your moves." : "No hint: the search left this open.";
+  }
+
+  #say(remark) {
+    this.#remark = remark;
+    this.#describe();
+  }
+
+  #list() {
+    byId("solution").hidden = false;
+    fill(byId("moves-title"), "Your moves");
+    listMoves(this.#game.line, this.#review.mistake);
+    markCurrent(this.moves.length);
+  }
+
+  #describe() {
+    const played = this.moves.length;
+    this.#hand.mark();
+    fill(byId("step"), this.#remark || this.#caption());
+    fill(byId("hint"), this.#isHinting ? "Play it" : "Hint");
+    byId("restart").ariaDisabled = byId("undo").ariaDisabled = !played;
+    byId("redo").ariaDisabled = played === this.#game.line.after.length;
+    byId("hint").ariaDisabled = !this.#game.position.legal_moves.length;
+  }
+
+  #caption() {
+    const { after, layouts, legal_moves: legal, won } = this.#game.position;
+    const { aim, held } = this.#hand;
+    if (aim) return this.#isHinting ? ["Hint: ", moveWords(aim)] : [moveWords(aim), "? Press Enter."];
+    if (held) return ["Choose a place for ", cardName(held), "."];
+    if (won) return `You won in ${after.length} moves.`;
+    const last = after.length > 0 && [`Move ${after.length}: `, moveWords(after.at(-1), layouts.at(-1))];
+    if (legal.length) return last || "Your move.";
+    return [last && [last, ". "], "No move is left."];
+  }
+}
