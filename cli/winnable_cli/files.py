@@ -1,32 +1,31 @@
 """The files that a command reads and writes."""
 
 import contextlib
-import itertools
 import os
+import re
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import cast, overload
+from typing import TextIO, cast, overload
 
-from winnable.errors import InputError, WinnableError
+from winnable.errors import InputError
+from winnable.jobs.difficulty import read_difficulty
 from winnable.jobs.models import Job
+from winnable.library.outputs import Draft, writing
 from winnable.library.runner import Runner
 from winnable.outcomes import VERDICT_CODES, Verdict
-from winnable.results.export import DealFilter, ExportFormat
-from winnable_cli.terminal import show, tell
+from winnable.results.export import Export
+from winnable.results.selection import DealFilter
+from winnable_cli.terminal import as_json, raising_on_signal, show, tell
 
 STANDARD_STREAM = Path("-")
 
 
 @dataclass(frozen=True)
-class Export:
-    """Which of a job's deals to write, where and how."""
-
+class ExportFile:
     path: Path
-    format: ExportFormat
-    keep: DealFilter
-    solutions: bool
+    export: Export
 
 
 def plan_export(
@@ -34,24 +33,29 @@ def plan_export(
     jsonl: Path | None,
     verdicts: list[str] | None,
     effort: tuple[int | None, int | None],
+    difficulty: str | None,
     limit: int | None,
     solutions: bool,
-) -> Export | None:
+    cards: bool,
+) -> ExportFile | None:
     """The export that the flags ask for, if they ask for one."""
     if csv is not None and jsonl is not None:
         raise InputError("Give --csv or --jsonl, not both.")
     for verdict in verdicts or ():
         if verdict not in VERDICT_CODES:
             raise InputError(f"--verdict is won, lost or unknown, not {verdict!r}.")
+    shares = None if difficulty is None else read_difficulty(difficulty)
     try:
-        keep = DealFilter(cast(tuple[Verdict, ...], tuple(verdicts or ())), *effort, limit)
+        keep = DealFilter(cast(tuple[Verdict, ...], tuple(verdicts or ())), *effort, limit, shares)
     except InputError as error:
         message = str(error).replace("min_nodes", "--min-effort")
         raise InputError(message.replace("max_nodes", "--max-effort"), error.field) from None
     if path := csv or jsonl:
-        return Export(path, "csv" if csv else "jsonl", keep, solutions)
-    if solutions or keep != DealFilter():
-        raise InputError("Filters and --solutions shape the rows of --csv or --jsonl: give one.")
+        return ExportFile(path, Export("csv" if csv else "jsonl", keep, solutions, cards))
+    if solutions or cards or keep != DealFilter():
+        raise InputError(
+            "Filters, --solutions and --cards shape the rows of --csv or --jsonl: give one."
+        )
     return None
 
 
@@ -62,6 +66,12 @@ def source(path: None) -> None: ...
 def source(path: Path | None) -> Path | None:
     """The file to read for an argument, where - is standard input."""
     return Path("/dev/stdin") if path == STANDARD_STREAM else path
+
+
+def result_file(path: Path | None) -> Path | None:
+    if path == STANDARD_STREAM:
+        raise InputError("A result file is read and replaced, so it needs a name, and not -.")
+    return path
 
 
 def check_outputs(
@@ -80,26 +90,55 @@ def check_outputs(
         if os.path.realpath(path) in taken:
             raise InputError(f"{path} is named twice, so one use would overwrite the other.")
         taken.add(os.path.realpath(path))
-        with _writing(path, InputError):
+        with writing(path, InputError):
             _try_opening(path)
     return tell if STANDARD_STREAM in outputs else show
 
 
-def write_export(runner: Runner, job: Job, export: Export) -> None:
-    write(export.path, runner.export_filtered(job, export.format, export.keep, export.solutions))
+def write_results(
+    runner: Runner, job: Job, export: ExportFile | None, manifest: Path | None
+) -> None:
+    """What a run was asked to write. The manifest goes first, as solutions can take long."""
+    if not job.finished:
+        if export or manifest:
+            tell("No file was written. Use `winnable export` and `winnable manifest` later.")
+        return
+    try:
+        if manifest and job.state != "failed":
+            write(manifest, [as_json(runner.manifest(job))])
+    finally:
+        if export:
+            write_export(runner, job, export)
+
+
+def write_export(runner: Runner, job: Job, file: ExportFile) -> None:
+    write(file.path, runner.export_rows(job, file.export))
 
 
 def write(path: Path, pieces: Iterable[str]) -> None:
-    """Write text as it comes. An older file stays as it is until the first piece has come."""
-    pieces = iter(pieces)
-    first = next(pieces, "")
-    with _writing(path, WinnableError), contextlib.ExitStack() as stack:
-        file = sys.stdout
-        if path != STANDARD_STREAM:
-            file = stack.enter_context(path.open("w", encoding="utf-8", newline=""))
-        for piece in itertools.chain([first], pieces):
-            file.write(piece)
-            file.flush()
+    """Write text as it comes. An older file stays as it is until the new one is whole."""
+    with writing(path), raising_on_signal():
+        if path == STANDARD_STREAM:
+            _pour(pieces, sys.stdout)
+        elif _is_stream(path):
+            with path.open("a", encoding="utf-8", newline="") as stream:
+                _pour(pieces, stream)
+        else:
+            with contextlib.closing(Draft(path)) as draft:
+                draft.file.writelines(piece.encode() for piece in pieces)
+                draft.publish()
+
+
+def _pour(pieces: Iterable[str], stream: TextIO) -> None:
+    for piece in pieces:
+        stream.write(piece)
+        stream.flush()
+
+
+def _is_stream(path: Path) -> bool:
+    """A pipe, a device or an open file such as /dev/stdout, none of which can be replaced."""
+    is_open_file = re.match("/dev/(std|fd/)|/proc/", str(path.absolute()))
+    return bool(is_open_file) or (path.exists() and not path.is_file())
 
 
 def _try_opening(path: Path) -> None:
@@ -108,13 +147,5 @@ def _try_opening(path: Path) -> None:
         path.unlink()
     elif not path.is_fifo():  # Its reader would take our closing it for the end.
         path.open("a").close()
-
-
-@contextlib.contextmanager
-def _writing(path: Path, error_type: type[WinnableError]) -> Iterator[None]:
-    try:
-        yield
-    except BrokenPipeError:
-        raise
-    except OSError as error:
-        raise error_type(f"Cannot write {path}: {error.strerror}.") from None
+        if not _is_stream(path):
+            Draft(path).close()

@@ -1,17 +1,21 @@
 """Following jobs to their end or to Ctrl-C, and saying how they ended."""
 
+import contextlib
+import shlex
 from collections.abc import Callable, Sequence
 from functools import partial
+from pathlib import Path
 from threading import Event, Timer
 from typing import TYPE_CHECKING
 
 import winnable
-from winnable.jobs.models import Job, JobRequest
+from winnable.jobs.models import ExtendRequest, Job, JobRequest, RetryRequest
+from winnable.jobs.solves import Review, ReviewRequest, Solve, SolveRequest
 from winnable.library.runner import Runner
 from winnable.limits import MAX_NODES
 from winnable_cli import reports
 from winnable_cli.progress import Watch
-from winnable_cli.terminal import FAILED, INTERRUPTED, show, show_json, tell
+from winnable_cli.terminal import FAILED, INTERRUPTED, raising_on_signal, show, show_json, tell
 
 if TYPE_CHECKING:
     from winnable.library.client import Client
@@ -19,10 +23,19 @@ if TYPE_CHECKING:
 # Live workers hand in their deals within 3 s. The lease of a dead one is not worth waiting for.
 CANCEL_SECONDS = 5
 
+Step = Callable[[Watch, Event], Job]
 
-def run(runner: Runner, request: JobRequest) -> tuple[Job, bool]:
+
+def run(runner: Runner, request: JobRequest, save: Path | None = None) -> tuple[Job, bool]:
     """Run a job with its progress shown. Gives the job, and whether Ctrl-C cut that short."""
+    if save is not None:
+        return watched(partial(runner.run_request, request, save=save))
     (job,), interrupted = run_all(runner, [request])
+    return job, interrupted
+
+
+def watched(step: Step) -> tuple[Job, bool]:
+    (job,), interrupted = _in_turn([step])
     return job, interrupted
 
 
@@ -44,8 +57,18 @@ def follow(client: "Client", job: Job, json: bool, detach: bool = False) -> int:
     if detach:
         _name(job, json)
         return 0
-    (job,), interrupted = _in_turn([partial(client.wait, job)])
+    job, interrupted = watched(partial(client.wait, job))
     report(client, job, json)
+    return exit_status([job], interrupted)
+
+
+def change_file(
+    file: Path, request: ExtendRequest | RetryRequest | None, processes: int | None, json: bool
+) -> int:
+    """Extend, retry or resume the job of a result file, and report it. Gives the exit status."""
+    with winnable.Local(processes, keep=False) as local:
+        job, interrupted = watched(partial(local.change_file, file, request))
+        report(local, job, json, file=file)
     return exit_status([job], interrupted)
 
 
@@ -64,29 +87,45 @@ def cancel(client: "Client", job: Job | str) -> Job:
     return client.wait(client.cancel(job), stop=enough)
 
 
-def report(runner: Runner, job: Job, json: bool, printer: Callable[..., None] = show) -> None:
-    """Print a job's result, and what can be done about it."""
+def inquire(runner: Runner, request: SolveRequest | ReviewRequest) -> Solve | Review:
+    """Wait for a solve or a review. On a server, Ctrl-C withdraws it."""
+    with raising_on_signal() if runner.url else contextlib.nullcontext():
+        return runner.inquire(request, notify=tell)
+
+
+def report(
+    runner: Runner,
+    job: Job,
+    json: bool,
+    printer: Callable[..., None] = show,
+    file: Path | None = None,
+) -> None:
+    """Print a job's result, and what can be done about it. `file` is where it is saved."""
     if json:
         show_json(job)
     else:
         printer(*reports.describe_job(job))
-    explain_end(runner, job)
+    explain_end(runner, job, file)
     if job.state == "done" and job.unknown > job.crashed and job.max_nodes < MAX_NODES:
         larger = f"--max-nodes {min(job.max_nodes * 4, MAX_NODES)}"
-        command = f"winnable retry {job.id} {larger} --server {runner.url}"
-        tell(f"A larger budget may settle the unknown deals: {command if runner.url else larger}")
+        where = _where(runner, job, file)
+        advice = f"winnable retry {where} {larger}" if where else larger
+        tell(f"A larger budget may settle the unknown deals: {advice}")
 
 
-def explain_end(runner: Runner, job: Job) -> None:
+def explain_end(runner: Runner, job: Job, file: Path | None = None) -> None:
     """Say why a job's result is not whole, if it is not."""
-    where = f"{job.id} --server {runner.url}"
+    where = _where(runner, job, file)
     if job.state == "failed":
         tell(f"Error: Job {job.id} failed: {job.error}")
         tell(f"Once the cause is mended, `winnable extend {where}` resumes it.")
     elif job.state in ("queued", "running"):
         tell(f"The job goes on. Follow it with `winnable watch {where}`, or use `winnable cancel`.")
-    elif job.state == "cancelled" and runner.url:
-        tell(f"The job was cancelled. `winnable extend {where}` resumes it.")
+    elif job.error:
+        tell(f"Error: {job.error}")
+    if job.state == "cancelled" and where and (job.done or runner.url):
+        how = "was cancelled" if runner.url else "is unfinished"
+        tell(f"The job {how}. `winnable extend {where}` resumes it.")
     if job.notice:
         tell(job.notice)
 
@@ -94,10 +133,21 @@ def explain_end(runner: Runner, job: Job) -> None:
 def exit_status(jobs: Sequence[Job], interrupted: bool) -> int:
     if interrupted:
         return INTERRUPTED
-    return 0 if all(job.state == "done" for job in jobs) else FAILED
+    return 0 if all(map(_is_what_was_asked, jobs)) else FAILED
 
 
-def _in_turn(steps: Sequence[Callable[[Watch, Event], Job]]) -> tuple[list[Job], bool]:
+def _is_what_was_asked(job: Job) -> bool:
+    return job.state == "done" and not job.error and (job.found or 0) >= (job.find or 0)
+
+
+def _where(runner: Runner, job: Job, file: Path | None) -> str | None:
+    """The words that name the job to a later command, if it outlasts this one."""
+    if runner.url:
+        return f"{job.id} --server {runner.url}"
+    return shlex.quote(str(file)) if file else None
+
+
+def _in_turn(steps: Sequence[Step]) -> tuple[list[Job], bool]:
     jobs = []
     with Watch() as watch:
         for step in steps:

@@ -11,11 +11,14 @@ import sys
 from collections.abc import Iterator
 
 from winnable.errors import InputError, WinnableError
-from winnable_cli.terminal import BAD_INPUT, BROKEN_PIPE, FAILED, tell
+from winnable_cli.terminal import BAD_INPUT, BROKEN_PIPE, FAILED, INTERRUPTED, silence, tell
 
 # The library's messages name its arguments. These are the flags that stand for them.
 FLAGS = {"first_deal": "--first-deal", "max_nodes": "--max-nodes"}
-PLAIN_FIELDS = ("deal", "deals", "limit", "name", "numbering", "precision", "processes")
+PLAIN_FIELDS = (
+    *("deal", "deals", "difficulty", "find", "limit", "name", "numbering", "peek", "player"),
+    *("precision", "priority", "processes", "state", "tries"),
+)
 
 
 # Loading Numba makes far more objects than this, and next to none of them is garbage.
@@ -55,12 +58,14 @@ def reporting_errors() -> Iterator[None]:
     except WinnableError as error:
         tell(f"Error: {error}")
         sys.exit(FAILED)
+    except KeyboardInterrupt:
+        sys.exit(INTERRUPTED)
     except MemoryError:
         tell("Error: Memory ran out. Use a smaller --max-nodes, or fewer --processes.")
         sys.exit(FAILED)
     except BrokenPipeError:
-        # The reader has had enough, as `head` does. Python would complain when it flushes.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        # The reader has had enough, as `head` does.
+        silence(sys.stdout)
         sys.exit(BROKEN_PIPE)
     except OSError as error:
         tell(f"Error: {error}")

@@ -9,7 +9,7 @@ from typing import Annotated
 from typer import Argument, BadParameter, Option
 
 from winnable.errors import InputError
-from winnable.limits import DEFAULT_MAX_NODES
+from winnable.limits import DEFAULT_EXPERT_NODES, DEFAULT_MAX_NODES
 
 WHOLE_NUMBER = re.compile(r"-?(\d{1,30}|\d{1,3}([,_]\d{3}){1,9}|\d{1,9}(\.\d{1,9})?[eE]\d\d?)")
 
@@ -72,9 +72,16 @@ def switch(flag: str, help: str) -> object:
 
 
 Variant = Annotated[
-    str, Argument(metavar="VARIANT", help="A name from `winnable variants`, such as agnes.")
+    str,
+    Argument(
+        metavar="VARIANT",
+        help="A name from `winnable variants`, with any changes: agnes, agnes:spaces=none.",
+    ),
 ]
 JobId = Annotated[str, Argument(metavar="JOB", help="A job's id, from `winnable jobs`.")]
+JobOrFile = Annotated[
+    str, Argument(metavar="JOB", help="A job's id, from `winnable jobs`, or a result file.")
+]
 
 Deals = Annotated[int | None, count_option(help="How many numbered deals.")]
 FirstDeal = Annotated[
@@ -113,6 +120,7 @@ MaxNodes = Annotated[
     int | None,
     count_option(
         help=f"A deal is unknown after this many positions (default: {DEFAULT_MAX_NODES:,})."
+        f" The expert plays better with more (default: {DEFAULT_EXPERT_NODES:,})."
     ),
 ]
 NoPruning = Annotated[
@@ -130,6 +138,10 @@ Tries = Annotated[int | None, count_option(help="Let the casual player meet each
 Verify = Annotated[bool, switch("--verify", "Replay every win in the referee.")]
 
 Name = Annotated[str | None, Option(metavar="TEXT", help="A label for the job.")]
+Priority = Annotated[
+    str | None,
+    Option(metavar="NAME", help="On a server: low, normal (the default) or high."),
+]
 Processes = Annotated[int | None, count_option(help="How many cores to use (default: all).")]
 OnServer = Annotated[
     str | None,
@@ -150,8 +162,18 @@ Verdicts = Annotated[
 ]
 MinEffort = Annotated[int | None, count_option(help="Only deals that took about N nodes or more.")]
 MaxEffort = Annotated[int | None, count_option(help="Only deals that took about N nodes or fewer.")]
+Difficulty = Annotated[
+    str | None,
+    Option(
+        metavar="RANGE",
+        help="Only deals on which the casual player wins this share of its tries, such as 10-30%.",
+    ),
+]
 Limit = Annotated[int | None, count_option(help="At most N rows.")]
-Solutions = Annotated[bool, switch("--solutions", "Add the moves of each won deal.")]
+Solutions = Annotated[
+    bool, switch("--solutions", "Add the moves of each won deal, or each blind game.")
+]
+WithCards = Annotated[bool, switch("--cards", "Add the 52 cards of each deal.")]
 Flips = Annotated[
     Path | None, file_option(help="Write every deal that flips, as CSV; - is standard output.")
 ]

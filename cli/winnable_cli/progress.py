@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterator
 from threading import Event
 from typing import Self
 
-from winnable.game.variants import title
 from winnable.jobs.models import Job
+from winnable_cli.reports import label
 from winnable_cli.terminal import printable, stopping_on_signal, tell
 from winnable_cli.text import duration
 
@@ -37,7 +37,8 @@ class Watch:
         return self
 
     def __exit__(self, *exception: object) -> None:
-        self._cleanup.close()
+        with contextlib.suppress(OSError):  # The bar's terminal may have been closed.
+            self._cleanup.close()
 
     def __call__(self, job: Job) -> None:
         if self._show is None:
@@ -61,7 +62,7 @@ class _Lines:
             return
         self._due = time.monotonic() + self._pause
         self._pause = min(self._pause * 1.3, LAST_LINE_SECONDS)
-        tell(f"{title(job.variant, job.rules)}: {_status(job)}")
+        tell(f"{label(job)}: {_status(job)}")
 
 
 @contextlib.contextmanager
@@ -83,9 +84,9 @@ def _bar() -> Iterator[Callable[[Job], None]]:
         def show(job: Job) -> None:
             bar.update(
                 task,
-                description=printable(title(job.variant, job.rules)),
-                total=job.deals,
-                completed=job.done - job.retrying,
+                description=printable(label(job)),
+                total=job.find or job.deals,
+                completed=job.done - job.retrying if job.found is None else job.found,
                 status=_status(job),
             )
 
@@ -94,6 +95,8 @@ def _bar() -> Iterator[Callable[[Job], None]]:
 
 def _status(job: Job) -> str:
     count = f"{'pilot ' if job.pilot else ''}{job.done:,}/{job.deals:,}"
+    if job.find is not None:
+        count = f"{job.found:,}/{job.find:,} found in {job.done:,}"
     parts = [f"{job.retrying:,} to retry" if job.retrying else count]
     if job.unbroken:
         parts.append(f"{job.win_rate.estimate:.2%} won")
@@ -101,6 +104,6 @@ def _status(job: Job) -> str:
         parts.append(job.state)
     elif job.deals_per_second >= 1:
         parts.append(f"{job.deals_per_second:,.0f}/s")
-    if job.state == "running" and job.eta_seconds:
+    if job.state == "running" and job.eta_seconds and not job.pilot:
         parts.append(f"{duration(job.eta_seconds)} left")
     return ", ".join(parts)

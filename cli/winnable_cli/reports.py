@@ -1,15 +1,26 @@
 """Jobs, workers and reruns in words."""
 
+import textwrap
 from collections.abc import Sequence
 
+from winnable.game.numbering import deal_title
 from winnable.game.variants import title
+from winnable.jobs.difficulty import write_difficulty
 from winnable.jobs.models import FleetStatus, Job, Worker
+from winnable.jobs.players import describe_player, player_title
 from winnable.results.manifest import Manifest
 from winnable_cli.games import describe_published
 from winnable_cli.text import counted, duration, percentages, rate_with_interval, table
 
 LISTED_DEALS = 10
 NAME_WIDTH = 40
+LINE_WIDTH = 90
+
+
+def label(job: Job) -> str:
+    """A job's game, and its player unless that is the usual one."""
+    game = title(job.variant, job.rules)
+    return f"{game} ({player_title(job)})" if job.is_blind else game
 
 
 def describe_job(job: Job) -> list[str]:
@@ -20,9 +31,17 @@ def describe_job(job: Job) -> list[str]:
         lines.append(f"{state}: {job.done:,} of {counted(job.deals, 'deal')} finished")
     lines.append(f"{job.won:,} won, {job.lost:,} lost, {job.unknown:,} unknown")
     if job.unbroken:
+        tries = f" within {_tries(job.tries)}" if job.tries else ""
         part = f" over the first {counted(job.unbroken, 'deal')}" * (job.unbroken < job.deals)
-        lines.append(f"Win rate {rate_with_interval(job.win_rate)}{part}")
-    return lines + _remarks(job) + describe_published(job.rules) + _effort(job)
+        lines.append(f"Win rate{tries} {rate_with_interval(job.win_rate)}{part}")
+    lines += [
+        f"Won within {_tries(each.tries)}: {rate_with_interval(each)}"
+        for each in job.won_within
+        if each.tries != job.tries
+    ]
+    # The published figures are all the thoughtful player's.
+    published = [] if job.is_blind else describe_published(job.rules)
+    return [*lines, describe_player(job), *_remarks(job), *published, *_effort(job)]
 
 
 def describe_deals(job: Job, first: int | None = None, count: int | None = None) -> str:
@@ -32,13 +51,17 @@ def describe_deals(job: Job, first: int | None = None, count: int | None = None)
     span = f"deal {first}" if count == 1 else f"deals {first} to {first + count - 1}"
     if job.decks_sha256 is not None:
         return f"{span} of a file"
-    return f"PySolFC {span}" if job.numbering == "pysolfc" else span
+    return deal_title(job.numbering) + span
 
 
 def list_deals(deals: Sequence[int], total: int) -> str:
     """The first few of `total` deals."""
     listed = deals[:LISTED_DEALS]
     return " ".join([*map(str, listed), *["…"] * (total > len(listed))])
+
+
+def list_found(deals: Sequence[int]) -> list[str]:
+    return textwrap.wrap(" ".join(map(str, deals)), LINE_WIDTH, initial_indent="Deals: ")
 
 
 def list_jobs(jobs: Sequence[Job]) -> list[str]:
@@ -71,10 +94,11 @@ def rerun_differences(old: Manifest, new: Manifest) -> list[str]:
         return []
     rows = [("manifest", _counts(old), old.checksum), ("rerun", _counts(new), new.checksum)]
     lines = ["The rerun does NOT match the manifest.", *table(rows, "<<<")]
-    if old.solver_version != new.solver_version and (old.unknown or new.unknown):
+    if old.solver_versions != new.solver_versions and (old.is_blind or old.unknown or new.unknown):
+        differs = "How a blind player plays" if old.is_blind else "Which deals fit a budget"
         lines.append(
-            f"The manifest is from solver version {old.solver_version} and the rerun from "
-            f"{new.solver_version}. Which deals fit a budget can differ between versions."
+            f"The manifest is from solver version {' and '.join(old.solver_versions)} and the rerun"
+            f" from {new.solver_version}. {differs} can differ between versions."
         )
     if old.crashed or new.crashed:
         lines.append("Some deals were counted as unknown because they crashed their workers.")
@@ -86,13 +110,17 @@ def _counts(result: Manifest) -> str:
 
 
 def _remarks(job: Job) -> list[str]:
-    remarks = []
-    if job.unknown:
+    remarks = [_search(job, job.find, job.found or 0)] if job.find else []
+    if job.retrying:
+        retry = "has yet to reach" if not job.finished else "is unfinished: it did not reach"
+        owed = counted(job.retrying, "unknown deal")
+        remarks.append(f"The retry at {job.max_nodes:,} nodes {retry} {owed}.")
+    elif job.unknown > job.crashed:
         remarks.append(
             f"The interval allows for the deals that {job.max_nodes:,} nodes did not settle."
         )
-    if job.retrying:
-        remarks.append(f"{counted(job.retrying, 'unknown deal')} not retried yet.")
+    if job.player == "expert":
+        remarks.append(f"Its budget was {job.max_nodes:,} nodes a deal.")
     if job.crashed:
         crashed = list_deals(job.crashed_deals, job.crashed)
         remarks.append(f"Unknown because they crashed their workers: {crashed}")
@@ -103,7 +131,23 @@ def _remarks(job: Job) -> list[str]:
         remarks.append("The referee replayed every win.")
     if not job.pruning:
         remarks.append("The search ran without pruning.")
-    return remarks
+    if len(job.solver_versions) > 1:
+        remarks.append(f"Solver versions {' and '.join(job.solver_versions)} took part.")
+    return remarks + job.skipped
+
+
+def _search(job: Job, find: int, found: int) -> str:
+    kind = "winnable deal" if find == 1 else "winnable deals"
+    if job.difficulty is not None:
+        kind += f" of difficulty {write_difficulty(job.difficulty)}"
+    if found >= find:
+        return f"Found the {find:,} {kind}."
+    further = " Give a larger --deals to look further." * (job.state == "done")
+    return f"Found only {found:,} of the {find:,} {kind}.{further}"
+
+
+def _tries(count: int) -> str:
+    return "1 try" if count == 1 else f"{count} tries"
 
 
 def _effort(job: Job) -> list[str]:
@@ -124,6 +168,6 @@ def _job_row(job: Job) -> tuple[str, ...]:
         f"{job.deals:,}",
         percentages(job.win_rate)[0] if job.unbroken else "",
         f"{job.created_at.astimezone():%Y-%m-%d %H:%M}",
-        title(job.variant, job.rules),
+        label(job),
         name if len(name) <= NAME_WIDTH else f"{name[: NAME_WIDTH - 1]}…",
     )

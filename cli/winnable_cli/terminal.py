@@ -2,15 +2,19 @@
 
 import contextlib
 import json
+import os
 import signal
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from threading import Event, Thread
+from typing import TextIO
 
 FAILED = 1
 BAD_INPUT = 2
 INTERRUPTED = 130
 BROKEN_PIPE = 141
+
+HANG_UP = getattr(signal, "SIGHUP", None)
 
 
 def show(*lines: str) -> None:
@@ -24,8 +28,16 @@ def show_json(value: object) -> None:
 
 
 def tell(*lines: str) -> None:
-    """Print progress, advice or an error."""
-    print(printable("\n".join(lines)), file=sys.stderr, flush=True)
+    """Print progress, advice or an error. The work goes on even if nobody is left to read it."""
+    try:
+        print(printable("\n".join(lines)), file=sys.stderr, flush=True)
+    except OSError:
+        silence(sys.stderr)
+
+
+def silence(stream: TextIO) -> None:
+    """For a stream that cannot be written. Python would complain when it flushes at the end."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 def as_json(value: object) -> str:
@@ -40,17 +52,37 @@ def printable(text: str) -> str:
     )
 
 
+def stopping_on_signal(stop: Event) -> contextlib.AbstractContextManager[None]:
+    """Meanwhile, Ctrl-C, SIGTERM or SIGHUP sets `stop`. A second Ctrl-C ends the process."""
+    # Setting an event takes a lock, which the interrupted code may be holding.
+    return _on_signal(lambda: Thread(target=stop.set).start())
+
+
+def raising_on_signal() -> contextlib.AbstractContextManager[None]:
+    """Meanwhile, the same signals raise KeyboardInterrupt, so that the code can clear up."""
+
+    def interrupt() -> None:
+        raise KeyboardInterrupt
+
+    return _on_signal(interrupt)
+
+
 @contextlib.contextmanager
-def stopping_on_signal(stop: Event) -> Iterator[None]:
-    """Meanwhile, Ctrl-C or SIGTERM sets `stop`. A second one ends the process."""
+def _on_signal(react: Callable[[], None]) -> Iterator[None]:
+    def handle(number: int, frame: object) -> None:
+        if number == HANG_UP:
+            # A terminal that closes sends it more than once, and there are still files to write.
+            before[number] = signal.SIG_IGN
+        signal.signal(number, signal.SIG_IGN if number == HANG_UP else signal.SIG_DFL)
+        react()
 
-    def request_stop(number: int, frame: object) -> None:
-        signal.signal(number, signal.SIG_DFL)
-        # Setting an event takes a lock, which the interrupted code may be holding.
-        Thread(target=stop.set).start()
-
-    before = {each: signal.signal(each, request_stop) for each in (signal.SIGINT, signal.SIGTERM)}
+    numbers: list[int] = [signal.SIGINT, signal.SIGTERM]
+    if HANG_UP and signal.getsignal(HANG_UP) != signal.SIG_IGN:  # `nohup` asks to go on.
+        numbers.append(HANG_UP)
+    before = {number: signal.getsignal(number) for number in numbers}
     try:
+        for number in numbers:
+            signal.signal(number, handle)
         yield
     finally:
         for number, handler in before.items():

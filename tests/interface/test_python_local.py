@@ -15,7 +15,7 @@ import pytest
 import known
 import winnable
 from winnable.game.variants import resolve_rules
-from winnable.library.local.lanes import Search
+from winnable.jobs.question import Question
 from winnable.library.local.pool import Pool
 
 AGNES = "".join(known.load("verdicts")[0]["verdicts"])
@@ -52,7 +52,7 @@ def test_progress_only_grows_and_ends_with_the_result():
 
 def test_a_child_process_gives_the_verdicts_of_this_one():
     winnable.solve("agnes", 1)
-    with Pool(Search(resolve_rules("agnes"), 10**6, True), 2) as pool:
+    with Pool(Question(rules=resolve_rules("agnes")), 2) as pool:
         by_process = {}
         for solved in pool.map(solve_slowly for _ in range(100_000)):
             pid, outcomes = solved.value
@@ -67,7 +67,7 @@ def test_a_solver_process_that_dies_is_reported():
     winnable.solve("agnes", 1)
     tasks = (partial(die_unless_in, os.getpid()) for _ in range(100_000))
     with (
-        Pool(Search(resolve_rules("agnes"), 1000, True), 2) as pool,
+        Pool(Question(rules=resolve_rules("agnes")), 2) as pool,
         pytest.raises(winnable.WinnableError, match="ended unexpectedly"),
     ):
         list(pool.map(tasks))

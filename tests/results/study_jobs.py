@@ -8,6 +8,7 @@ from winnable.game.variants import resolve_rules
 from winnable.jobs.models import Job
 from winnable.outcomes import encode
 from winnable.results.blocks import reader_of
+from winnable.results.data import JobData
 from winnable.stats import win_rate
 
 LETTERS = {"W": encode("won", 10), "L": encode("lost", 10), "?": encode("unknown", 10), "-": 0}
@@ -43,3 +44,18 @@ def study(letters, variant="agnes", **fields):
         "created_at": datetime(2030, 1, 1, tzinfo=UTC),
     }
     return Job(**defaults | fields), reader_of(outcomes_of(letters))
+
+
+def data_of(letters, variant="agnes", decks=None, names=(), **fields):
+    """The same, as all that is kept of the job."""
+    return JobData(*study(letters, variant, **fields), reader_of(b""), decks, names)
+
+
+def graded(tries_won, tries=10, **fields):
+    """A job of the casual player, whose deals won so many tries each."""
+    letters = "".join("W" if won else "L" for won in tries_won)
+    histogram = np.bincount(tries_won, minlength=tries + 1).tolist()
+    job, outcomes = study(
+        letters, player="casual", tries=tries, tries_histogram=histogram, **fields
+    )
+    return JobData(job, outcomes, reader_of(bytes(tries_won)))

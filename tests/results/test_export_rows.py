@@ -3,25 +3,37 @@
 import csv
 import itertools
 import json
+from dataclasses import replace
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from study_jobs import outcomes_of
+from study_jobs import data_of, graded, outcomes_of
 
 from winnable.errors import InputError, WinnableError
+from winnable.game.cards import parse_deck
+from winnable.game.dealfiles import read_decks
+from winnable.game.numbering import numbered_deck
 from winnable.game.referee import Move
+from winnable.game.rules import Rules
 from winnable.outcomes import Solution, encode
 from winnable.results.blocks import BLOCK_DEALS, even_blocks
-from winnable.results.export import DealFilter, export_deals
+from winnable.results.export import Export, export_deals
+from winnable.results.selection import DealFilter
 
 seeded = settings(derandomize=True, max_examples=60, deadline=None, database=None)
 verdicts = st.sampled_from(["won", "lost", "unknown"])
 node_counts = st.integers(0, 40) | st.integers(0, 400_000_000)
 
 
-def text(*arguments, **options):
-    return "".join(export_deals(*arguments, **options))
+def text(first_deal, pieces, format="csv", keep=DealFilter(), solutions=None):  # noqa: B008
+    data = replace(data_of("", first_deal=first_deal), outcomes=lambda start, count: pieces)
+    return "".join(export_deals(data, Export(format, keep, solutions is not None), solutions))
+
+
+def exported(data, *, find=None, **options):
+    lines = "".join(export_deals(data, Export(**options), find)).splitlines()
+    return list(csv.DictReader(lines) if "format" not in options else map(json.loads, lines))
 
 
 def rows(*arguments, **options):
@@ -117,3 +129,62 @@ def test_a_win_that_is_not_found_again_stops_the_export():
 
     with pytest.raises(WinnableError, match="Deal 2 is recorded as won"):
         text(1, [outcomes_of("LW")], solutions=solutions)
+
+
+@pytest.mark.parametrize(
+    ("difficulty", "deals"),
+    [(None, "12345"), ((0.1, 0.3), "23"), ((0.3, 0.3), "3"), ((0, 0), "1"), ((0.35, 1), "45")],
+)
+def test_a_difficulty_is_a_share_of_tries_won_with_both_its_ends(difficulty, deals):
+    tries_won = [0, 1, 3, 4, 10]
+    found = exported(graded(tries_won), keep=DealFilter(difficulty=difficulty))
+    assert [(row["deal"], int(row["tries_won"])) for row in found] == [
+        (deal, tries_won[int(deal) - 1]) for deal in deals
+    ]
+
+
+def test_a_job_without_tries_has_no_difficulty():
+    with pytest.raises(InputError, match="casual player with tries"):
+        exported(data_of("WL"), keep=DealFilter(difficulty=(0, 1)))
+
+
+def test_a_search_gives_the_deals_that_it_looked_for_unless_others_are_asked_for():
+    data = graded([0, 9, 2, 0, 1, 2], find=2, difficulty=(0, 0.2))
+
+    def deals(**keep):
+        return "".join(row["deal"] for row in exported(data, keep=DealFilter(**keep)))
+
+    assert deals() == deals(verdicts=["won"], difficulty=(0, 0.2)) == "35"
+    assert deals(limit=9) == "356"
+    assert deals(verdicts=["won", "lost"]) == deals(difficulty=(0, 1)) == "123456"
+
+
+def test_a_lost_blind_game_has_its_moves():
+    def find(deals):
+        for deal in deals:
+            yield deal, Solution("won" if deal == 1 else "lost", 1, (Move(),) * deal)
+
+    found = exported(graded([4, 0]), find=find, format="jsonl", solutions=True)
+    assert [(row["tries_won"], row["moves"]) for row in found] == [(4, ["deal"]), (0, ["deal"] * 2)]
+
+
+def own_decks(names):
+    decks = [numbered_deck(deal, Rules()) for deal in range(7, 7 + len(names))]
+    cards = b"".join(map(bytes, decks))
+    return decks, data_of("W" * len(names), decks=cards, names=names, decks_sha256="a")
+
+
+def test_rows_with_cards_are_a_file_of_the_same_decks_with_the_same_names():
+    decks, data = own_decks(['Åsa\'s, "best"', "", "AS", "12"])
+    file = read_decks("".join(export_deals(data, Export(cards=True))), Rules())
+    assert (file.decks, file.names) == (decks, data.names)
+    (row,) = exported(data_of("L", first_deal=7), format="jsonl", cards=True)
+    assert parse_deck(row["cards"]) == decks[0]
+
+
+def test_a_name_stays_text_in_a_spreadsheet_and_whole_in_json():
+    names = ["=1+1", "+A1", "-2", "@x", "a;=b", '"=c', "a-b"]
+    _, data = own_decks(names)
+    cells = ["'=1+1", "'+A1", "'-2", "'@x", "a;'=b", "'\"=c", "a-b"]
+    assert [row["name"] for row in exported(data)] == cells
+    assert [row["name"] for row in exported(data, format="jsonl")] == names

@@ -5,11 +5,14 @@ from functools import partial
 from flask import Response
 from pydantic import BaseModel, Field
 
-from winnable.jobs.models import Request
+from winnable.jobs.difficulty import read_difficulty
+from winnable.jobs.models import Job, Request
 from winnable.outcomes import Verdict
 from winnable.results.compare import DEFAULT_FLIPS, Comparison, compare_jobs, export_flips
-from winnable.results.export import DealFilter, ExportFormat, FindSolutions, export_deals
+from winnable.results.data import JobData
+from winnable.results.export import Export, ExportFormat, FindSolutions, export_deals
 from winnable.results.manifest import Manifest, make_manifest
+from winnable.results.selection import DealFilter
 from winnable_api.access import require_permission
 from winnable_api.bodies import answer
 from winnable_api.context import service
@@ -36,8 +39,12 @@ class ExportQuery(Request):
     """Only deals whose search may have taken at most this many nodes."""
     limit: int | None = Field(default=None, ge=0)
     """At most this many deals."""
+    difficulty: str | None = Field(default=None, examples=["10-30%"])
+    """Only deals that won this share of their tries. Write it as 10-30% or 0.1-0.3."""
     solutions: bool = False
-    """Add each won deal's moves. The workers find them again, so this needs the token."""
+    """Add each won deal's moves, or each blind game. Workers find them, so it needs the token."""
+    cards: bool = False
+    """Add each deal's 52 cards."""
 
 
 class PairPath(BaseModel):
@@ -73,7 +80,7 @@ def get_manifest(path: JobPath) -> Response:
     """Get all that is needed to cite and rerun a job that has ended"""
     job = service().ledger.get(path.id)
     with long_read():
-        return answer(make_manifest(job, reader(job)))
+        return answer(make_manifest(_data(job)))
 
 
 @blueprint.get("/jobs/<first>/compare/<second>", responses={200: Comparison, **READ_REFUSALS})
@@ -101,14 +108,21 @@ def export_flips_csv(path: PairPath) -> Response:
 def _export(job_id: str, query: ExportQuery, format: ExportFormat) -> Response:
     if query.solutions:
         require_permission()
-    keep = DealFilter(query.verdict, query.min_nodes, query.max_nodes, query.limit)
+    difficulty = None if query.difficulty is None else read_difficulty(query.difficulty)
+    keep = DealFilter(query.verdict, query.min_nodes, query.max_nodes, query.limit, difficulty)
     ledger = service().ledger
     job = ledger.get(job_id)
     solutions: FindSolutions | None = None
     if query.solutions:
         ledger.require_workers()
         solutions = partial(ledger.solutions, job)
-    outcomes = reader(job)(0, ledger.frontier(job))
-    rows = export_deals(job.first_deal, outcomes, format, keep, solutions)
+    export = Export(format, keep, query.solutions, query.cards)
+    rows = export_deals(_data(job), export, solutions, ledger.frontier(job))
     # The file is not named after the job's name, which is a user's text.
     return download(rows, MEDIA_TYPES[format], f"{job.variant}-{job.id}.{format}")
+
+
+def _data(job: Job) -> JobData:
+    deals = range(job.first_deal, job.first_deal + job.deals) if job.decks_sha256 else ()
+    decks = b"".join(bytes(service().ledger.deck(job, deal)) for deal in deals)
+    return JobData(job, reader(job), reader(job), decks or None)

@@ -7,7 +7,7 @@ from typer import Argument, Exit
 
 from winnable.errors import InputError
 from winnable_cli import options
-from winnable_cli.terminal import FAILED, as_json, show, show_json, tell
+from winnable_cli.terminal import FAILED, show, show_json, tell
 
 
 def run(
@@ -15,17 +15,31 @@ def run(
     deals: options.Deals = None,
     precision: options.Precision = None,
     decks: options.Decks = None,
+    find: Annotated[
+        int | None,
+        options.count_option(
+            help="Stop once N deals are won, of the --difficulty if one is given."
+        ),
+    ] = None,
     first_deal: options.FirstDeal = None,
     numbering: options.Numbering = None,
     rule: options.Rule = None,
+    player: options.Player = None,
+    peek: options.Peek = False,
+    tries: options.Tries = None,
     max_nodes: options.MaxNodes = None,
     no_pruning: options.NoPruning = False,
     verify: options.Verify = False,
     processes: options.Processes = None,
     server: options.OnServer = None,
     detach: options.Detach = False,
+    priority: options.Priority = None,
     name: options.Name = None,
     json: options.Json = False,
+    save: Annotated[
+        Path | None,
+        options.file_option(help="Keep the result in this file. The same command goes on from it."),
+    ] = None,
     manifest: Annotated[
         Path | None, options.file_option(help="Write what is needed to cite and rerun the result.")
     ] = None,
@@ -34,47 +48,60 @@ def run(
     verdict: options.Verdicts = None,
     min_effort: options.MinEffort = None,
     max_effort: options.MaxEffort = None,
+    difficulty: options.Difficulty = None,
     limit: options.Limit = None,
     solutions: options.Solutions = False,
+    cards: options.WithCards = False,
 ) -> None:
-    """Count the deals of a game that can be won.
+    """Count the deals of a game that can be won, or that a blind player wins.
 
-    Give --deals, --precision or --decks. Ctrl-C prints the result so far.
+    Give --deals, --precision, --decks or --find. Ctrl-C prints the result so far.
     """
+    from winnable.jobs.difficulty import with_grading
     from winnable.library.inputs import job_request
     from winnable.library.shortcuts import open_runner
-    from winnable_cli import files, following
+    from winnable_cli import files, following, reports
 
-    options.require_one({"--deals": deals, "--precision": precision, "--decks": decks})
-    export = files.plan_export(csv, jsonl, verdict, (min_effort, max_effort), limit, solutions)
+    if find is None:
+        options.require_one({"--deals": deals, "--precision": precision, "--decks": decks})
+    effort, shown_difficulty = (min_effort, max_effort), difficulty if find is None else None
+    export = files.plan_export(
+        csv, jsonl, verdict, effort, shown_difficulty, limit, solutions, cards
+    )
     outputs = [path for path in (csv, jsonl, manifest) if path is not None]
-    if detach and (server is None or outputs):
+    if detach and (server is None or outputs or save):
         raise InputError("--detach needs --server, and writes no files: use `export` later.")
-    printer = files.check_outputs(outputs, json, inputs=[decks])
+    printer = files.check_outputs(outputs, json, inputs=[decks, files.result_file(save)])
+    blind = {"player": player, "peek": peek or None, "tries": tries}
     request = job_request(
         variant,
         deals,
         precision=precision,
         decks=files.source(decks),
+        find=find,
+        difficulty=None if find is None else difficulty,
         first_deal=first_deal,
         numbering=numbering,
         rules=options.parse_rules(rule),
         max_nodes=max_nodes,
         pruning=not no_pruning,
         verify=verify,
+        priority=priority,
         name=name,
+        **(blind if difficulty is None else with_grading(blind)),
     )
+    if export:
+        export.export.keep.check_against(request)
     if detach:
         return following.detach(server, request, json)
-    with open_runner(server, processes, keep=bool(outputs)) as runner:
-        job, interrupted = following.run(runner, request)
-        following.report(runner, job, json, printer)
-        if export and job.finished:
-            files.write_export(runner, job, export)
-        if manifest and job.finished and job.state != "failed":
-            files.write(manifest, [as_json(runner.manifest(job))])
-        if outputs and not job.finished:
-            tell("No file was written. Use `winnable export` and `winnable manifest` later.")
+    with open_runner(server, processes, keep=bool(outputs or find)) as runner:
+        job, interrupted = following.run(runner, request, save)
+        try:
+            following.report(runner, job, json, printer, save)
+            if job.found and not (json or export):
+                printer(*reports.list_found([each.deal for each in runner.deals(job)]))
+        finally:  # The terminal may be gone, and the files are wanted all the more.
+            files.write_results(runner, job, export, manifest)
     raise Exit(following.exit_status([job], interrupted))
 
 

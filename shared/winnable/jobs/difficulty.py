@@ -9,7 +9,7 @@ from pydantic import BeforeValidator, WithJsonSchema
 from winnable.errors import InputError
 from winnable.limits import DEFAULT_TRIES
 
-_SHARE = r"([0-9]{1,3}(?:\.[0-9]{1,20})?|\.[0-9]{1,20}) ?(%?)"
+_SHARE = r"([0-9]{1,3}(?:\.[0-9]+)?|\.[0-9]+) ?(%?)"
 _RANGE = re.compile(f"{_SHARE}(?: ?(?:-|–|to|\\.\\.) ?{_SHARE})?")
 _ADVICE = "give the least and the most share of tries won, as in 10-30% or 0.1-0.3"
 
@@ -27,7 +27,23 @@ def read_difficulty(value: object) -> tuple[float, float]:
     match value:
         case [int() | float() as least, int() | float() as most] if 0 <= least <= most <= 1:
             return float(least), float(most)
-    raise InputError(_ADVICE, "difficulty")
+    raise InputError(f"difficulty is not valid: {_ADVICE}.", "difficulty")
+
+
+def write_difficulty(difficulty: tuple[float, float]) -> str:
+    """The text that is read back as the same range.
+
+    >>> write_difficulty((0.07, 0.3))
+    '7-30%'
+    """
+    return "{:f}-{:f}%".format(*(Decimal(repr(end)).scaleb(2) for end in difficulty))
+
+
+def _as_field(value: object) -> tuple[float, float]:
+    try:
+        return read_difficulty(value)
+    except InputError:  # A request names the field itself.
+        raise ValueError(_ADVICE) from None
 
 
 _FRACTION = {"type": "number", "minimum": 0, "maximum": 1}
@@ -35,7 +51,7 @@ _PAIR = {"type": "array", "items": _FRACTION, "minItems": 2, "maxItems": 2}
 
 Difficulty = Annotated[
     tuple[float, float],
-    BeforeValidator(read_difficulty),
+    BeforeValidator(_as_field),
     WithJsonSchema({"anyOf": [_PAIR, {"type": "string"}]}, mode="validation"),
 ]
 

@@ -2,7 +2,8 @@
 
 from winnable.errors import ConflictError
 from winnable.jobs.models import Job
-from winnable.jobs.question import Approach
+from winnable.jobs.question import Approach, Question
+from winnable.limits import DEFAULT_MAX_NODES
 
 
 def player_title(approach: Approach) -> str:
@@ -30,6 +31,16 @@ def require_same_player(job: Job, version: str) -> None:
             f"The job was played by version {job.solver_version} of the {job.player} player, and"
             f" this release has {version}, which plays other games. Start a new job."
         )
+
+
+def question_for_moves(job: Job, version: str) -> Question:
+    """What to ask an engine of this version, so that it finds the moves of a job's deals again."""
+    require_same_player(job, version)
+    if job.solver_versions == [version]:
+        return job.question
+    # It may need more nodes for a win than the version that found it.
+    generous = {"max_nodes": max(job.max_nodes, DEFAULT_MAX_NODES), "pruning": True}
+    return job.question.model_copy(update=generous)
 
 
 def require_a_search(job: Job) -> None:

@@ -1,13 +1,17 @@
 """`Client`: jobs and single deals on a winnable server."""
 
+import contextlib
 import time
 import uuid
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from dataclasses import replace
+from functools import partial
 from threading import Event
 from typing import Unpack
 from urllib.parse import quote
 
 from winnable.errors import InputError, UnavailableError, WinnableError
+from winnable.jobs.difficulty import write_difficulty
 from winnable.jobs.models import (
     Answer,
     ExtendRequest,
@@ -15,22 +19,31 @@ from winnable.jobs.models import (
     Job,
     JobPage,
     JobRequest,
+    JobState,
     JobSummary,
     Request,
     RetryRequest,
     Worker,
 )
+from winnable.jobs.plans import plan_job
 from winnable.jobs.solves import Review, ReviewRequest, Solve, SolveRequest
 from winnable.library import inputs
 from winnable.library.connection import PROMPT, Connection
-from winnable.library.inputs import JobOptions
+from winnable.library.inputs import FilePath, JobOptions
 from winnable.library.runner import Notify, Progress, Runner, id_of
+from winnable.library.saving import KeptFile, open_result
 from winnable.results.compare import DEFAULT_FLIPS, Comparison
-from winnable.results.export import DealFilter, ExportFormat
+from winnable.results.data import JobData
+from winnable.results.export import Export
 from winnable.results.manifest import Manifest
+from winnable.results.resultfile import MEDIA_TYPE, write_result
+from winnable.results.resuming import carried_on
 
 # Polling starts fast, for small jobs, and slows to this.
 POLL_SECONDS = 0.5
+
+# How long the server holds back its answer about an unfinished solve. A notice waits as long.
+WAIT_SECONDS = 2
 
 # A job outlasts a restart of the API or of Redis, so waiting for one does too.
 OUTAGE_SECONDS = 300
@@ -58,18 +71,19 @@ class Client(Runner):
         return self.submit_request(inputs.job_request(variant, deals, **options))
 
     def job(self, job: Job | str) -> Job:
-        """A job as it stands now."""
         return self._connection.ask(Job, "GET", _path(job), repeat=True, timeout=PROMPT)
 
-    def jobs(self) -> Iterator[Job]:
-        """Every job, newest first."""
-        params: dict[str, int] = {}
+    def jobs(
+        self, *, state: JobState | Collection[JobState] = (), name: str | None = None
+    ) -> Iterator[Job]:
+        """The jobs, newest first: all, or those in a `state` or with `name` in their names."""
+        params = _given(state=state if isinstance(state, str) else list(state), name=name)
         while True:
             page = self._connection.ask(JobPage, "GET", "/jobs", params=params, repeat=True)
             yield from page.jobs
             if page.next_cursor is None:
                 return
-            params = {"cursor": page.next_cursor}
+            params["cursor"] = page.next_cursor
 
     def wait(
         self, job: Job | str, progress: Progress | None = None, stop: Event | None = None
@@ -134,6 +148,14 @@ class Client(Runner):
     def manifest(self, job: Job | str) -> Manifest:
         return self._connection.ask(Manifest, "GET", f"{_path(job)}/manifest", repeat=True)
 
+    def save(self, job: Job | str, path: FilePath) -> None:
+        with KeptFile(path) as file:
+            self._save(self.job(job), file)
+
+    def load(self, path: FilePath) -> Job:
+        with open_result(path) as data:
+            return self._upload(data)
+
     def submit_request(self, request: JobRequest) -> Job:
         # With the key, sending this twice still makes one job.
         headers = {"Idempotency-Key": str(uuid.uuid4())}
@@ -141,9 +163,24 @@ class Client(Runner):
         return self._connection.ask(Job, "POST", "/jobs", json=body, headers=headers, repeat=True)
 
     def run_request(
-        self, request: JobRequest, progress: Progress | None = None, stop: Event | None = None
+        self,
+        request: JobRequest,
+        progress: Progress | None = None,
+        stop: Event | None = None,
+        save: FilePath | None = None,
     ) -> Job:
-        return self.wait(self.submit_request(request), progress, stop)
+        if save is None:
+            return self.wait(self.submit_request(request), progress, stop)
+        with KeptFile(save) as file:
+            if file.held is None:
+                job = self.submit_request(request)
+            else:
+                wanted = carried_on(file.held.job, plan_job(request), str(save))
+                job = self._upload(replace(file.held, job=wanted))
+                job = job if job.state == "done" else self.extend(job, job.deals)
+            job = self.wait(job, progress, stop)
+            self._save(job, file)
+            return job
 
     def inquire(
         self, request: SolveRequest | ReviewRequest, notify: Notify | None = None
@@ -152,31 +189,52 @@ class Client(Runner):
         kind, path = (
             (Solve, "/solves") if isinstance(request, SolveRequest) else (Review, "/reviews")
         )
-        solve = self._connection.ask(kind, "POST", path, json=_body(request), repeat=True)
-        told = None
-        for pause in _pauses():
-            if solve.finished:
-                break
-            if notify is not None and solve.notice not in (None, told):
-                notify(told := str(solve.notice))
-            time.sleep(pause)
-            solve = self._connection.ask(kind, "GET", f"{path}/{solve.id}", repeat=True)
+        # Others may be waiting for the same solve. The key says who withdraws.
+        asker = {"Idempotency-Key": str(uuid.uuid4())}
+        ask = partial(self._connection.ask, kind, repeat=True)
+        solve = ask("POST", path, json=_body(request), headers=asker)
+        path, told, pauses = f"{path}/{solve.id}", None, _pauses()
+        try:
+            while not solve.finished:
+                if notify is not None and solve.notice not in (None, told):
+                    notify(told := str(solve.notice))
+                asked_at = time.monotonic()
+                solve = ask("GET", path, params={"wait": WAIT_SECONDS})
+                if not solve.finished:  # A server that is old or busy does not wait.
+                    time.sleep(max(0, asked_at + next(pauses) - time.monotonic()))
+        except KeyboardInterrupt:
+            with contextlib.suppress(WinnableError):
+                self._connection.send("DELETE", path, headers=asker, timeout=PROMPT)
+            raise
         if solve.state == "failed":
             raise WinnableError(f"The server could not solve the deal: {solve.error}")
         return solve
 
-    def export_filtered(
-        self, job: Job | str, format: ExportFormat, keep: DealFilter, solutions: bool
-    ) -> Iterator[str]:
-        params = {
-            "verdict": list(keep.verdicts) or None,
-            "min_nodes": keep.min_nodes,
-            "max_nodes": keep.max_nodes,
-            "limit": keep.limit,
-            "solutions": solutions or None,
-        }
-        given = {name: value for name, value in params.items() if value is not None}
-        return self._connection.stream(f"{_path(job)}/deals.{format}", given)
+    def export_rows(self, job: Job | str, export: Export) -> Iterator[str]:
+        keep = export.keep
+        params = _given(
+            verdict=list(keep.verdicts),
+            min_nodes=keep.min_nodes,
+            max_nodes=keep.max_nodes,
+            limit=keep.limit,
+            difficulty=keep.difficulty and write_difficulty(keep.difficulty),
+            solutions=export.solutions or None,
+            cards=export.cards or None,
+        )
+        return self._connection.stream(f"{_path(job)}/deals.{export.format}", params)
+
+    def _save(self, job: Job, file: KeptFile) -> None:
+        file.require_room_for(job)
+        file.write(self._connection.download(f"{_path(job)}/results"), check=True)
+
+    def _upload(self, data: JobData) -> Job:
+        headers = {"Content-Type": MEDIA_TYPE}
+        content = write_result(data)
+        return self._connection.ask(Job, "POST", "/results", content=content, headers=headers)
+
+
+def _given(**params: object) -> dict[str, object]:
+    return {name: value for name, value in params.items() if value not in (None, [])}
 
 
 def _segment(job: Job | str) -> str:

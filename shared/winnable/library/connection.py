@@ -76,13 +76,31 @@ class Connection:
             return self._checked(self._http.request(method, path, **options))
 
     def stream(self, path: str, params: Mapping[str, Any] | None = None) -> Iterator[str]:
-        """A download in pieces of whole lines. One that is cut short raises at its end."""
+        """A download in pieces of whole lines."""
+        rest = b""
+        for piece in self.download(path, params):
+            lines, newline, rest = (rest + piece).rpartition(b"\n")
+            yield (lines + newline).decode(errors="replace")
+        yield rest.decode(errors="replace")
+
+    def download(self, path: str, params: Mapping[str, Any] | None = None) -> Iterator[bytes]:
+        """A download in pieces. One that is cut short raises at its end."""
         with self._reporting(), self._http.stream("GET", path, params=params) as response:
-            rest = ""
-            for text in self._checked(response).iter_text():
-                lines, newline, rest = (rest + text).rpartition("\n")
-                yield lines + newline
-            yield rest
+            try:
+                yield from self._checked(response).iter_bytes()
+            except httpx.HTTPError:
+                if cause := self._cause_of_break(response):
+                    raise UnavailableError(f"The download broke off. {cause}") from None
+                raise
+
+    def _cause_of_break(self, download: httpx.Response) -> str | None:
+        """The status was sent long before, so the server keeps the cause for those who ask."""
+        with contextlib.suppress(httpx.HTTPError, ValueError, LookupError, TypeError):
+            path = f"/downloads/{download.headers['Download-Id']}"
+            answer = self._http.get(path, timeout=PROMPT)
+            if answer.status_code != httpx.codes.NOT_FOUND:
+                return str(answer.json()["error" if answer.is_success else "detail"])
+        return None
 
     @contextlib.contextmanager
     def _reporting(self) -> Iterator[None]:

@@ -1,8 +1,10 @@
 """From a caller's arguments and files to checked requests. Private."""
 
+import csv
 import difflib
+import io
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, TypedDict, TypeVar
 
@@ -11,14 +13,18 @@ from pydantic_core import ErrorDetails
 
 from winnable.errors import InputError
 from winnable.game import dealfiles
+from winnable.game.cards import deck_names, parse_deck
 from winnable.game.dealfiles.text import decode
 from winnable.game.numbering import Numbering
 from winnable.game.rules import Rules
 from winnable.jobs.models import JobRequest, Priority
 from winnable.jobs.question import Player
+from winnable.limits import MAX_OWN_DECKS
 
 FilePath = str | os.PathLike[str]
 Moves = str | Sequence[str]
+# A file's path, or decks in a list or by their names. A deck is 52 cards, in a list or in a text.
+Decks = FilePath | Iterable[str | Iterable[str]] | Mapping[str, str | Iterable[str]]
 Model = TypeVar("Model", bound=BaseModel)
 
 
@@ -35,12 +41,14 @@ class SearchOptions(TypedDict, total=False):
 
 
 class JobOptions(SearchOptions, total=False):
-    """The keyword arguments of a job. `decks` is the path of a file of deals."""
+    """The keyword arguments of a job."""
 
     first_deal: int | str
     priority: Priority
     precision: float
-    decks: FilePath
+    decks: Decks
+    find: int
+    difficulty: tuple[float, float] | str
     verify: bool
     name: str
 
@@ -59,7 +67,8 @@ class SolveOptions(GameOptions, total=False):
 def job_request(variant: str, deals: int | None, **options: Any) -> JobRequest:
     """A request from `JobOptions`."""
     decks = options.pop("decks", None)
-    _require_one(deals=deals, precision=options.get("precision"), decks=decks)
+    if options.get("find") is None:
+        _require_one(deals=deals, precision=options.get("precision"), decks=decks)
     if decks is not None:
         options["deal_file"] = read_decks(decks)
     return checked(JobRequest, variant=variant, deals=deals, **options)
@@ -108,9 +117,34 @@ def describe_fault(fault: ErrorDetails, field: str, known_fields: Sequence[str])
     return f"{field} is not valid: {reason[:1].lower()}{reason[1:]}."
 
 
-def read_decks(path: FilePath) -> str:
-    """The text of a file of many deals."""
-    return read_text(path, dealfiles.MAX_FILE_BYTES)
+def read_decks(decks: Decks) -> str:
+    """The text of a file of many deals: the one that is named, or one made of those given."""
+    if isinstance(decks, str | os.PathLike):
+        return read_text(decks, dealfiles.MAX_FILE_BYTES)
+    if not isinstance(decks, Iterable):
+        raise InputError("decks is a file's path, a list of decks or a dict of them.", "decks")
+    named = decks.items() if isinstance(decks, Mapping) else (("", deck) for deck in decks)
+    text = io.StringIO()
+    rows = csv.writer(text, lineterminator="\n")
+    rows.writerow(["name", "cards"])
+    number = 0
+    for number, (name, deck) in enumerate(named, 1):
+        if number > MAX_OWN_DECKS:
+            raise InputError(f"decks can hold at most {MAX_OWN_DECKS:,} decks.", "decks")
+        rows.writerow([" ".join(str(name).split()), _deck_as_text(number, deck)])
+    if not number:
+        raise InputError("decks is empty.", "decks")
+    return text.getvalue()
+
+
+def _deck_as_text(number: int, deck: object) -> str:
+    cards = deck.replace(",", " ").split() if isinstance(deck, str) else deck
+    try:
+        if not isinstance(cards, Iterable):
+            raise InputError("a deck is 52 cards, in a list or in a text")
+        return " ".join(deck_names(parse_deck(map(str, cards))))
+    except InputError as error:
+        raise InputError(f"Deck {number}: {error}.", "decks") from None
 
 
 def read_file(path: FilePath, max_bytes: int) -> bytes:

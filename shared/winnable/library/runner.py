@@ -5,17 +5,18 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from threading import Event
-from typing import Self, TypedDict, Unpack, cast
+from typing import Any, Self, TypedDict, Unpack, cast
 
-from winnable.errors import InputError
+from winnable.jobs.difficulty import read_difficulty
 from winnable.jobs.models import Job, JobRequest
 from winnable.jobs.solves import Review, ReviewRequest, Solve, SolveRequest
 from winnable.library import inputs
-from winnable.library.inputs import FilePath, GameOptions, JobOptions, Moves, SolveOptions
-from winnable.outcomes import VERDICT_CODES, Verdict
+from winnable.library.inputs import Decks, FilePath, GameOptions, JobOptions, Moves, SolveOptions
+from winnable.outcomes import Verdict
 from winnable.results.compare import DEFAULT_FLIPS, Comparison
-from winnable.results.export import DealFilter, ExportFormat
+from winnable.results.export import Export, ExportFormat
 from winnable.results.manifest import Manifest, read_manifest
+from winnable.results.selection import DealFilter
 
 Progress = Callable[[Job], object]
 Notify = Callable[[str], object]
@@ -30,6 +31,7 @@ class FilterOptions(TypedDict, total=False):
     min_nodes: int
     max_nodes: int
     limit: int
+    difficulty: tuple[float, float] | str
 
 
 @dataclass(frozen=True)
@@ -41,6 +43,15 @@ class DealResult:
     min_nodes: int
     max_nodes: int
     moves: tuple[str, ...] = ()
+    tries_won: int | None = None
+    name: str | None = None
+    cards: tuple[str, ...] = ()
+
+    def __repr__(self) -> str:
+        name = f" ({self.name})" if self.name else ""
+        tries = "" if self.tries_won is None else f", {self.tries_won} tries won"
+        moves = f", {len(self.moves)} moves" if self.moves else ""
+        return f"<Deal {self.deal}{name}: {self.verdict}{tries}{moves}>"
 
 
 class Runner(ABC):
@@ -65,10 +76,15 @@ class Runner(ABC):
         deals: int | None = None,
         *,
         progress: Progress | None = None,
+        save: FilePath | None = None,
         **options: Unpack[JobOptions],
     ) -> Job:
-        """Run a job to its end. `progress` gets the job so far, a few times a second."""
-        return self.run_request(inputs.job_request(variant, deals, **options), progress)
+        """Run a job to its end. `progress` gets the job so far, a few times a second.
+
+        `save` names a result file. If it is there already, the run goes on from it.
+        """
+        request = inputs.job_request(variant, deals, **options)
+        return self.raising(self.run_request(request, progress, save=save))
 
     def solve(
         self, variant: str, deal: int | str | None = None, **options: Unpack[SolveOptions]
@@ -91,14 +107,26 @@ class Runner(ABC):
         return cast(Review, self.inquire(request))
 
     def deals(
-        self, job: Job | str, *, solutions: bool = False, **filters: Unpack[FilterOptions]
+        self,
+        job: Job | str,
+        *,
+        solutions: bool = False,
+        cards: bool = False,
+        **filters: Unpack[FilterOptions],
     ) -> Iterator[DealResult]:
         """A job's finished deals in order, in constant memory."""
-        for piece in self.export(job, "jsonl", solutions=solutions, **filters):
+        for piece in self.export(job, "jsonl", solutions=solutions, cards=cards, **filters):
             for row in map(json.loads, piece.splitlines()):
-                effort = row["min_nodes"], row["max_nodes"]
-                moves = tuple(row.get("moves", ()))
-                yield DealResult(int(row["deal"]), row["verdict"], *effort, moves=moves)
+                yield DealResult(
+                    int(row["deal"]),
+                    row["verdict"],
+                    row["min_nodes"],
+                    row["max_nodes"],
+                    moves=tuple(row.get("moves", ())),
+                    tries_won=row.get("tries_won"),
+                    name=row.get("name") or None,
+                    cards=tuple(row.get("cards", ())),
+                )
 
     def export(
         self,
@@ -106,27 +134,43 @@ class Runner(ABC):
         format: ExportFormat = "csv",
         *,
         solutions: bool = False,
+        cards: bool = False,
         **filters: Unpack[FilterOptions],
     ) -> Iterator[str]:
         """A job's finished deals as CSV or JSON Lines, in pieces of whole lines."""
-        if format not in ("csv", "jsonl"):
-            raise InputError(f"Unknown format {format!r}. Use csv or jsonl.", "format")
-        keep = DealFilter(**filters)
-        if not set(keep.verdicts) <= set(VERDICT_CODES):
-            raise InputError("verdicts must be a list of won, lost or unknown.", "verdicts")
-        return self.export_filtered(job, format, keep, solutions)
+        given: dict[str, Any] = dict(filters)
+        if given.get("difficulty") is not None:
+            given["difficulty"] = read_difficulty(given["difficulty"])
+        return self.export_rows(job, Export(format, DealFilter(**given), solutions, cards))
 
     def rerun(
         self,
         manifest: Manifest | FilePath,
-        decks: FilePath | None = None,
+        decks: Decks | None = None,
         *,
         progress: Progress | None = None,
     ) -> Manifest:
         """Run a manifest's job again. The result agrees if the two `checksum`s are equal."""
         if not isinstance(manifest, Manifest):
             manifest = load_manifest(manifest)
-        return self.manifest(self.run_request(rerun_request(manifest, decks), progress))
+        job = self.run_request(rerun_request(manifest, decks), progress)
+        return self.manifest(self.raising(job))
+
+    def raising(self, job: Job) -> Job:
+        """A job as the public methods give it. Only this machine raises the error of one."""
+        return job
+
+    @abstractmethod
+    def job(self, job: Job | str) -> Job:
+        """A job as it stands now."""
+
+    @abstractmethod
+    def save(self, job: Job | str, path: FilePath) -> None:
+        """Write a job to a result file. Only an earlier state of the same job is overwritten."""
+
+    @abstractmethod
+    def load(self, path: FilePath) -> Job:
+        """Take in the job of a result file. The file stays as it is."""
 
     @abstractmethod
     def compare(
@@ -148,7 +192,11 @@ class Runner(ABC):
 
     @abstractmethod
     def run_request(
-        self, request: JobRequest, progress: Progress | None = None, stop: Event | None = None
+        self,
+        request: JobRequest,
+        progress: Progress | None = None,
+        stop: Event | None = None,
+        save: FilePath | None = None,
     ) -> Job:
         """Run a job until it ends or `stop` is set, and give it as it then stands."""
 
@@ -159,9 +207,7 @@ class Runner(ABC):
         """Solve a position or review a game. `notify` is told if that waits for somebody's help."""
 
     @abstractmethod
-    def export_filtered(
-        self, job: Job | str, format: ExportFormat, keep: DealFilter, solutions: bool
-    ) -> Iterator[str]:
+    def export_rows(self, job: Job | str, export: Export) -> Iterator[str]:
         """`export`, once its arguments are checked."""
 
 
@@ -173,5 +219,5 @@ def load_manifest(path: FilePath) -> Manifest:
     return read_manifest(inputs.read_file(path, MAX_MANIFEST_BYTES))
 
 
-def rerun_request(manifest: Manifest, decks: FilePath | None) -> JobRequest:
+def rerun_request(manifest: Manifest, decks: Decks | None) -> JobRequest:
     return manifest.rerun_request(None if decks is None else inputs.read_decks(decks))

@@ -6,7 +6,7 @@ from winnable.errors import InputError
 from winnable.game.variants import VARIANTS, Variant
 from winnable.jobs.models import Job
 from winnable.jobs.solves import Review, Solve
-from winnable.library.inputs import GameOptions, JobOptions, Moves, SolveOptions
+from winnable.library.inputs import FilePath, GameOptions, JobOptions, Moves, SolveOptions
 from winnable.library.runner import Progress, Runner
 
 
@@ -17,6 +17,7 @@ def run(
     server: str | None = None,
     processes: int | None = None,
     progress: Progress | None = None,
+    save: FilePath | None = None,
     **options: Unpack[JobOptions],
 ) -> Job:
     """Count the wins among many deals, on this machine's cores unless a `server` is given.
@@ -26,7 +27,7 @@ def run(
     (664, 336)
     """
     with open_runner(server, processes, keep=False) as runner:
-        return runner.run(variant, deals, progress=progress, **options)
+        return runner.run(variant, deals, progress=progress, save=save, **options)
 
 
 def solve(

@@ -1,7 +1,7 @@
 """Two jobs side by side, deal by deal, over the deals that they share."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 
 import numpy as np
 from numpy.typing import NDArray
@@ -56,6 +56,16 @@ class Comparison(Answer):
     p_value: float
     """McNemar's exact test, two-sided, of `only_first` against `only_second`."""
     flips: Flips
+
+    def __repr__(self) -> str:
+        points = [f"{100 * each:+.2f}" for each in astuple(self.difference)]
+        return (
+            f"<Comparison of {self.deals:,} deals: {self.only_first:,} won only in {self.first},"
+            f" {self.only_second:,} only in {self.second},"
+            f" {points[0]} points ({points[1]} to {points[2]})>"
+        )
+
+    __str__ = __repr__
 
 
 @dataclass(frozen=True)

@@ -1,12 +1,14 @@
-"""All that is kept of a job, wherever that is: in the ledger, in a result file or in a local run."""
+"""All that is kept of a job, whether in the ledger, in a result file or in a local run."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+
+import numpy as np
 
 from winnable.game.cards import Deck
 from winnable.jobs.deals import Deals
 from winnable.jobs.models import Job
-from winnable.results.blocks import ReadOutcomes
+from winnable.results.blocks import Block, ReadOutcomes, even_blocks
 
 
 @dataclass(frozen=True)
@@ -29,3 +31,11 @@ class JobData:
 
     def deck(self, deal: int) -> Deck:
         return self.deals.deck(deal - self.job.first_deal, self.job.rules)
+
+    def blocks(self, count: int) -> Iterator[tuple[Block, Block]]:
+        """The outcomes of the first `count` deals, each block with the tries that they won."""
+        outcomes = even_blocks(self.outcomes(0, count))
+        if self.job.tries is None:
+            return ((block, np.zeros_like(block)) for block in outcomes)
+        # Outcomes are read first, so that a deal which finishes in between is still unfinished.
+        return zip(outcomes, even_blocks(self.tries_won(0, count)), strict=True)

@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-from collections.abc import Iterable
 from datetime import datetime
 from typing import Literal
 
@@ -11,16 +10,19 @@ from pydantic import Field, ValidationError
 
 from winnable.errors import ConflictError, InputError
 from winnable.game.numbering import Numbering
+from winnable.game.variants import title
+from winnable.jobs import release_1_1
 from winnable.jobs.fields import DealCount, DealNumber, Name
 from winnable.jobs.models import Answer, Job, JobRequest
 from winnable.jobs.plans import plan_job
-from winnable.jobs.question import Asking
+from winnable.jobs.question import Approach, Asking
 from winnable.outcomes import LOST, UNKNOWN, VERDICT_MASK, WON
-from winnable.results.blocks import ReadOutcomes, even_blocks
+from winnable.results.data import JobData
 from winnable.stats import WinRate, win_rate
 from winnable.version import VERSION
 
-FORMAT_VERSION = 1
+# Format 2 has the same fields. It keeps release 1.1 from reading what it would get wrong.
+FORMAT_VERSION = 2
 
 # By verdict code. The checksum is over these letters and not the outcome bytes, so that it
 # outlives a change of solver, and anybody can compute it from a CSV export.
@@ -35,6 +37,8 @@ class Manifest(Asking, Answer):
     version: str
     """The release of winnable that wrote this manifest."""
     solver_version: str
+    solver_versions: list[str] = Field(default_factory=list)
+    """Every engine version that took part, the oldest first."""
     name: Name | None = None
     variant: str = Field(max_length=100)
     numbering: Numbering
@@ -51,10 +55,21 @@ class Manifest(Asking, Answer):
     crashed: int = 0
     """Deals that are unknown because they crashed their workers. A rerun may settle them."""
     win_rate: WinRate
+    tries_histogram: list[int] = Field(default_factory=list)
+    """With `tries`, how many deals won none of them, one, two and so on."""
     cpu_seconds: float
     finished_at: datetime | None = None
     checksum: str = Field(pattern="^sha256:[0-9a-f]{64}$")
-    """The SHA-256 of one letter for each deal, in order: W won, L lost, ? unknown."""
+    """The SHA-256 of one letter for each deal, in order: W won, L lost, ? unknown. With `tries`,
+    each letter is followed by the number of tries won."""
+
+    def __repr__(self) -> str:
+        return (
+            f"<Manifest: {title(self.variant, self.rules)}, {self.player} player,"
+            f" {self.won:,} won of {self.deals:,}, {self.checksum}>"
+        )
+
+    __str__ = __repr__
 
     def rerun_request(self, deal_file: str | None = None) -> JobRequest:
         """The job that gives this result again. A job over own decks needs their file's text."""
@@ -77,10 +92,12 @@ class Manifest(Asking, Answer):
         return request
 
 
-def make_manifest(job: Job, read: ReadOutcomes) -> Manifest:
+def make_manifest(data: JobData) -> Manifest:
     """The manifest of a job that has ended. Raises ConflictError if no rerun could match it."""
+    job = data.job
     _require_repeatable(job)
-    checksum, won, lost, unknown = _digest(read(0, job.unbroken))
+    checksum, (won, lost, unknown), histogram = _digest(data, job.unbroken)
+    is_old = release_1_1.understands(job, job.numbering) and job.variant in release_1_1.VARIANTS
     whole = job.unbroken == job.done
     # A retry that began meanwhile would have settled deals beyond this job's budget.
     if won + lost + unknown != job.unbroken or (whole and unknown != job.unknown):
@@ -88,15 +105,22 @@ def make_manifest(job: Job, read: ReadOutcomes) -> Manifest:
     return Manifest(
         **job.model_dump(include=set(Manifest.model_fields))
         | {
+            "format_version": 1 if is_old else FORMAT_VERSION,
             "version": VERSION,
             "deals": job.unbroken,
             "won": won,
             "lost": lost,
             "unknown": unknown,
             "win_rate": win_rate(won, lost, unknown),
+            "tries_histogram": histogram,
             "checksum": checksum,
         }
     )
+
+
+def checksum_of(data: JobData, deals: int) -> str:
+    """The checksum of a job's first deals."""
+    return _digest(data, deals)[0]
 
 
 def read_manifest(data: bytes | str) -> Manifest:
@@ -113,11 +137,13 @@ def read_manifest(data: bytes | str) -> Manifest:
             f"The manifest is of format {version}, and this release reads up to format"
             f" {FORMAT_VERSION}. Upgrade winnable."
         )
-    for name in ("max_nodes", "pruning"):  # A default would answer another question.
+    # A default would answer another question.
+    for name in Approach.model_fields if version == FORMAT_VERSION else ("max_nodes", "pruning"):
         if name not in fields:
             raise InputError(f"The manifest is damaged at {name!r}: Field required.")
     try:
-        return Manifest.model_validate(fields)
+        first = {"format_version": 1, "solver_versions": [fields.get("solver_version")]}
+        return Manifest.model_validate(first | fields)
     except ValidationError as error:
         problem = error.errors()[0]
         field = ".".join(map(str, problem["loc"]))
@@ -142,13 +168,17 @@ def _require_repeatable(job: Job) -> None:
         )
 
 
-def _digest(outcomes: Iterable[bytes]) -> tuple[str, int, int, int]:
-    """The checksum, and the counts of won, lost and unknown deals."""
-    digest = hashlib.sha256()
+def _digest(data: JobData, deals: int) -> tuple[str, list[int], list[int]]:
+    """The checksum, the counts of won, lost and unknown deals, and the histogram of tries won."""
+    job, digest = data.job, hashlib.sha256()
     counts = np.zeros(len(LETTERS), dtype=np.int64)
-    for block in even_blocks(outcomes):
-        codes = block & VERDICT_MASK
-        digest.update(LETTERS[codes].tobytes())
+    histogram = np.zeros(job.tries + 1 if job.tries else 0, dtype=np.int64)
+    for outcomes, wins in data.blocks(deals):
+        codes = outcomes & VERDICT_MASK
+        letters = LETTERS[codes].tobytes()
         counts += np.bincount(codes, minlength=len(counts))
-    won, lost, unknown = counts[[WON, LOST, UNKNOWN]].tolist()
-    return f"sha256:{digest.hexdigest()}", won, lost, unknown
+        if job.tries:
+            letters = b"".join(map(b"%c%d".__mod__, zip(letters, wins.tolist(), strict=True)))
+            histogram += np.bincount(wins[codes != UNKNOWN], minlength=len(histogram))
+        digest.update(letters)
+    return f"sha256:{digest.hexdigest()}", counts[[WON, LOST, UNKNOWN]].tolist(), histogram.tolist()

@@ -1,164 +1,232 @@
 """One job on this machine: cut into chunks, solved by a pool, and counted in deal order."""
 
+import contextlib
+import itertools
 import math
 import secrets
 import time
 from collections import deque
-from collections.abc import Generator, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
 from datetime import UTC, datetime
 from functools import partial
+from pathlib import Path
 from threading import Event
+from typing import Any
+
+import numpy as np
 
 from winnable.engines.choice import engine_for
 from winnable.engines.control import Control
 from winnable.engines.protocol import Solver
-from winnable.game.cards import Deck
 from winnable.jobs.deals import Deals
-from winnable.jobs.models import Job, JobRequest, JobState
+from winnable.jobs.models import Job
 from winnable.jobs.plans import JobPlan
-from winnable.library.local.lanes import Task, Timed
+from winnable.jobs.sizing import next_size
+from winnable.library.local.counting import with_chunks, with_next_chunk, with_retried_deal
+from winnable.library.local.lanes import CutShort, Task, Timed
 from winnable.library.local.pool import Pool
-from winnable.library.runner import Progress
-from winnable.outcomes import ChunkResult
-from winnable.stats import sample_size, win_rate
+from winnable.library.local.spool import Spool
+from winnable.outcomes import UNKNOWN, VERDICT_MASK, ChunkResult
+from winnable.results.blocks import reader_of
+from winnable.results.data import JobData
+from winnable.stats import win_rate
 
 # Long enough that handing a chunk over costs nothing, short enough for a smooth progress bar.
 CHUNK_SECONDS = 0.25
 FIRST_CHUNK_DEALS = 16
 MAX_CHUNK_DEALS = 100_000
 
+OUT_OF_MEMORY = "Memory ran out. Use a smaller node budget, or fewer processes."
 
-@dataclass
-class Totals:
-    """The sums over some chunks."""
+Tick = Callable[[list[Timed[ChunkResult]]], None]
 
-    won: int = 0
-    lost: int = 0
-    unknown: int = 0
-    nodes: int = 0
-    cpu_seconds: float = 0
 
-    @property
-    def deals(self) -> int:
-        return self.won + self.lost + self.unknown
+def local_id() -> str:
+    return f"local-{secrets.token_hex(4)}"
 
-    def plus(self, chunks: list[Timed[ChunkResult]]) -> "Totals":
-        return Totals(
-            self.won + sum(chunk.value.won for chunk in chunks),
-            self.lost + sum(chunk.value.lost for chunk in chunks),
-            self.unknown + sum(chunk.value.unknown for chunk in chunks),
-            self.nodes + sum(chunk.value.nodes for chunk in chunks),
-            self.cpu_seconds + sum(chunk.cpu_seconds for chunk in chunks),
-        )
+
+def new_job(plan: JobPlan) -> JobData:
+    """A job that has not begun."""
+    job = Job(
+        **dict(plan.terms),
+        **dict.fromkeys(("done", "won", "lost", "unknown", "unbroken"), 0),
+        id=local_id(),
+        state="queued",
+        deals=plan.deals,
+        pilot=plan.pilot,
+        win_rate=win_rate(0, 0),
+        tries_histogram=[0] * (plan.terms.tries + 1) if plan.terms.tries else [],
+        solver_version=engine_for(plan.question).version,
+        created_at=datetime.now(UTC),
+    )
+    return JobData(job, reader_of(b""), reader_of(b""), plan.decks, plan.names)
+
+
+def is_complete(job: Job) -> bool:
+    return job.done == job.deals and not job.pilot and not job.retrying
 
 
 class LocalJob:
-    """A job that runs while its `outcomes` are being read."""
+    """Carries a job on from where it stands. `job` never has a gap, so it can always be saved.
 
-    def __init__(self, request: JobRequest, plan: JobPlan) -> None:
-        self.id = f"local-{secrets.token_hex(4)}"
-        self.question = plan.question
-        self._source = Deals(request.first_deal, plan.deals, request.numbering, plan.decks)
-        self._request = request
-        self._decks_sha256 = plan.decks_sha256
-        self._deals = plan.deals
-        self._pilot = request.precision is not None
-        self._state: JobState = "running"
-        self._unbroken = self._finished = Totals()
-        self._created_at = datetime.now(UTC)
-        self._finished_at: datetime | None = None
-        self._clock_start = self._elapsed = 0.0
+    Unless it is to `keep` the deals' bytes, in memory and then in `folder`, it only counts them.
+    """
 
-    def outcomes(
-        self, processes: int, progress: Progress, stop: Event
-    ) -> Generator[bytes, None, None]:
-        """Solve the deals, and give their outcome bytes in order.
+    def __init__(self, start: JobData, keep: bool, folder: Path | None = None) -> None:
+        self.job, self._start, self._hardest = start.job, start, start.hardest
+        self._keep = keep
+        self._outcomes, self._tries_won = Spool(folder), Spool(folder)
+        self._clock_start = time.monotonic()
+        for outcomes, tries_won in start.blocks(start.job.done):
+            self._append(outcomes.tobytes(), tries_won.tobytes() if self.job.tries else b"")
+            self._make_room()
+
+    def close(self) -> None:
+        self._outcomes.close()
+        self._tries_won.close()
+
+    @property
+    def data(self) -> JobData:
+        readers = self._outcomes.read, self._tries_won.read
+        return JobData(self.job, *readers, self._start.decks, self._start.names, self._hardest)
+
+    def run(
+        self, processes: int, report: Callable[[Job], object], stop: Event, only_retry: bool = False
+    ) -> None:
+        """Solve what is owed. What the machine cuts short ends with an `error`.
 
         Setting `stop` ends the job at its first unfinished deal. Later deals that happen to be
         finished are dropped: they are the easy ones, and would bias the rate.
         """
-        self._clock_start = time.monotonic()
-        with Pool(self.question, min(processes, self._deals)) as pool:
-            yield from self._solve_the_rest(pool, progress, stop)
-            if self._pilot and self._unbroken.deals == self._deals:
-                self._fix_sample_size()
-                yield from self._solve_the_rest(pool, progress, stop)
-        self._state = "done" if self._unbroken.deals == self._deals else "cancelled"
-        self._finished_at = datetime.now(UTC)
-        self._count(early=[])
-        progress(self.snapshot())
 
-    def deck(self, deal: int) -> Deck:
-        return self._source.deck(deal - self._source.first, self.question.rules)
-
-    def snapshot(self) -> Job:
-        """The job as a server would report it."""
-        finished, unbroken = self._finished, self._unbroken
-        speed = finished.deals / self._elapsed if self._elapsed else 0.0
-        has_eta = self._state == "running" and speed > 0
-        return Job(
-            **self._request.model_dump(exclude={"rules", "deals", "deal_file"}),
-            **vars(finished),
-            id=self.id,
-            state=self._state,
-            rules=self.question.rules,
-            decks_sha256=self._decks_sha256,
-            deals=self._deals,
-            pilot=self._pilot,
-            done=finished.deals,
-            unbroken=unbroken.deals,
-            win_rate=win_rate(unbroken.won, unbroken.lost, unbroken.unknown),
-            elapsed_seconds=self._elapsed,
-            deals_per_second=speed,
-            eta_seconds=(self._deals - finished.deals) / speed if has_eta else None,
-            solver_version=engine_for(self.question).version,
-            created_at=self._created_at,
-            started_at=self._created_at,
-            finished_at=self._finished_at,
-        )
-
-    def _solve_the_rest(self, pool: Pool, progress: Progress, stop: Event) -> Iterator[bytes]:
         def tick(early: list[Timed[ChunkResult]]) -> None:
-            self._count(early)
-            progress(self.snapshot())
+            self._read_the_clock()
+            report(with_chunks(self.job, early))
             if stop.is_set():
                 pool.stop()
 
+        if is_complete(self.job):
+            self._end()
+            return
+        self._begin()
+        lanes = processes if self.job.pilot else min(processes, self.job.deals)
+        try:
+            with self.noting_trouble(), Pool(self.job.question, lanes) as pool:
+                if self._retry(pool, tick) and not only_retry:
+                    while self._solve_the_rest(pool, tick) and self.job.pilot:
+                        size = next_size(self.job)
+                        self._set(deals=size.deals, pilot=not size.is_final)
+        finally:
+            self._read_the_clock()
+            self._end()
+
+    @contextlib.contextmanager
+    def noting_trouble(self) -> Iterator[None]:
+        """What keeps the machine from going on becomes the job's `error`."""
+        try:
+            yield
+        except CutShort as error:
+            self._set(error=self.job.error or str(error))
+        except MemoryError:
+            self._set(error=self.job.error or OUT_OF_MEMORY)
+
+    def _end(self) -> None:
+        self._set(
+            state="done" if is_complete(self.job) else "cancelled",
+            previous_max_nodes=self.job.previous_max_nodes if self.job.retrying else None,
+            eta_seconds=None,
+            finished_at=self.job.finished_at or datetime.now(UTC),
+        )
+
+    def _set(self, **changes: Any) -> None:
+        self.job = self.job.model_copy(update=changes)
+
+    def _begin(self) -> None:
+        job, version = self.job, engine_for(self.job.question).version
+        earlier = [each for each in job.solver_versions if job.done and each != version]
+        self._clock_start = time.monotonic()
+        self._set(
+            state="running",
+            solver_version=version,
+            solver_versions=[*earlier, version],
+            started_at=job.started_at or datetime.now(UTC),
+            finished_at=None,
+            error=None,
+        )
+
+    def _read_the_clock(self) -> None:
+        job = self.job
+        elapsed = self._start.job.elapsed_seconds + time.monotonic() - self._clock_start
+        speed = job.done / elapsed if elapsed else 0.0
+        eta = (job.deals - job.done) / speed if speed and not job.retrying else None
+        self._set(elapsed_seconds=elapsed, deals_per_second=speed, eta_seconds=eta)
+
+    def _solve_the_rest(self, pool: Pool, tick: Tick) -> bool:
+        """Whether it got to the end."""
         sizes: deque[int] = deque()
         for chunk in pool.map(self._cut_chunks(pool.size, sizes), tick):
-            self._unbroken = self._unbroken.plus([chunk])
-            yield chunk.value.outcomes
+            self._append(chunk.value.outcomes, chunk.value.tries_won)
+            self._note_hardest(self.job.done, chunk.value)
+            self.job = with_next_chunk(self.job, chunk)
+            self._make_room()
             if len(chunk.value.outcomes) < sizes.popleft():
-                return
+                return False
+        return True
 
-    def _count(self, early: list[Timed[ChunkResult]]) -> None:
-        self._finished = self._unbroken.plus(early)
-        self._elapsed = time.monotonic() - self._clock_start
+    def _retry(self, pool: Pool, tick: Tick) -> bool:
+        """Whether it got to the end. It goes in order, so the deals that it owes are the last."""
+        if not self.job.retrying:
+            return True
+        owed = itertools.islice(self._unknown_offsets(), self.job.unknown - self.job.retrying, None)
+        asked, answered = itertools.tee(owed)
+        results = pool.map((self._task(offset, 1) for offset in asked), lambda early: tick([]))
+        for offset, result in zip(answered, results, strict=True):
+            if not result.value.outcomes:
+                return False
+            self._outcomes.change(offset, result.value.outcomes[0])
+            self._note_hardest(offset, result.value)
+            self.job = with_retried_deal(self.job, self.job.first_deal + offset, result)
+        return True
 
-    def _fix_sample_size(self) -> None:
-        assert self._request.precision is not None
-        pilot = self._unbroken
-        self._deals = sample_size(pilot.won, pilot.lost, pilot.unknown, self._request.precision)
-        self._pilot = False
+    def _unknown_offsets(self) -> Iterator[int]:
+        first = 0
+        for block, _ in self.data.blocks(self.job.done):
+            yield from (first + np.flatnonzero(block & VERDICT_MASK == UNKNOWN)).tolist()
+            first += len(block)
+
+    def _append(self, outcomes: bytes, tries_won: bytes) -> None:
+        if self._keep:
+            self._outcomes.append(outcomes)
+            self._tries_won.append(tries_won)
+
+    def _make_room(self) -> None:
+        self._outcomes.make_room()
+        self._tries_won.make_room()
+
+    def _note_hardest(self, offset: int, chunk: ChunkResult) -> None:
+        if chunk.outcomes and (self._hardest is None or chunk.hardest_nodes > self._hardest[1]):
+            self._hardest = offset + chunk.hardest_index, chunk.hardest_nodes
 
     def _cut_chunks(self, lanes: int, sizes: deque[int]) -> Iterator[Task[ChunkResult]]:
         """The tasks for the unsolved deals. Each one's size is added to `sizes`."""
-        offset = self._unbroken.deals
-        while offset < self._deals:
+        offset, deals = self.job.done, self.job.deals
+        while offset < deals:
             # Chunks shrink towards the end, so that the lanes finish together.
-            size = min(self._chunk_size(), math.ceil((self._deals - offset) / (2 * lanes)))
+            size = min(self._chunk_size(), math.ceil((deals - offset) / (2 * lanes)))
             sizes.append(size)
-            yield partial(_solve_deals, self._source.part(offset, size), self._request.verify)
+            yield self._task(offset, size)
             offset += size
 
     def _chunk_size(self) -> int:
-        seen = self._finished
-        if not seen.deals:
-            return FIRST_CHUNK_DEALS
-        by_speed = int(CHUNK_SECONDS * seen.deals / max(seen.cpu_seconds, 1e-6))
+        seen = self.job
+        if not seen.done:
+            return 1 if seen.is_blind else FIRST_CHUNK_DEALS
+        by_speed = int(CHUNK_SECONDS * seen.done / max(seen.cpu_seconds, 1e-6))
         # A speed measured on a few deals has met no hard one, so it is trusted only so far.
-        return max(1, min(by_speed, seen.deals, MAX_CHUNK_DEALS))
+        return max(1, min(by_speed, seen.done, MAX_CHUNK_DEALS))
+
+    def _task(self, offset: int, count: int) -> Task[ChunkResult]:
+        return partial(_solve_deals, self._start.deals.part(offset, count), self.job.verify)
 
 
 def _solve_deals(deals: Deals, verify: bool, solver: Solver, control: Control) -> ChunkResult:

@@ -32,6 +32,10 @@ _STOP = None
 _CHILD = f"import sys; sys.path[:] = sys.argv[1:]; import {__name__} as m; m.serve()"
 
 
+class CutShort(WinnableError):
+    """This machine cannot go on with a run. That casts no doubt on its finished deals."""
+
+
 @dataclass(frozen=True)
 class Timed(Generic[T]):
     """A task's result, and the CPU time that it took."""
@@ -109,7 +113,7 @@ class ChildLane:
         try:
             answer = pickle.load(self._process.stdout)
         except (EOFError, pickle.UnpicklingError):
-            raise WinnableError(
+            raise CutShort(
                 f"A solver process ended unexpectedly, with status {self._process.wait()}. If "
                 "memory ran out, use fewer processes or a smaller node budget."
             ) from None

@@ -5,32 +5,35 @@ import itertools
 import os
 import secrets
 import sys
-import tempfile
-from collections import deque
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import replace
 from functools import partial
 from threading import Event
-from typing import IO
 
 from winnable.engines.choice import engine_for
 from winnable.engines.control import Control
 from winnable.engines.errands import run_errand
 from winnable.engines.protocol import Solver
-from winnable.errors import InputError, NotFoundError, WinnableError
+from winnable.errors import ConflictError, InputError, NotFoundError, WinnableError
 from winnable.game.cards import Deck
-from winnable.jobs.models import Job, JobRequest
+from winnable.jobs.models import ExtendRequest, Job, JobRequest, RetryRequest
 from winnable.jobs.plans import plan_job
+from winnable.jobs.players import question_for_moves, require_same_player
 from winnable.jobs.question import Question
 from winnable.jobs.solves import Review, ReviewRequest, Solve, SolveRequest, plan_solve
-from winnable.library.local.job import LocalJob
+from winnable.library.inputs import FilePath, checked
+from winnable.library.local.autosave import Autosave
+from winnable.library.local.job import LocalJob, is_complete, local_id, new_job
 from winnable.library.local.pool import Pool
 from winnable.library.runner import Notify, Progress, Runner, id_of
+from winnable.library.saving import KeptFile, open_result
 from winnable.outcomes import Solution
-from winnable.results.blocks import BLOCK_DEALS
+from winnable.results import resuming
 from winnable.results.compare import DEFAULT_FLIPS, Comparison, compare_jobs, export_flips
-from winnable.results.export import DealFilter, ExportFormat, export_deals
+from winnable.results.data import JobData
+from winnable.results.export import Export, export_deals
 from winnable.results.manifest import Manifest, make_manifest
+from winnable.results.resultfile import write_result
 
 MAX_PROCESSES = 1024
 
@@ -51,24 +54,11 @@ def load_solver(question: Question) -> None:
     solver.warm_up()
 
 
-@dataclass(frozen=True)
-class _KeptJob:
-    """A job, and a temporary file with a byte for each of its finished deals."""
-
-    job: LocalJob
-    file: IO[bytes]
-
-    def read(self, start: int, count: int) -> Iterator[bytes]:
-        for offset in range(start, start + count, BLOCK_DEALS):
-            self.file.seek(offset)
-            yield self.file.read(min(BLOCK_DEALS, start + count - offset))
-
-
 class Local(Runner):
     """Solves on this machine, in `processes` processes: by default, one for each core.
 
-    Each job's verdicts wait in a temporary file until `close`, for `deals`, `compare` and
-    `manifest`. With `keep=False` they are only counted.
+    It keeps each job's verdicts until `close`, for `deals`, `compare`, `manifest` and the rest.
+    With `keep=False` they are only counted.
     """
 
     def __init__(self, processes: int | None = None, *, keep: bool = True) -> None:
@@ -76,25 +66,71 @@ class Local(Runner):
             raise InputError(f"processes must be from 1 to {MAX_PROCESSES}.", "processes")
         self._processes = processes or available_cores()
         self._keep = keep
-        self._jobs: dict[str, _KeptJob] = {}
+        self._jobs: dict[str, JobData] = {}
         self._files = contextlib.ExitStack()
 
     def close(self) -> None:
         self._jobs.clear()
         self._files.close()
 
-    def run_request(
-        self, request: JobRequest, progress: Progress | None = None, stop: Event | None = None
+    def job(self, job: Job | str) -> Job:
+        return self._find(job).job
+
+    def load(self, path: FilePath) -> Job:
+        data = self._as_ours(self._files.enter_context(open_result(path)))
+        self._jobs[data.job.id] = data
+        return data.job
+
+    def save(self, job: Job | str, path: FilePath) -> None:
+        data = self._find(job)
+        with KeptFile(path) as file:
+            file.require_room_for(data.job)
+            file.write(write_result(data))
+
+    def extend(self, job: Job | str, deals: int) -> Job:
+        """Grow a job to `deals` in all, or resume it. Gives the job once it has ended."""
+        return self.raising(self._change(self._find(job), checked(ExtendRequest, deals=deals)))
+
+    def retry(self, job: Job | str, max_nodes: int) -> Job:
+        """Try a job's unknown deals again, with a larger budget. Gives the job after that."""
+        request = checked(RetryRequest, max_nodes=max_nodes)
+        return self.raising(self._change(self._find(job), request))
+
+    def change_file(
+        self,
+        path: FilePath,
+        request: ExtendRequest | RetryRequest | None,
+        progress: Progress | None = None,
+        stop: Event | None = None,
     ) -> Job:
-        job = LocalJob(request, plan_job(request))
-        load_solver(job.question)
-        outcomes = job.outcomes(self._processes, progress or (lambda job: None), stop or Event())
-        with contextlib.closing(outcomes):
-            if self._keep:
-                self._jobs[job.id] = _KeptJob(job, self._store(outcomes))
-            else:
-                deque(outcomes, maxlen=0)
-        return job.snapshot()
+        """Extend, retry or just resume the job of a result file, and keep that up to date."""
+        with KeptFile(path) as file:
+            if file.held is None:
+                raise InputError(f"Cannot read {path}: No such file or directory.")
+            request = request or ExtendRequest(deals=file.held.job.deals)
+            return self._change(self._as_ours(file.held), request, file, progress, stop)
+
+    def run_request(
+        self,
+        request: JobRequest,
+        progress: Progress | None = None,
+        stop: Event | None = None,
+        save: FilePath | None = None,
+    ) -> Job:
+        plan = plan_job(request)
+        if save is None:
+            return self._carry_on(new_job(plan), None, progress, stop)
+        with KeptFile(save) as file:
+            if file.held is None:
+                return self._carry_on(new_job(plan), file, progress, stop)
+            job = resuming.carried_on(file.held.job, plan, str(save))
+            start = self._as_ours(replace(file.held, job=job))
+            return self._carry_on(start, file, progress, stop)
+
+    def raising(self, job: Job) -> Job:
+        if job.error is not None:
+            raise WinnableError(job.error)
+        return job
 
     def inquire(
         self, request: SolveRequest | ReviewRequest, notify: Notify | None = None
@@ -110,18 +146,15 @@ class Local(Runner):
             **findings.value[0],
         )
 
-    def export_filtered(
-        self, job: Job | str, format: ExportFormat, keep: DealFilter, solutions: bool
-    ) -> Iterator[str]:
-        kept = self._find(job)
-        result = kept.job.snapshot()
-        outcomes = kept.read(0, result.unbroken)
-        if not solutions:
-            yield from export_deals(result.first_deal, outcomes, format, keep)
+    def export_rows(self, job: Job | str, export: Export) -> Iterator[str]:
+        data = self._find(job)
+        if not export.solutions:
+            yield from export_deals(data, export)
             return
-        with Pool(kept.job.question, self._processes) as pool:
-            find = partial(_find_solutions, pool, kept.job)
-            yield from export_deals(result.first_deal, outcomes, format, keep, find)
+        question = question_for_moves(data.job, engine_for(data.job.question).version)
+        load_solver(question)
+        with Pool(question, self._processes) as pool:
+            yield from export_deals(data, export, partial(_find_solutions, pool, data))
 
     def compare(
         self, first: Job | str, second: Job | str, flips: int = DEFAULT_FLIPS
@@ -129,50 +162,94 @@ class Local(Runner):
         if flips < 0:
             raise InputError("flips cannot be negative.", "flips")
         one, other = self._find(first), self._find(second)
-        return compare_jobs(one.job.snapshot(), other.job.snapshot(), one.read, other.read, flips)
+        return compare_jobs(one.job, other.job, one.outcomes, other.outcomes, flips)
 
     def export_flips(self, first: Job | str, second: Job | str) -> Iterator[str]:
         one, other = self._find(first), self._find(second)
-        return export_flips(one.job.snapshot(), other.job.snapshot(), one.read, other.read)
+        return export_flips(one.job, other.job, one.outcomes, other.outcomes)
 
     def manifest(self, job: Job | str) -> Manifest:
-        kept = self._find(job)
-        return make_manifest(kept.job.snapshot(), kept.read)
+        return make_manifest(self._find(job))
 
-    def _find(self, job: Job | str) -> _KeptJob:
+    def _find(self, job: Job | str) -> JobData:
         if id_of(job) not in self._jobs:
             raise NotFoundError(
-                f"This Local has no job {id_of(job)!r}. It keeps the jobs that it ran itself, "
-                "until it is closed."
+                f"This Local has no job {id_of(job)!r}. It keeps the jobs that it ran or loaded "
+                "itself, until it is closed."
             )
         return self._jobs[id_of(job)]
 
-    def _store(self, outcomes: Iterable[bytes]) -> IO[bytes]:
-        with _using_temporary_files():
-            file = self._files.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
-        for piece in outcomes:
-            with _using_temporary_files():
-                file.write(piece)
-                file.flush()
-        return file
+    def _as_ours(self, data: JobData) -> JobData:
+        """Two files may be copies of one job that went on in different ways."""
+        if data.job.id not in self._jobs:
+            return data
+        return replace(data, job=data.job.model_copy(update={"id": local_id()}))
+
+    def _change(
+        self,
+        data: JobData,
+        request: ExtendRequest | RetryRequest,
+        file: KeptFile | None = None,
+        progress: Progress | None = None,
+        stop: Event | None = None,
+    ) -> Job:
+        if isinstance(request, ExtendRequest):
+            job = resuming.extended(data.job, request.deals)
+        else:
+            job = resuming.retried(data.job, request.max_nodes)
+        only_retry = isinstance(request, RetryRequest)
+        return self._carry_on(replace(data, job=job), file, progress, stop, only_retry)
+
+    def _carry_on(
+        self,
+        start: JobData,
+        file: KeptFile | None,
+        progress: Progress | None,
+        stop: Event | None,
+        only_retry: bool = False,
+    ) -> Job:
+        """A job that this machine cuts short is given with its `error`, and is kept and saved."""
+        is_kept = self._keep or start.job.id in self._jobs
+        progress = progress or (lambda job: None)
+        autosave = Autosave(file)
+
+        def report(job: Job) -> None:
+            progress(job)
+            autosave.now_and_then(work.data)
+
+        if not is_complete(start.job):
+            _require_our_engine(start.job)
+            load_solver(start.job.question)
+        work = LocalJob(start, is_kept or file is not None, file.path.parent if file else None)
+        self._files.callback(work.close)
+        try:
+            work.run(self._processes, report, stop or Event(), only_retry)
+        finally:
+            with work.noting_trouble():
+                autosave.now(work.data)
+            if is_kept:
+                self._jobs[work.job.id] = work.data
+            else:
+                work.close()
+        progress(work.job)
+        return work.job
 
 
-@contextlib.contextmanager
-def _using_temporary_files() -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise WinnableError(
-            f"Cannot keep the verdicts in a temporary file: {error.strerror}. "
-            "Set TMPDIR to a folder with a byte of room for each deal."
-        ) from None
+def _require_our_engine(job: Job) -> None:
+    engine = engine_for(job.question)
+    require_same_player(job, engine.version)
+    if job.solver_version not in (engine.version, *engine.carries_on):
+        raise ConflictError(
+            f"The job is from solver version {job.solver_version}, which version {engine.version}"
+            " cannot go on with. Upgrade winnable."
+        )
 
 
 def _find_solutions(
-    pool: Pool, job: LocalJob, deals: Iterable[int]
+    pool: Pool, data: JobData, deals: Iterable[int]
 ) -> Iterator[tuple[int, Solution]]:
     asked, answered = itertools.tee(deals)
-    solved = pool.map(partial(_solve, job.deck(deal)) for deal in asked)
+    solved = pool.map(partial(_solve, data.deck(deal)) for deal in asked)
     return ((deal, timed.value) for deal, timed in zip(answered, solved, strict=True))
 
 

@@ -1,0 +1,48 @@
+"""A local job's counts, as chunks are added to them."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+from winnable.jobs.models import Job
+from winnable.library.local.lanes import Timed
+from winnable.outcomes import ChunkResult
+from winnable.stats import win_rate
+
+
+def with_chunks(job: Job, chunks: Iterable[Timed[ChunkResult]]) -> Job:
+    """The job with more finished deals, wherever those lie."""
+    sums = Counter[str]()
+    histogram, cpu_seconds = list(job.tries_histogram), job.cpu_seconds
+    for chunk in chunks:
+        sums.update({name: getattr(chunk.value, name) for name in _COUNTS})
+        sums["done"] += len(chunk.value.outcomes)
+        cpu_seconds += chunk.cpu_seconds
+        for won in chunk.value.tries_won:
+            histogram[won] += 1
+    totals = {name: getattr(job, name) + amount for name, amount in sums.items()}
+    return job.model_copy(
+        update={**totals, "tries_histogram": histogram, "cpu_seconds": cpu_seconds}
+    )
+
+
+def with_next_chunk(job: Job, chunk: Timed[ChunkResult]) -> Job:
+    """A job without a gap, with the deals that come next."""
+    job = with_chunks(job, [chunk])
+    rate = win_rate(job.won, job.lost, job.unknown)
+    return job.model_copy(update={"unbroken": job.done, "win_rate": rate})
+
+
+def with_retried_deal(job: Job, deal: int, result: Timed[ChunkResult]) -> Job:
+    """A job without a gap, with a new verdict for one of its unknown deals."""
+    crashed = [each for each in job.crashed_deals if each != deal]
+    without_it = {
+        "done": job.done - 1,
+        "unknown": job.unknown - 1,
+        "retrying": job.retrying - 1,
+        "crashed": len(crashed),
+        "crashed_deals": crashed,
+    }
+    return with_next_chunk(job.model_copy(update=without_it), result)
+
+
+_COUNTS = ("won", "lost", "unknown", "nodes")
