@@ -16,7 +16,7 @@ from winnable.jobs.models import Answer
 from winnable.jobs.question import PEEKED_CARDS
 from winnable.jobs.solves import DealRequest, PlayedGame, plan_game
 from winnable.outcomes import Verdict, verdict_of
-from winnable.results.export import node_range
+from winnable.results.selection import node_range
 from winnable_api.bodies import answer
 from winnable_api.context import service
 from winnable_api.openapi import api_blueprint, refusals

@@ -45,6 +45,6 @@ for command in (
     *(runs.run, deals.solve, deals.review, deals.deal, deals.variants, runs.study, runs.rerun),
     *(service.up, service.api, service.worker),
     *(jobs.jobs, jobs.job, jobs.watch, jobs.cancel, jobs.extend, jobs.retry, jobs.delete),
-    *(jobs.compare, jobs.export, jobs.manifest, jobs.workers),
+    *(jobs.compare, jobs.export, jobs.manifest, jobs.save, jobs.load, jobs.workers),
 ):
     app.command()(command)

@@ -179,7 +179,7 @@ def _inquire(request: "SolveRequest | ReviewRequest", server: str | None, json: 
     """Show the position at once, so that a misread is seen before a long search."""
     from winnable.jobs.solves import plan_game
     from winnable.library.shortcuts import open_runner
-    from winnable_cli import positions
+    from winnable_cli import following, positions
 
     game = plan_game(request)
     for sentence in game.skipped:
@@ -189,7 +189,7 @@ def _inquire(request: "SolveRequest | ReviewRequest", server: str | None, json: 
     elif request.deal is None:
         tell(*positions.describe_position(request, game))
     with open_runner(server) as runner:
-        found = runner.inquire(request, notify=tell)
+        found = following.inquire(runner, request)
     if json:
         show_json(found)
     else:

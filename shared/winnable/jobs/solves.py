@@ -1,6 +1,7 @@
 """Questions about one game: is this position won, and where was the win thrown away?"""
 
 import base64
+from abc import abstractmethod
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -20,7 +21,7 @@ from winnable.game.notation import parse_moves
 from winnable.game.numbering import Numbering, numbered_deck
 from winnable.game.referee import Board, Move, play_moves
 from winnable.game.rules import Rules
-from winnable.game.variants import resolve_rules
+from winnable.game.variants import resolve_rules, title
 from winnable.jobs.fields import DealNumber, with_shown_number
 from winnable.jobs.layout import Layout, board_of
 from winnable.jobs.models import FINISHED_STATES, Answer, RulesRequest, require_one_of
@@ -96,6 +97,15 @@ class Inquiry(Asking, Answer):
         """Whether there is a verdict or an error."""
         return self.state in FINISHED_STATES
 
+    def __repr__(self) -> str:
+        game = f"{title(self.variant, self.rules)}, {self.player} player"
+        return f"<{type(self).__name__}: {game}, {self.verdict or self.state}, {self._gist()}>"
+
+    __str__ = __repr__
+
+    @abstractmethod
+    def _gist(self) -> str: ...
+
 
 class Solve(Inquiry):
     """One position that the workers solve ahead of all jobs."""
@@ -105,6 +115,9 @@ class Solve(Inquiry):
     moves: list[str] = Field(default_factory=list)
     """A line that wins from there, or a blind player's game as it was played."""
     tries_won: int | None = None
+
+    def _gist(self) -> str:
+        return f"{len(self.moves)} moves"
 
 
 class Review(Inquiry):
@@ -121,6 +134,9 @@ class Review(Inquiry):
     """The fewest moves after which it is proved lost. Between the two, the budget left it open."""
     winning_line: list[str] = Field(default_factory=list)
     """A win from the position after `won_until` moves."""
+
+    def _gist(self) -> str:
+        return f"first losing move {self.first_losing_move}"
 
 
 class SolveSpec(Asking):
