@@ -16,8 +16,8 @@ export PATH := $(abspath $(BIN)):$(PATH)
 
 .DEFAULT_GOAL := help
 .PHONY: help run up test lint format examples install dev redis constraints clean \
-	known-answers audit-pruning check-install check-image check-faults check-long \
-	bench-solver bench-service bench-ledger win-rates
+	known-answers audit-pruning check-install check-docker check-releases check-faults check-long \
+	bench-solver bench-hints bench-service bench-ledger win-rates
 
 help:
 	@awk -F ':.*## ' '/^##@/ { print "\n" substr($$0, 5) } NF == 2 && /^[a-z]/ \
@@ -71,8 +71,12 @@ audit-pruning: dev ## Compare the pruned search with the plain one, on every var
 check-install: dev ## Install from a wheel and from git into new environments, and run each
 	$(LONG) tests/packaging $(ARGS)
 
-check-image: dev redis ## Follow the Dockerfile's steps as plain processes, and run the result
-	$(LONG) tests/services $(ARGS)
+check-docker: dev ## Build the images, and run compose.yaml under faults on a Docker engine
+	@sh scripts/install-compose.sh $(VENV)
+	$(LONG) tests/services --verbose --capture=no $(ARGS)
+
+check-releases: dev redis ## Install release 1.1 from the history, and run it beside this one
+	$(LONG) tests/releases $(ARGS)
 
 check-faults: dev redis ## Inject 100 faults in a seeded random order: SEED=1 FAULTS=100
 	$(LONG) tests/faults $(ARGS)
@@ -84,6 +88,9 @@ check-long: dev redis ## Run every long test
 
 bench-solver: dev ## Deals a CPU-second beside quagnes-cpp: QUAGNES=path/to/its/program
 	$(PYTHON_IN_VENV) benchmarks/solver_speed.py $(if $(QUAGNES),--quagnes "$(QUAGNES)") $(ARGS)
+
+bench-hints: dev redis ## The wait for a hint and for a review, with a warm worker
+	$(PYTHON_IN_VENV) benchmarks/hint_speed.py $(ARGS)
 
 bench-service: dev redis ## The service beside a local run, and two workers beside one
 	$(PYTHON_IN_VENV) benchmarks/service_speed.py $(ARGS)
