@@ -1,0 +1,66 @@
+"""The games that the expert has learned, and which of them it draws on for other rules."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from winnable.engines.blind.judgment import UNITS, make_judge
+from winnable.engines.kernel.compiler import Array
+from winnable.game.rules import Rules
+from winnable.game.variants import resolve_rules
+
+WEIGHTS = Path(__file__).with_name("weights")
+
+
+@dataclass(frozen=True)
+class School:
+    """A variant that has weights, and the way to spend a budget that suits it."""
+
+    variant: str
+    turns: int
+    """About how many turns of a game call for trials. They share the budget."""
+    search_share: int
+    """One part in this many of a turn's budget goes to its search, and the rest to trials."""
+    trial_budget: int
+    trial_turns: int
+    width: int
+    trust: int
+
+    def load_judge(self) -> Array:
+        judges = make_judge()
+        with np.load(WEIGHTS / f"{self.variant}.npz") as stored:
+            judges["rows"].reshape(-1, UNITS)[stored["facts"]] = stored["rows"]
+            judges["outputs"], judges["biases"] = stored["outputs"], stored["biases"]
+        return judges
+
+
+def save_judge(judges: Array, path: Path) -> None:
+    """Most facts never come up in any one game, and their rows are left out."""
+    rows = judges["rows"].reshape(-1, UNITS)
+    facts = np.flatnonzero(rows.any(axis=1)).astype(np.uint16)
+    np.savez_compressed(
+        path, facts=facts, rows=rows[facts], outputs=judges["outputs"], biases=judges["biases"]
+    )
+
+
+SCHOOLS = (
+    School("agnes", turns=4, search_share=8, trial_budget=60, trial_turns=1, width=16, trust=10),
+    School("whitehead", 16, search_share=4, trial_budget=20, trial_turns=2, width=4, trust=10),
+    School("klondike", 12, search_share=8, trial_budget=20, trial_turns=2, width=4, trust=10),
+)
+
+
+def _likeness(rules: Rules, other: Rules) -> tuple[bool, ...]:
+    """What two games share, the weightiest first."""
+    return (
+        rules.stock == other.stock,
+        (rules.passes == 1) == (other.passes == 1),
+        (rules.spaces == "any") == (other.spaces == "any"),
+        rules.face_down == other.face_down,
+        rules.pack == other.pack,
+    )
+
+
+def school_for(rules: Rules) -> School:
+    return max(SCHOOLS, key=lambda school: _likeness(rules, resolve_rules(school.variant)))
