@@ -5,11 +5,12 @@ from typing import Any, Literal
 
 from flask import Response
 
-from winnable.game.rules import Rules, option_values
+from winnable.game.rules import LATER_OPTIONS, Rules, option_values
 from winnable.game.variants import VARIANTS, changed_options, published_rates, resolve_rules
 from winnable.game.wording import describe
 from winnable.jobs.models import Answer, PublishedFigure, RulesRequest
 from winnable_api.bodies import answer
+from winnable_api.clients import is_old_client
 from winnable_api.openapi import api_blueprint
 
 blueprint = api_blueprint("games", "The rule sets.")
@@ -62,7 +63,7 @@ class VariantList(Answer):
 @blueprint.get("/variants", responses={200: VariantList})
 def list_variants() -> Response:
     """List the variants and the options"""
-    return answer(_variant_list())
+    return answer(_variant_list(is_old_client()))
 
 
 @blueprint.post("/rules", responses={200: ChangedGame})
@@ -74,12 +75,14 @@ def describe_rules(body: RulesRequest) -> Response:
 
 
 @cache
-def _variant_list() -> VariantList:
+def _variant_list(for_old_client: bool) -> VariantList:
     variants = [
         NamedGame(**dict(_game(variant.rules)), name=variant.name, summary=variant.summary)
         for variant in VARIANTS.values()
+        if not (for_old_client and variant.rules.model_dump().keys() & LATER_OPTIONS)
     ]
-    return VariantList(variants=variants, options=[_option(name) for name in Rules.model_fields])
+    names = [name for name in Rules.model_fields if not (for_old_client and name in LATER_OPTIONS)]
+    return VariantList(variants=variants, options=list(map(_option, names)))
 
 
 def _game(rules: Rules) -> Game:
