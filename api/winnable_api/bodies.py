@@ -1,19 +1,25 @@
 """JSON in and out: a request's body is checked for size, type and syntax before its fields."""
 
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from http import HTTPStatus
 
 from flask import Response, abort, current_app, request
 from pydantic import BaseModel
 from werkzeug.exceptions import BadRequest, ClientDisconnected, RequestEntityTooLarge
 
-from winnable.jobs.models import JobRequest
-from winnable_api.context import service
+from winnable.errors import BusyError
+from winnable_api.clients import connection
+from winnable_api.context import place_among, service
 
-# Only a job, which may bring a file of decks, has any use for more.
+# Only a request that may bring a file of decks has any use for more.
 MAX_SMALL_BODY_BYTES = 2**20
 
-BROKEN_OFF = "The body broke off before its end. Send it again."
+# A client that sends nothing of its body for this long is cut off.
+UPLOAD_STALL_SECONDS = 30
+
+BROKEN_OFF = "The body broke off or stalled before its end. Send it again."
 
 
 def check_body() -> None:
@@ -28,9 +34,14 @@ def check_body() -> None:
             "Send the body as JSON, with the header 'Content-Type: application/json'.",
         )
     limit = service().settings.max_body_bytes
-    data = _read(limit if model is JobRequest else min(limit, MAX_SMALL_BODY_BYTES))
+    data = _read(limit if "deal_file" in model.model_fields else min(limit, MAX_SMALL_BODY_BYTES))
     if not isinstance(_parse(data), dict):
         abort(HTTPStatus.UNPROCESSABLE_ENTITY, "The body must be a JSON object, in { and }.")
+
+
+def read_upload() -> bytes:
+    """The body of a route that takes a file as it is. It may be as large as a job's."""
+    return _read(service().settings.max_body_bytes)
 
 
 def answer(model: BaseModel, status: int = HTTPStatus.OK, location: str | None = None) -> Response:
@@ -41,19 +52,41 @@ def answer(model: BaseModel, status: int = HTTPStatus.OK, location: str | None =
     return response
 
 
+def no_content() -> Response:
+    response = Response(status=HTTPStatus.NO_CONTENT)
+    del response.headers["Content-Type"]
+    return response
+
+
 def _read(limit: int) -> bytes:
     # A body of undeclared length is silently cut at the maximum, so one more byte must be let in.
     request.max_content_length = limit + 1
     declared = request.content_length or 0
+    is_large = MAX_SMALL_BODY_BYTES < (request.content_length or limit) <= limit
     try:
-        data = request.get_data() if declared <= limit else b""
-    except ClientDisconnected:
+        with _uploading(is_large):
+            data = request.get_data() if declared <= limit else b""
+    except (ClientDisconnected, TimeoutError):
         raise BadRequest(BROKEN_OFF) from None
     if max(declared, len(data)) > limit:
         raise RequestEntityTooLarge(f"The body is too large: this route takes {limit:,} bytes.")
     if len(data) < declared:
         raise BadRequest(BROKEN_OFF)
     return data
+
+
+@contextmanager
+def _uploading(is_large: bool) -> Iterator[None]:
+    line = connection()
+    patience = line.gettimeout() if line else None
+    with place_among(service().uploads) if is_large else nullcontext(True) as has_place:
+        if not has_place:
+            raise BusyError("Too many large uploads are under way. Try again in a moment.")
+        if line:
+            line.settimeout(UPLOAD_STALL_SECONDS)
+        yield
+        if line:
+            line.settimeout(patience)
 
 
 def _parse(data: bytes) -> object:

@@ -3,7 +3,8 @@
 No process keeps figures of its own, so it makes no difference which one a scrape reaches.
 """
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from itertools import product
 from math import inf
 from typing import get_args
 
@@ -15,25 +16,23 @@ from prometheus_client.core import (
 )
 from prometheus_client.registry import Collector
 
-from winnable.engines.agnes import SOLVER_VERSION
+from winnable.engines.choice import ENGINES
 from winnable.errors import UnavailableError
 from winnable.game.variants import VARIANTS
-from winnable.jobs.models import FleetStatus, Job
+from winnable.jobs.models import FINISHED_STATES, FleetStatus
+from winnable.jobs.question import Player
 from winnable.ledger.ledger import Ledger
-from winnable.ledger.metrics import ClusterMetrics, Histogram
+from winnable.ledger.metrics import ClusterMetrics, Histogram, OpenJob
 from winnable.outcomes import Verdict
 from winnable.version import VERSION
 
 PREFIX = "winnable_"
 
-# Each job's id is a new label value that Prometheus has to keep. The oldest open jobs get series.
-MAX_JOBS = 50
-
-JOB_GAUGES: dict[str, tuple[str, Callable[[Job], float]]] = {
-    "progress_ratio": ("The share of deals that are finished.", lambda job: job.done / job.deals),
+JOB_GAUGES: dict[str, tuple[str, Callable[[OpenJob], float]]] = {
+    "progress_ratio": ("The share of deals that are finished.", lambda job: job.progress),
     "remaining_deals": (
         "Deals that are not finished, or wait for a retry.",
-        lambda job: job.deals - job.done + job.retrying,
+        lambda job: job.remaining,
     ),
     "win_rate_ratio": ("The win rate so far.", lambda job: job.win_rate.estimate),
     "win_rate_low_ratio": ("The win rate's lower 95% bound.", lambda job: job.win_rate.low),
@@ -50,8 +49,10 @@ class LedgerCollector(Collector):
         self._ledger = ledger
 
     def collect(self) -> Iterator[Metric]:
-        versions: dict[Labels, float] = {(VERSION, SOLVER_VERSION): 1}
+        versions: dict[Labels, float] = {(VERSION, ENGINES[0].version): 1}
         yield _gauge("build_info", "This API's versions.", versions, "version", "solver_version")
+        engines: dict[Labels, float] = {(engine.name, engine.version): 1 for engine in ENGINES}
+        yield _gauge("engine_info", "Its engines' versions.", engines, "engine", "solver_version")
         try:
             figures = self._ledger.metrics()
         except UnavailableError:
@@ -60,7 +61,7 @@ class LedgerCollector(Collector):
         if figures is not None:
             yield from _fleet(figures.status)
             yield from _work(figures)
-            yield from _jobs(figures.open_jobs[:MAX_JOBS])
+            yield from _jobs(figures.oldest_jobs)
             yield from _requests(figures)
 
 
@@ -70,25 +71,22 @@ def _fleet(status: FleetStatus) -> Iterator[Metric]:
         "cores": "Solver processes of live workers.",
         "busy_cores": "Solver processes that hold work.",
         "open_jobs": "Jobs that have not ended.",
-        "open_solves": "Single deals that wait or are being solved.",
-        "backlog_deals": "Deals that open jobs still owe.",
+        "open_solves": "Solves and batches that wait or are being solved.",
+        "backlog_deals": "Deals that open jobs still owe, and one for each open solve.",
         "backlog_seconds": "The work that is owed, in seconds of one core.",
     }.items():
         yield _gauge(name, meaning, {(): getattr(status, name)})
 
 
 def _work(figures: ClusterMetrics) -> Iterator[Metric]:
-    # Series start at zero, or rate() would miss a job that ends between two scrapes.
-    deals: dict[Labels, float] = {
-        (variant, verdict): figures.deals.get((variant, verdict), 0)
-        for variant in sorted({*VARIANTS, *figures.nodes})
-        for verdict in get_args(Verdict)
-    }
-    yield _counter("deals", "Deals solved for jobs.", deals, "variant", "verdict")
-    yield _counter("nodes", "Positions searched.", _by_variant(figures.nodes), "variant")
-    yield _counter(
-        "solver_cpu_seconds", "CPU time of searches.", _by_variant(figures.cpu_seconds), "variant"
-    )
+    games, whose = (VARIANTS, get_args(Player)), ("variant", "player")
+    deals = _from_zero(figures.deals, *games, get_args(Verdict))
+    yield _counter("deals", "Deals solved or played for jobs.", deals, *whose, "verdict")
+    yield _counter("nodes", "Positions searched.", _from_zero(figures.nodes, *games), *whose)
+    seconds = _from_zero(figures.cpu_seconds, *games)
+    yield _counter("solver_cpu_seconds", "CPU time of searches.", seconds, *whose)
+    ended = _from_zero(figures.ended_jobs, FINISHED_STATES)
+    yield _counter("jobs_ended", "Jobs that have ended, each time that they did.", ended, "state")
     yield _counter("solves", "Single deals asked for.", {(): figures.solves})
     yield _counter(
         "leases_reclaimed", "Chunks taken back from silent workers.", {(): figures.reclaimed_leases}
@@ -99,11 +97,13 @@ def _work(figures: ClusterMetrics) -> Iterator[Metric]:
     yield _histogram("chunk_duration_seconds", "Time to solve a chunk.", {(): figures.chunks})
 
 
-def _jobs(jobs: list[Job]) -> Iterator[Metric]:
+def _jobs(jobs: list[OpenJob]) -> Iterator[Metric]:
     # Not `job`, which is the label that Prometheus gives to what it scrapes.
     for name, (meaning, value_of) in JOB_GAUGES.items():
-        values: dict[Labels, float] = {(job.id, job.variant): value_of(job) for job in jobs}
-        yield _gauge(f"job_{name}", meaning, values, "job_id", "variant")
+        values: dict[Labels, float] = {
+            (job.id, job.variant, job.player): value_of(job) for job in jobs
+        }
+        yield _gauge(f"job_{name}", meaning, values, "job_id", "variant", "player")
 
 
 def _requests(figures: ClusterMetrics) -> Iterator[Metric]:
@@ -117,8 +117,9 @@ def _requests(figures: ClusterMetrics) -> Iterator[Metric]:
     )
 
 
-def _by_variant(values: Mapping[str, float]) -> dict[Labels, float]:
-    return {(variant,): values.get(variant, 0) for variant in sorted({*VARIANTS, *values})}
+def _from_zero(values: Mapping[Labels, float], *labels: Iterable[str]) -> dict[Labels, float]:
+    """Series start at zero, or rate() would miss a job that ends between two scrapes."""
+    return {each: values.get(each, 0) for each in sorted({*product(*labels), *values})}
 
 
 def _gauge(name: str, meaning: str, values: Mapping[Labels, float], *labels: str) -> Metric:

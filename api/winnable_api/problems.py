@@ -55,6 +55,7 @@ def register_error_handlers(app: Flask) -> None:
     """Makes `app` answer every exception with a problem."""
     app.register_error_handler(HTTPException, _http_problem)
     app.register_error_handler(WinnableError, _own_problem)
+    app.register_error_handler(ConnectionResetError, _nobody_listens)
     app.register_error_handler(Exception, _unexpected_problem)
 
 
@@ -114,6 +115,10 @@ def _own_problem(error: WinnableError) -> Response:
             return problem(status, str(error), getattr(error, "field", None))
     log.error("Request failed: %s", error, extra={"path": request.path})
     return problem(HTTPStatus.INTERNAL_SERVER_ERROR, str(error))
+
+
+def _nobody_listens(_error: ConnectionResetError) -> Response:
+    return problem(HTTPStatus.BAD_REQUEST, "The client hung up before the answer was ready.")
 
 
 def _unexpected_problem(error: Exception) -> Response:

@@ -20,7 +20,7 @@ from winnable.logs import configure_logging
 from winnable.settings import Settings, load_settings
 from winnable_api.access import check_exposure
 from winnable_api.app import create_app
-from winnable_api.context import THREADS
+from winnable_api.context import CONNECTIONS, THREADS
 
 DEFAULT_HOST = "127.0.0.1"
 DEFAULT_PORT = 8000
@@ -32,7 +32,7 @@ GRACE_SECONDS = 2
 # Longer than a proxy or a client keeps an idle connection, so that we never close one under it.
 KEEPALIVE_SECONDS = 75
 
-# A client that neither sends nor reads for this long is cut off, to free its thread.
+# A client that reads nothing for this long is cut off, to free its thread.
 STALL_SECONDS = 600
 
 # How much of a refused body is still read, in what pieces, and how long a piece is waited for.
@@ -106,6 +106,7 @@ def _options(settings: Settings, listener: int) -> dict[str, Any]:
         # Threads, because gunicorn kills a plain worker whose download outlasts its time-out.
         "worker_class": "gthread",
         "threads": THREADS,
+        "worker_connections": CONNECTIONS,
         "graceful_timeout": GRACE_SECONDS,
         "keepalive": KEEPALIVE_SECONDS,
         "worker_tmp_dir": str(MEMORY_FOLDER) if os.access(MEMORY_FOLDER, os.W_OK) else None,
@@ -119,12 +120,16 @@ def _options(settings: Settings, listener: int) -> dict[str, Any]:
 
 def _discard_body(_worker: Any, request: Any, environ: WSGIEnvironment) -> None:
     """Most clients send a whole body before they read, and would see a reset, not the refusal."""
+    line = environ["gunicorn.socket"]
     # Whatever goes wrong, the answer has been sent and gunicorn closes the connection.
     with suppress(Exception):
-        environ["gunicorn.socket"].settimeout(DISCARD_SECONDS)
+        line.settimeout(DISCARD_SECONDS)
         for _ in range(DISCARD_BYTES // DISCARD_PIECE_BYTES):
             if not request.body.read(DISCARD_PIECE_BYTES):
                 return
+    # Or gunicorn would wait for this client's end as it closes, and all the others with it.
+    with suppress(OSError):
+        line.shutdown(socket.SHUT_RDWR)
 
 
 class _SharedLogger(Logger):  # type: ignore[misc]

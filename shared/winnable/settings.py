@@ -1,7 +1,7 @@
 """The service's settings, each read from a `WINNABLE_…` environment variable."""
 
 from typing import Any, Literal
-from urllib.parse import urlsplit
+from urllib.parse import parse_qs, urlsplit
 
 from pydantic import Field, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
@@ -10,6 +10,13 @@ from winnable.errors import InputError
 
 PREFIX = "WINNABLE_"
 DEFAULT_REDIS_PORT = 6379
+
+# Besides ssl_…, these options of a URL either hold for Celery too, or only tune the ledger's
+# connections. Any other could send the two to different places, or change what a reply means.
+REDIS_URL_OPTIONS = (
+    *("db", "username", "password", "client_name", "health_check_interval", "protocol"),
+    *("socket_connect_timeout", "socket_keepalive", "socket_timeout"),
+)
 
 
 class Settings(BaseSettings):
@@ -26,7 +33,6 @@ class Settings(BaseSettings):
     api_allowed_hosts: str = ""
     api_processes: int = Field(default=2, ge=1, le=256)
 
-    # Every open job is read for each scrape of /metrics.
     max_open_jobs: int = Field(default=1000, ge=1)
     max_open_solves: int = Field(default=1000, ge=1)
 
@@ -55,7 +61,12 @@ class Settings(BaseSettings):
                 "it should look like redis://:password@host:6379/0, or rediss://… for TLS,"
                 " with any of / ? # in the password percent-encoded"
             )
+        _check_options(url.get_secret_value())
         return url
+
+    @property
+    def uses_tls(self) -> bool:
+        return urlsplit(self.redis_url.get_secret_value()).scheme == "rediss"
 
     @property
     def redis_address(self) -> str:
@@ -84,4 +95,21 @@ def _is_redis_url(url: str) -> bool:
         return False
     database = parts.path.removeprefix("/") or "0"
     has_address = bool(parts.hostname) and port != 0 and not parts.fragment
-    return parts.scheme in ("redis", "rediss") and has_address and database.isdecimal()
+    return url.startswith(("redis://", "rediss://")) and has_address and database.isdecimal()
+
+
+def _check_options(url: str) -> None:
+    """An unknown option is not named: it may be part of a password with an `&` in it."""
+    parts = urlsplit(url)
+    options = parse_qs(parts.query, keep_blank_values=True)
+    if any(name not in REDIS_URL_OPTIONS and not name.startswith("ssl_") for name in options):
+        raise ValueError(
+            f"after the ? it takes only {', '.join(REDIS_URL_OPTIONS)} and ssl_…,"
+            " with any & or + in a password percent-encoded"
+        )
+    before = {"db": parts.path.strip("/"), "username": parts.username, "password": parts.password}
+    for name, values in options.items():
+        if len({*values, before.get(name) or values[0]}) > 1:
+            raise ValueError(f"it gives two different values for {name}")
+    if not options.get("db", ["0"])[0].isdecimal():
+        raise ValueError("db must be a number, such as 0")

@@ -8,8 +8,8 @@ from api_calls import JOB, Api, accepted, id_of, refused
 
 from support.clerk import Clerk
 from support.waiting import wait_until
+from winnable.ledger.metrics import JOBS_SHOWN
 from winnable.ledger.work import WorkLedger
-from winnable_api.metrics import MAX_JOBS
 
 CLOSING = {"Connection": "close"}
 
@@ -19,7 +19,7 @@ def requests_to(route, status, method="GET"):
 
 
 def test_the_counters_equal_the_jobs_and_outlive_them(api, clerk):
-    won = "winnable_deals_total{variant=whitehead,verdict=won}"
+    won = "winnable_deals_total{player=thoughtful,variant=whitehead,verdict=won}"
     assert api.metrics()[won] == 0
     paths = [api.submit("whitehead", deals=deals, max_nodes=4000) for deals in (700, 3000)]
     clerk.drain()
@@ -28,14 +28,19 @@ def test_the_counters_equal_the_jobs_and_outlive_them(api, clerk):
     metrics = api.metrics()
     for verdict in ("won", "lost", "unknown"):
         assert metrics[won.replace("=won", f"={verdict}")] == sum(job[verdict] for job in jobs) > 0
-    assert metrics["winnable_nodes_total{variant=whitehead}"] == sum(job["nodes"] for job in jobs)
+    assert metrics["winnable_nodes_total{player=thoughtful,variant=whitehead}"] == sum(
+        job["nodes"] for job in jobs
+    )
     assert metrics["winnable_chunk_duration_seconds_sum"] == pytest.approx(3700 / clerk.speed)
     assert metrics["winnable_chunk_duration_seconds_count"] > 2
 
 
 def test_a_retry_adds_to_the_counters_and_takes_nothing_away(api, clerk):
     def deals():
-        metrics, series = api.metrics(), "winnable_deals_total{{variant=agnes,verdict={}}}"
+        metrics, series = (
+            api.metrics(),
+            "winnable_deals_total{{player=thoughtful,variant=agnes,verdict={}}}",
+        )
         return [metrics[series.format(verdict)] for verdict in ("won", "lost", "unknown")]
 
     path = api.submit(deals=500, max_nodes=1000)
@@ -55,7 +60,7 @@ def test_an_open_job_has_its_progress_and_bounds_until_it_ends(api, clerk):
     assert api.metrics()["winnable_backlog_seconds"] > 0
     clerk.hand_in(clerk.take())
     job, metrics = api.read(path), api.metrics()
-    labels = f"{{job_id={job['id']},variant=agnes}}"
+    labels = f"{{job_id={job['id']},player=thoughtful,variant=agnes}}"
     assert metrics[f"winnable_job_progress_ratio{labels}"] == job["done"] / 5000 > 0
     for name, part in (("", "estimate"), ("_low", "low"), ("_high", "high")):
         assert metrics[f"winnable_job_win_rate{name}_ratio{labels}"] == job["win_rate"][part]
@@ -68,11 +73,11 @@ def test_an_open_job_has_its_progress_and_bounds_until_it_ends(api, clerk):
 
 
 def test_only_so_many_jobs_get_series(desk, api):
-    for _ in range(MAX_JOBS + 5):
+    for _ in range(JOBS_SHOWN + 5):
         desk.submit(deals=10)
     metrics = api.metrics()
-    assert metrics["winnable_open_jobs"] == MAX_JOBS + 5
-    assert sum(name.startswith("winnable_job_progress_ratio") for name in metrics) == MAX_JOBS
+    assert metrics["winnable_open_jobs"] == JOBS_SHOWN + 5
+    assert sum(name.startswith("winnable_job_progress_ratio") for name in metrics) == JOBS_SHOWN
 
 
 def test_a_reclaimed_lease_is_counted(desk, api, clerk):

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from api_calls import id_of
 
-from winnable.ledger.work import Finished
+from winnable.ledger.assignments import Finished
 from winnable.outcomes import encode
 
 MANUAL = Path(__file__).parents[2] / "docs" / "api.md"

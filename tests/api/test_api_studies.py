@@ -15,7 +15,7 @@ from api_calls import Api, accepted, deal_file, id_of, refused
 from support.clerk import Clerk, made_up_outcomes
 from support.fleet import Fleet
 from support.waiting import wait_until
-from winnable.ledger.work import Finished
+from winnable.ledger.assignments import Finished
 from winnable.outcomes import encode, verdict_of
 from winnable_api.context import LONG_READS
 

@@ -31,7 +31,7 @@ def wins(rules, cards, moves):
 
 def test_an_extended_job_equals_a_fresh_one_and_solves_only_the_new_deals(live):
     def solved():
-        series = "winnable_deals_total{variant=agnes-sorel"
+        series = "winnable_deals_total{player=thoughtful,variant=agnes-sorel"
         return sum(value for name, value in live.metrics().items() if name.startswith(series))
 
     path = live.submit(**QUICK, deals=10_000)

@@ -36,7 +36,7 @@ def enter_a_hard_deal(fleet):
         deadlines = set()
 
         def renewed_twice_or_ended(job, deadlines=deadlines):
-            deadlines.update(fleet.redis.zrange("winnable:deadlines", 0, -1, withscores=True))
+            deadlines.update(fleet.redis.zrange("winnable:expiries", 0, -1, withscores=True))
             return len(deadlines) > 2 or job.finished
 
         job = fleet.wait_for(job.id, renewed_twice_or_ended)

@@ -14,9 +14,11 @@ from concurrent.futures import ThreadPoolExecutor
 import httpx
 
 from support.waiting import wait_until
+from winnable.engines import agnes
 from winnable.jobs.models import Job
 from winnable.ledger.store import TIMEOUT_SECONDS
-from winnable.ledger.work import WorkLedger, queue_name
+from winnable.ledger.versions import queue_name
+from winnable.ledger.work import WorkLedger
 from winnable_worker.search import Search
 
 # Small enough that some deals are unknown and none is slow.
@@ -55,7 +57,10 @@ class Trial:
         assert self.fleet.ledger.list_jobs(1).total == len(self.checked)
         counted = self.fleet.ledger.metrics().deals
         for verdict in ("won", "lost", "unknown"):
-            assert counted["agnes", verdict] == len(self.checked) * self.clean.totals[verdict]
+            assert (
+                counted["agnes", "thoughtful", verdict]
+                == len(self.checked) * self.clean.totals[verdict]
+            )
         return waited
 
     def kill_a_pool_child(self):
@@ -118,7 +123,7 @@ class Trial:
         while True:
             self._freeze_with_a_lease(self.workers[0])
             self.workers[1].signal_group(signal.SIGSTOP)
-            deleted = self.fleet.redis.delete(queue_name())
+            deleted = self.fleet.redis.delete(queue_name(agnes.ENGINE.version))
             # An earlier fault may have taken Celery's own keys already.
             if deleted and (bindings := self.fleet.redis.keys("_kombu.*")):
                 self.fleet.redis.delete(*bindings)
@@ -149,10 +154,10 @@ class Trial:
         counted = False
         while not counted:
             self._keep_busy()
-            if claim := ledger.claim(os.getpid()):
-                finished = Search().solve_chunk(claim.work)
-                counted = ledger.commit(claim.work, finished, 0.1, 0.1)
-        assert not ledger.commit(claim.work, finished, 0.1, 0.1)
+            if chunk := ledger.claim(os.getpid()).work:
+                finished = Search().solve_chunk(chunk)
+                counted = ledger.commit(chunk, finished, 0.1, 0.1)
+        assert not ledger.commit(chunk, finished, 0.1, 0.1)
 
     def send_a_submission_twice(self):
         key = secrets.token_hex(8)

@@ -250,11 +250,12 @@ def test_deal_numbers_past_64_bits_stay_exact(books, ledger, clerk):
 
 def test_another_solver_version_gets_none_of_a_job(books, ledger, monkeypatch):
     job = books.submit(deals=10)
-    stranger = Clerk(books.settings, version="other")
+    other = replace(agnes.ENGINE, version="other", carries_on=())
+    stranger = Clerk(books.settings, engines=[other])
     stranger.sign_on()
     assert stranger.take() is None
     assert f"solver version {job.solver_version}" in ledger.get(job.id).notice
-    monkeypatch.setattr(agnes, "ENGINE", replace(agnes.ENGINE, version="other"))
+    monkeypatch.setattr(agnes, "ENGINE", other)
     with pytest.raises(ConflictError, match="never mixed"):
         ledger.extend(job.id, 20)
 

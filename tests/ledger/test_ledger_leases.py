@@ -8,8 +8,8 @@ import pytest
 from support.clerk import Clerk, made_up_nodes, made_up_outcomes
 from support.waiting import wait_until
 from winnable.errors import ConflictError, UnavailableError
+from winnable.ledger.assignments import STRIKES, Finished
 from winnable.ledger.store import Store
-from winnable.ledger.work import STRIKES, Finished
 from winnable.outcomes import effort_floor, effort_of, encode, verdict_of
 from winnable.stats import win_rate
 
@@ -157,7 +157,7 @@ def test_an_expired_lease_is_its_owners_until_it_is_reaped(books, ledger):
     patient = Clerk(books.settings)
     job = books.submit(deals=1000)
     late, lost, live = clerk.take(), clerk.take(), patient.take()
-    expiry = books.redis.zscore("winnable:deadlines", lost.token)
+    expiry = books.redis.zscore("winnable:expiries", lost.token)
     wait_until(lambda: books.redis.time() > divmod(int(expiry + 1) * 1000, 10**6))
 
     assert clerk.hand_in(late)
@@ -241,7 +241,10 @@ def test_a_new_job_is_served_first_though_chunks_were_cut_short_for_it(books, cl
     for chunk in held[1:]:
         assert clerk.renew(chunk.token) == "finish"
         clerk.hand_in(chunk, 1)
-    assert clerk.take().job_id == small.id
+    while not books.ledger.get(small.id).finished:
+        chunk = clerk.take()
+        assert chunk.job_id == small.id
+        clerk.hand_in(chunk)
     assert clerk.renew(held[0].token) == "go_on"
 
 
@@ -262,7 +265,9 @@ def test_a_claim_whose_answer_was_lost_is_taken_up_by_the_next(books, clerk, mon
 def test_jobs_get_equal_time_whatever_their_speed(books, clerk):
     speeds = {books.submit(deals=10**9).id: speed for speed in (20, 2000)}
     seconds = Counter()
-    for _ in range(60):
+    for turn in range(70):
+        if turn == 10:  # Neither is new any longer.
+            seconds.clear()
         chunk = clerk.take()
         clerk.speed = speeds[chunk.job_id]
         clerk.hand_in(chunk)

@@ -25,10 +25,11 @@ def test_counters_match_the_jobs_and_outlive_them(books, ledger, clerk):
     ledger.delete(job.id)
     figures = ledger.metrics()
     assert figures.deals == {
-        ("whitehead", verdict): getattr(job, verdict) for verdict in ("won", "lost", "unknown")
+        ("whitehead", "thoughtful", verdict): getattr(job, verdict)
+        for verdict in ("won", "lost", "unknown")
     }
-    assert figures.nodes == {"whitehead": job.nodes}
-    assert figures.cpu_seconds["whitehead"] == job.cpu_seconds == pytest.approx(5)
+    assert figures.nodes == {("whitehead", "thoughtful"): job.nodes}
+    assert figures.cpu_seconds["whitehead", "thoughtful"] == job.cpu_seconds == pytest.approx(5)
     assert figures.chunks.seconds == pytest.approx(5)
     assert figures.chunks.buckets[-1][0] == inf
     assert figures.chunks.buckets[0][1] < figures.chunks.buckets[-1][1]

@@ -11,9 +11,9 @@ from support.waiting import wait_until
 from winnable.engines.errands import findings_of
 from winnable.errors import BusyError, UnavailableError
 from winnable.jobs.solves import SolveRequest
-from winnable.ledger import solves
+from winnable.ledger import batches
+from winnable.ledger.assignments import Chunk, Errand
 from winnable.ledger.ledger import Ledger
-from winnable.ledger.work import Chunk, Errand
 from winnable.outcomes import Solution
 
 
@@ -53,6 +53,7 @@ def test_waiting_solves_are_limited_but_expired_ones_do_not_count(books):
     with pytest.raises(BusyError, match="limit"):
         ledger.submit_solve(request(2))
     books.redis.expire(f"winnable:solve:{first.id}", 0)
+    books.redis.zadd("winnable:open:singles", {first.id: 0})
     assert ledger.submit_solve(request(2)).state == "queued"
 
 
@@ -70,16 +71,16 @@ def test_an_export_shares_the_fleet_with_jobs_and_yields_to_a_single_deal(books,
             clerk.finish_errand(work, [findings_of(Solution("lost", 1))] * len(work.spec.decks))
 
     with ThreadPoolExecutor(1) as pool:
-        deals = solves.BATCH_DEALS * solves.BATCHES_AT_ONCE
+        deals = batches.BATCH_DEALS * batches.BATCHES_AT_ONCE
         export = pool.submit(list, ledger.solutions(job, range(1, deals + 1)))
-        wait_until(lambda: ledger.status().open_solves == solves.BATCHES_AT_ONCE)
+        wait_until(lambda: ledger.status().open_solves == batches.BATCHES_AT_ONCE)
         solve = ledger.submit_solve(request(7))
         single = clerk.take()
         assert single.solve_id == solve.id
         do(single)
 
         served = Counter()
-        while served[Errand] < solves.BATCHES_AT_ONCE:
+        while served[Errand] < batches.BATCHES_AT_ONCE:
             do(work := clerk.take())
             served[type(work)] += 1
         assert len(export.result()) == deals
@@ -87,10 +88,10 @@ def test_an_export_shares_the_fleet_with_jobs_and_yields_to_a_single_deal(books,
 
 
 def test_solutions_without_workers_end_in_an_error_and_leave_nothing(books, ledger, monkeypatch):
-    monkeypatch.setattr(solves, "PATIENCE_SECONDS", 0)
+    monkeypatch.setattr(batches, "PATIENCE_SECONDS", 0)
     job = books.submit(deals=10**9)
     with pytest.raises(UnavailableError, match="No worker"):
-        ledger.require_workers()
+        ledger.require_workers(job)
     with pytest.raises(UnavailableError, match="No worker"):
         next(ledger.solutions(job, range(1, 10**9)))
     assert books.redis.keys("winnable:solve*") == []

@@ -2,10 +2,10 @@
 
 import os
 
-from winnable.engines.agnes import SOLVER_VERSION
+from winnable.ledger.assignments import Finished
 from winnable.ledger.tally import unknown_indexes
-from winnable.ledger.work import Finished, WorkLedger
-from winnable.outcomes import encode
+from winnable.ledger.work import WorkLedger
+from winnable.outcomes import encode, verdict_of
 from winnable.version import VERSION
 
 HARDEST = 5000
@@ -27,6 +27,14 @@ def made_up_outcomes(deals, max_nodes=HARDEST):
     return bytes(made_up_outcome(offset, max_nodes) for offset in range(deals))
 
 
+def made_up_tries(start, outcomes, tries):
+    """A won deal wins at least one."""
+    return bytes(
+        1 + offset * 7 % tries if verdict_of(outcome) == "won" else 0
+        for offset, outcome in enumerate(outcomes, start)
+    )
+
+
 def made_up_result(chunk, count=None):
     """What a worker would hand in for the chunk's first `count` deals."""
     size = chunk.stop - chunk.start if count is None else count
@@ -36,19 +44,19 @@ def made_up_result(chunk, count=None):
         outcomes[index] = made_up_outcome(chunk.start + index, chunk.spec.max_nodes)
         nodes[index] = min(made_up_nodes(chunk.start + index), chunk.spec.max_nodes)
     hardest = max(nodes, key=nodes.get, default=None)
-    return Finished(bytes(outcomes), sum(nodes.values()), hardest, nodes.get(hardest, 0))
+    tries = made_up_tries(chunk.start, outcomes, chunk.spec.tries) if chunk.spec.tries else b""
+    return Finished(bytes(outcomes), sum(nodes.values()), hardest, nodes.get(hardest, 0), tries)
 
 
 class Clerk(WorkLedger):
     """A worker that is driven step by step, and claims to solve `speed` deals a second."""
 
-    def __init__(self, settings, name="clerk", version=SOLVER_VERSION, speed=1000):
-        super().__init__(settings, name, version)
+    def __init__(self, settings, name="clerk", speed=1000, **options):
+        super().__init__(settings, name, **options)
         self.speed = speed
 
     def take(self):
-        claim = self.claim(os.getpid())
-        return claim and claim.work
+        return self.claim(os.getpid()).work
 
     def hand_in(self, chunk, count=None):
         finished = made_up_result(chunk, count)

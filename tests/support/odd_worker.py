@@ -9,7 +9,6 @@ SOLVER_VERSION  the worker passes for another version
 import os
 import signal
 import threading
-from dataclasses import replace
 from pathlib import Path
 
 from winnable.engines import agnes
@@ -31,8 +30,9 @@ def solve_range_oddly(solver, first_deal, count, *arguments):
 
 
 AgnesSolver.solve_range = solve_range_oddly
-agnes.SOLVER_VERSION = os.environ.get("SOLVER_VERSION", agnes.SOLVER_VERSION)
-agnes.ENGINE = replace(agnes.ENGINE, version=agnes.SOLVER_VERSION)
+if "SOLVER_VERSION" in os.environ:
+    # In place, since the engine is known by its identity in several modules.
+    vars(agnes.ENGINE).update(version=os.environ["SOLVER_VERSION"], carries_on=())
 
 if __name__ == "__main__":
     from winnable_worker.__main__ import main

@@ -6,7 +6,8 @@ The ledger cuts it the chunks that a real worker of that speed would get.
 import os
 
 from support.clerk import made_up_outcomes
-from winnable.ledger.work import Finished, WorkLedger
+from winnable.ledger.assignments import Finished
+from winnable.ledger.work import WorkLedger
 
 PATTERN = made_up_outcomes(10_000)
 

@@ -10,8 +10,8 @@ from celery.worker.consumer import Consumer
 from celery.worker.state import maybe_shutdown
 from kombu import Connection
 
-from winnable.engines import agnes
 from winnable.ledger.broker import TASK_NAME, celery_settings
+from winnable.ledger.versions import queue_name
 from winnable.logs import configure_logging
 from winnable.settings import Settings, load_settings
 from winnable_worker.leaseholder import Leaseholder
@@ -48,18 +48,23 @@ class PromptConsumer(Consumer):  # type: ignore[misc]
 
 
 class Sender:
-    """Puts messages on the queue, over a connection that is not shared with any other thread."""
+    """Puts messages on the queues, over a connection that is not shared with any other thread."""
 
     def __init__(self, app: Celery) -> None:
         self._app = app
         self._producer: Any = None
         self._failing = False
 
-    def __call__(self, messages: int) -> None:
+    def __call__(self, version: str, messages: int) -> None:
         """Never raises: if a message is lost, some worker's upkeep sends another."""
         try:
             for _ in range(messages):
-                self._app.send_task(TASK_NAME, producer=self._connected(), ignore_result=True)
+                self._app.send_task(
+                    TASK_NAME,
+                    queue=queue_name(version),
+                    producer=self._connected(),
+                    ignore_result=True,
+                )
                 self._failing = False
         except Exception as error:
             if not self._failing:
@@ -74,7 +79,7 @@ class Sender:
         return self._producer
 
 
-def make_app(settings: Settings) -> Celery:
+def make_app(settings: Settings, room: int) -> Celery:
     # Celery lets these outrank its configuration. Here they would belong to some other program.
     for name in [name for name in os.environ if name.startswith("CELERY_")]:
         del os.environ[name]
@@ -82,7 +87,7 @@ def make_app(settings: Settings) -> Celery:
     billiard.get_logger().propagate = True
     app = Celery("winnable")
     app.conf.update(celery_settings(settings), worker_consumer=f"{__name__}:PromptConsumer")
-    app.conf.imports = [__name__]
+    app.conf.update(imports=[__name__], winnable_room=room)
     return app
 
 
@@ -100,6 +105,7 @@ def _set_up_logging(**_: object) -> None:
 @signals.worker_process_init.connect  # type: ignore[untyped-decorator]
 def _set_up_process(sender: str, **_: object) -> None:
     global _holder, _waiter
-    _holder = Leaseholder(load_settings(), sender, Sender(current_app))
+    _holder = Leaseholder(
+        load_settings(), sender, current_app.conf.winnable_room, Sender(current_app)
+    )
     _waiter = SigtermWaiter(_holder.stop)
-    agnes.ENGINE.solver.warm_up()

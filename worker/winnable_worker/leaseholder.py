@@ -6,12 +6,15 @@ import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import suppress
 from typing import Any, TypeVar
 
 from winnable.errors import UnavailableError, WinnableError
-from winnable.ledger.work import Chunk, Errand, Order, WorkLedger
+from winnable.ledger.assignments import Chunk, Errand
+from winnable.ledger.work import Order, WorkLedger
 from winnable.settings import Settings
-from winnable_worker.search import Search, release_solver
+from winnable_worker import readiness
+from winnable_worker.search import Search, TooSmallError, release_solver
 
 log = logging.getLogger(__name__)
 T = TypeVar("T")
@@ -22,7 +25,10 @@ POLL_SECONDS = 0.05
 # A renewal is also how a process learns of a cancel, so it comes far sooner than a lease needs.
 RENEW_SECONDS = 0.5
 
-# A chunk that has taken this many times as long as planned commits what it has.
+# A player who withdraws one question is about to ask the next.
+ERRAND_RENEW_SECONDS = 0.1
+
+# A chunk or a batch that has taken this many times as long as planned hands in what it has.
 OVERRUN = 2
 
 # A search that has not advanced for this many leases never will, and only an exit ends it.
@@ -37,12 +43,14 @@ IDLE_SECONDS = 2
 class Leaseholder:
     """Runs leases in one solver process, one at a time."""
 
-    def __init__(self, settings: Settings, worker: str, send: Callable[[int], None]) -> None:
+    def __init__(
+        self, settings: Settings, worker: str, room: int, send: Callable[[str, int], None]
+    ) -> None:
         self._stopping = False
         self._busy = threading.Lock()
         self._idling = threading.Timer(IDLE_SECONDS, release_solver)
         self._settings, self._worker = settings, worker
-        self._ledger = WorkLedger(settings, worker)
+        self._ledger = WorkLedger(settings, worker, room=room)
         self._send = send
         self._thread = ThreadPoolExecutor(max_workers=1, thread_name_prefix="search")
 
@@ -50,8 +58,9 @@ class Leaseholder:
         """Does the most urgent piece of work, if there is any."""
         with self._busy:
             self._idling.cancel()
-            if not self._stopping:
-                self._claim_and_run()
+            # A worker that cannot do this work may have used up the message that was sent for it.
+            while not self._stopping and self._claim_and_run() and self._lacks_messages():
+                pass
             self._idling = threading.Timer(IDLE_SECONDS, release_solver)
             self._idling.start()
 
@@ -60,19 +69,28 @@ class Leaseholder:
         self._stopping = True
         self._busy.acquire()
 
-    def _claim_and_run(self) -> None:
+    def _claim_and_run(self) -> bool:
+        """False if there was no work for this process."""
         try:
-            claim = self._ledger.claim(os.getpid())
+            claim = self._ledger.claim(os.getpid(), readiness.unready())
         except UnavailableError as error:
             log.debug("Could not claim work: %s", error)
-            return
-        if claim is None:
-            return
-        self._send(claim.messages)
+            return False
+        readiness.prepare(claim.needed)
+        if claim.work is None:
+            return False
+        for version, messages in claim.messages.items():
+            self._send(version, messages)
         try:
             self._run(claim.work)
         except UnavailableError as error:
             log.warning("Stopping without a commit: %s", error, extra=claim.work.log_fields)
+        return True
+
+    def _lacks_messages(self) -> bool:
+        with suppress(UnavailableError):
+            return self._ledger.lacks_messages()
+        return False
 
     def _run(self, work: Chunk | Errand) -> None:
         try:
@@ -84,6 +102,9 @@ class Leaseholder:
                 self._run_chunk(work)
         except UnavailableError:
             raise
+        except TooSmallError as error:
+            log.warning("Leaving work to a larger worker: %s", error, extra=work.log_fields)
+            self._persist(lambda: self._ledger.decline(work))
         except WinnableError as error:
             # Above all a win that the referee rejects. Another try would only repeat it.
             message = f"Worker {self._worker} reports: {error}"
@@ -110,11 +131,13 @@ class Leaseholder:
         future = self._thread.submit(search.solve_errand, errand)
         self._watch(errand, search, future)
         solutions = future.result()
-        if solutions is None:
+        if not solutions:
             self._persist(lambda: self._ledger.release(errand.token))
             return
         self._persist(lambda: self._ledger.finish_errand(errand, solutions))
-        log.info("Solve finished", extra={**errand.log_fields, "deals": len(solutions)})
+        is_whole = len(errand.found) + len(solutions) == errand.size
+        fields = {**errand.log_fields, "deals": len(solutions)}
+        log.info("Solve finished" if is_whole else "Batch made way for other work", extra=fields)
 
     def _give_up(self, chunk: Chunk) -> None:
         if self._persist(lambda: self._ledger.give_up(chunk)):
@@ -124,7 +147,8 @@ class Leaseholder:
     def _watch(self, work: Chunk | Errand, search: Search, future: Future[Any]) -> None:
         """Keeps the lease until the search ends, and ends the search when it should."""
         lease_seconds = self._settings.lease_seconds
-        renew_seconds = min(RENEW_SECONDS, lease_seconds / 6)
+        usual = RENEW_SECONDS if isinstance(work, Chunk) else ERRAND_RENEW_SECONDS
+        renew_seconds = min(usual, lease_seconds / 6)
         started = renewed = time.monotonic()
         progress, stalls = search.progress, 0
         while not wait([future], POLL_SECONDS).done:
@@ -132,7 +156,7 @@ class Leaseholder:
             if self._stopping:
                 search.stop()
                 continue
-            if isinstance(work, Chunk) and now - started > OVERRUN * self._settings.chunk_seconds:
+            if now - started > OVERRUN * self._settings.chunk_seconds:
                 search.finish()
             if now - renewed < renew_seconds:
                 continue
@@ -150,7 +174,7 @@ class Leaseholder:
 
     def _renew(self, work: Chunk | Errand, advanced: bool) -> Order:
         try:
-            return self._ledger.renew(work.token, advanced)
+            return self._ledger.renew(work.token, advanced, readiness.unready())
         except UnavailableError:
             # The lease will most likely still be ours when Redis is back.
             return "go_on"

@@ -7,8 +7,7 @@ import time
 from contextlib import closing
 from math import inf
 
-from winnable.engines import agnes
-from winnable.engines.agnes import SOLVER_VERSION
+from winnable.engines.choice import ENGINES
 from winnable.errors import FormatError, InputError, UnavailableError, WinnableError
 from winnable.ledger.ledger import Ledger
 from winnable.library.local.machine import available_cores
@@ -16,6 +15,8 @@ from winnable.logs import configure_logging
 from winnable.settings import Settings, load_settings
 from winnable_worker.app import Sender, make_app
 from winnable_worker.leaseholder import REDIS_RETRY_SECONDS
+from winnable_worker.memory import room_of
+from winnable_worker.readiness import load_compiled
 from winnable_worker.stopping import stop_worker_on_signals
 from winnable_worker.upkeep import Upkeep
 
@@ -38,19 +39,19 @@ def run_worker(processes: int | None = None, wait_for_redis: bool = False) -> No
     settings = load_settings()
     configure_logging(settings)
     _await_ledger(settings, inf if wait_for_redis else START_SECONDS)
-    if not agnes.ENGINE.solver.is_compiled():
-        log.info("Compiling the solver for this machine. This happens once")
-    agnes.ENGINE.solver.warm_up()
+    load_compiled()
+    room = room_of(processes)
 
     # Containers that are restarted have the same host name and pid.
     name = f"{secrets.token_hex(3)}@{socket.gethostname()}"
-    app = make_app(settings)
-    upkeep = Upkeep(settings, name, processes, Sender(app))
+    app = make_app(settings, room)
+    upkeep = Upkeep(settings, name, processes, room, Sender(app))
 
     def on_ready(_consumer: object) -> None:
         if upkeep.ident is None:
             upkeep.start()
-            fields = {"worker": name, "processes": processes, "solver_version": SOLVER_VERSION}
+            versions = " ".join(engine.version for engine in ENGINES)
+            fields = {"worker": name, "processes": processes, "solver_versions": versions}
             log.info("Worker ready", extra=fields)
 
     node = app.WorkController(

@@ -1,22 +1,40 @@
 """Solves what was claimed. It runs in a thread of its own, and knows nothing of Redis."""
 
-from functools import lru_cache
-
 from winnable.engines.choice import solver_for
 from winnable.engines.control import Control
 from winnable.engines.errands import Findings, run_errand
 from winnable.engines.protocol import Solver, Stopped
+from winnable.errors import InputError
+from winnable.jobs.question import Question
+from winnable.ledger.assignments import Chunk, Errand, Finished
 from winnable.ledger.tally import unknown_indexes
-from winnable.ledger.work import Chunk, Errand, Finished
 from winnable.outcomes import ChunkResult
 
 # The next chunk is usually of the same job, and fresh memory would slow it by a few percent.
-_solver_for = lru_cache(maxsize=1)(solver_for)
+_kept: dict[Question, Solver] = {}
+
+
+class TooSmallError(Exception):
+    """This process was refused the memory for a budget."""
 
 
 def release_solver() -> None:
     """Gives back the memory of the last search, once that has ended."""
-    _solver_for.cache_clear()
+    _kept.clear()
+
+
+def _solver_for(question: Question) -> Solver:
+    solver = _kept.get(question)
+    if solver is None:
+        # First, since two large budgets may not fit together.
+        release_solver()
+        try:
+            solver = _kept[question] = solver_for(question)
+        except InputError as error:
+            if error.field == "max_nodes":
+                raise TooSmallError(str(error)) from None
+            raise
+    return solver
 
 
 class Search:
@@ -24,7 +42,7 @@ class Search:
 
     def __init__(self) -> None:
         self._control = Control()
-        self._ending = False
+        self._ending = self._in_chunk = False
         self._calls = 0
 
     @property
@@ -33,9 +51,10 @@ class Search:
         return self._calls, self._control.done, self._control.pulse
 
     def finish(self) -> None:
-        """Ends a chunk after its current deal."""
+        """Ends after the current deal."""
         self._ending = True
-        self._control.finish()
+        if self._in_chunk:
+            self._control.finish()
 
     def stop(self) -> None:
         """Ends at once, dropping the current deal."""
@@ -44,18 +63,33 @@ class Search:
 
     def solve_chunk(self, chunk: Chunk) -> Finished:
         """The outcomes of the chunk's deals, as far as they were finished."""
+        self._in_chunk = True
         solver = _solver_for(chunk.spec.question)
         if chunk.previous is not None:
             return self._retry(solver, chunk, chunk.previous)
         result = self._solve(solver, chunk, 0, chunk.stop - chunk.start)
-        return Finished(result.outcomes, result.nodes, result.hardest_index, result.hardest_nodes)
+        return Finished(
+            result.outcomes,
+            result.nodes,
+            result.hardest_index,
+            result.hardest_nodes,
+            result.tries_won,
+        )
 
-    def solve_errand(self, errand: Errand) -> list[Findings] | None:
-        """The findings about each position, or None if the search was stopped."""
-        try:
-            return run_errand(errand.spec, _solver_for(errand.spec.question), self._control)
-        except Stopped:
-            return None
+    def solve_errand(self, errand: Errand) -> list[Findings]:
+        """The findings about the positions that have none yet, as far as they were finished."""
+        spec, solver = errand.spec, _solver_for(errand.spec.question)
+        findings: list[Findings] = []
+        for index in range(len(errand.found), errand.size):
+            if self._ending and findings:
+                break
+            self._calls += 1
+            one = spec.model_copy(update={"decks": spec.decks[index : index + 1]})
+            try:
+                findings += run_errand(one, solver, self._control)
+            except Stopped:
+                break
+        return findings
 
     def _retry(self, solver: Solver, chunk: Chunk, previous: bytes) -> Finished:
         """Solves the unknown deals only. The others keep their outcomes."""

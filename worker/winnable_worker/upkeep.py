@@ -19,13 +19,18 @@ BEAT_SECONDS = 1.0
 
 
 class Upkeep(threading.Thread):
-    """Says that this worker lives, takes back dead leases, sizes pilots and tops up the queue."""
+    """Says that this worker lives, takes back dead leases, sizes pilots and tops up the queues."""
 
     def __init__(
-        self, settings: Settings, worker: str, processes: int, send: Callable[[int], None]
+        self,
+        settings: Settings,
+        worker: str,
+        processes: int,
+        room: int,
+        send: Callable[[str, int], None],
     ) -> None:
         super().__init__(name="upkeep", daemon=True)
-        self._ledger = WorkLedger(settings, worker)
+        self._ledger = WorkLedger(settings, worker, room=room)
         self._processes, self._send = processes, send
         self._lease_seconds = settings.lease_seconds
         self._beat_seconds = min(BEAT_SECONDS, settings.lease_seconds / 8)
@@ -76,8 +81,8 @@ class Upkeep(threading.Thread):
                 )
         for job_id in beat.finished_pilots:
             self._ledger.size_from_pilot(job_id)
-        if beat.queue_is_starved:
-            self._send(self._processes)
+        for version in beat.starved_queues:
+            self._send(version, self._processes)
 
     def _may_reap(self) -> bool:
         """An outage expires every lease. Their owners get time to renew before any is taken."""

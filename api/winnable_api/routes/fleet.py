@@ -5,7 +5,7 @@ from typing import Literal
 from flask import Response
 from prometheus_client import generate_latest
 
-from winnable.engines.agnes import SOLVER_VERSION
+from winnable.engines.choice import ENGINES
 from winnable.jobs.models import Answer, FleetStatus, Worker
 from winnable.limits import DEFAULT_MAX_NODES, MAX_DEALS, MAX_NODES, MAX_OWN_DECKS
 from winnable.version import VERSION
@@ -52,6 +52,9 @@ class Status(FleetStatus):
     limits: Limits
     version: str
     solver_version: str
+    """That of the first engine."""
+    solver_versions: dict[str, str]
+    """By engine."""
 
 
 class Health(Answer):
@@ -85,7 +88,8 @@ def get_status() -> Response:
         authorized=is_authorized(),
         limits=limits,
         version=VERSION,
-        solver_version=SOLVER_VERSION,
+        solver_version=ENGINES[0].version,
+        solver_versions={engine.name: engine.version for engine in ENGINES},
     )
     return answer(status)
 

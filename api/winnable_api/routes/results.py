@@ -1,7 +1,5 @@
 """Exporting, comparing and citing results."""
 
-from functools import partial
-
 from flask import Response
 from pydantic import BaseModel, Field
 
@@ -10,7 +8,7 @@ from winnable.jobs.models import Job, Request
 from winnable.outcomes import Verdict
 from winnable.results.compare import DEFAULT_FLIPS, Comparison, compare_jobs, export_flips
 from winnable.results.data import JobData
-from winnable.results.export import Export, ExportFormat, FindSolutions, export_deals
+from winnable.results.export import Export, ExportFormat, export_deals
 from winnable.results.manifest import Manifest, make_manifest
 from winnable.results.selection import DealFilter
 from winnable_api.access import require_permission
@@ -18,7 +16,7 @@ from winnable_api.bodies import answer
 from winnable_api.context import service
 from winnable_api.openapi import api_blueprint, refusals, text_file
 from winnable_api.routes.jobs import JobPath
-from winnable_api.streams import download, long_read, reader
+from winnable_api.streams import download, finder, long_read, reader
 
 # Longer lists belong in flips.csv, which is streamed.
 MAX_FLIPS = 10_000
@@ -112,10 +110,7 @@ def _export(job_id: str, query: ExportQuery, format: ExportFormat) -> Response:
     keep = DealFilter(query.verdict, query.min_nodes, query.max_nodes, query.limit, difficulty)
     ledger = service().ledger
     job = ledger.get(job_id)
-    solutions: FindSolutions | None = None
-    if query.solutions:
-        ledger.require_workers()
-        solutions = partial(ledger.solutions, job)
+    solutions = finder(job) if query.solutions else None
     export = Export(format, keep, query.solutions, query.cards)
     rows = export_deals(_data(job), export, solutions, ledger.frontier(job))
     # The file is not named after the job's name, which is a user's text.

@@ -6,10 +6,13 @@ from flask import Response, url_for
 from pydantic import BaseModel, Field
 
 from winnable.errors import NotFoundError
+from winnable.jobs.models import Request
 from winnable.jobs.solves import Review, ReviewRequest, Solve, SolveRequest
-from winnable_api.bodies import answer
-from winnable_api.context import service
+from winnable_api.bodies import answer, no_content
+from winnable_api.context import place_among, service
 from winnable_api.openapi import api_blueprint, refusals
+
+MAX_WAIT_SECONDS = 30
 
 blueprint = api_blueprint("solves", "Solve a position, or review a game, ahead of all jobs.")
 
@@ -18,40 +21,79 @@ class SolvePath(BaseModel):
     id: str = Field(description="The id of the solve or the review.")
 
 
+class AskerHeaders(BaseModel):
+    asker: str | None = Field(
+        default=None,
+        alias="Idempotency-Key",
+        min_length=1,
+        max_length=255,
+        description="Any unique text. Give the same to withdraw your own question and no other.",
+    )
+
+
+class WaitQuery(Request):
+    wait: float = Field(default=0, ge=0, le=MAX_WAIT_SECONDS)
+    """Hold the answer back for up to this many seconds, until the search has ended."""
+
+
+class WithdrawQuery(Request):
+    everyone: bool = False
+    """Stop it even if others have asked the same question."""
+
+
 @blueprint.post("/solves", responses={202: Solve, **refusals(429, 503)})
-def submit_solve(body: SolveRequest) -> Response:
+def submit_solve(body: SolveRequest, header: AskerHeaders) -> Response:
     """Have the workers solve one position
 
     Ask its `Location` until `state` is `done` or `failed`.
     """
-    solve = service().ledger.submit_solve(body)
+    solve = service().ledger.submit_solve(body, header.asker)
     return answer(solve, HTTPStatus.ACCEPTED, url_for("solves.get_solve", id=solve.id))
 
 
 @blueprint.get("/solves/<id>", responses={200: Solve, **refusals(404, 503)})
-def get_solve(path: SolvePath) -> Response:
+def get_solve(path: SolvePath, query: WaitQuery) -> Response:
     """Get a solve: once it is done, its verdict and moves"""
-    return _found(Solve, path.id)
+    return answer(_found(Solve, path.id, query.wait))
+
+
+@blueprint.delete("/solves/<id>", responses={204: None, **refusals(404, 503)})
+def withdraw_solve(path: SolvePath, query: WithdrawQuery, header: AskerHeaders) -> Response:
+    """Withdraw a solve
+
+    Those who ask the same question share one solve. It is stopped and forgotten when the last of
+    them has withdrawn. One that has ended stays as it is.
+    """
+    service().ledger.withdraw(path.id, header.asker, query.everyone)
+    return no_content()
 
 
 @blueprint.post("/reviews", responses={202: Review, **refusals(429, 503)})
-def submit_review(body: ReviewRequest) -> Response:
+def submit_review(body: ReviewRequest, header: AskerHeaders) -> Response:
     """Have the workers find the move that threw the win away
 
     An illegal move is refused at once. Ask the `Location` until `state` is `done` or `failed`.
     """
-    review = service().ledger.submit_solve(body)
+    review = service().ledger.submit_solve(body, header.asker)
     return answer(review, HTTPStatus.ACCEPTED, url_for("solves.get_review", id=review.id))
 
 
 @blueprint.get("/reviews/<id>", responses={200: Review, **refusals(404, 503)})
-def get_review(path: SolvePath) -> Response:
+def get_review(path: SolvePath, query: WaitQuery) -> Response:
     """Get a review"""
-    return _found(Review, path.id)
+    return answer(_found(Review, path.id, query.wait))
 
 
-def _found(kind: type[Solve | Review], solve_id: str) -> Response:
-    found = service().ledger.get_solve(solve_id)
+@blueprint.delete("/reviews/<id>", responses={204: None, **refusals(404, 503)})
+def withdraw_review(path: SolvePath, query: WithdrawQuery, header: AskerHeaders) -> Response:
+    """Withdraw a review, in the same way as a solve"""
+    service().ledger.withdraw(path.id, header.asker, query.everyone)
+    return no_content()
+
+
+def _found(kind: type[Solve | Review], solve_id: str, wait: float) -> Solve | Review:
+    with place_among(service().waiters) as may_wait:
+        found = service().ledger.get_solve(solve_id, wait if may_wait else 0)
     if not isinstance(found, kind):
         raise NotFoundError(f"There is no such {kind.__name__.lower()}.")
-    return answer(found)
+    return found

@@ -295,6 +295,9 @@ class Worker(Answer):
     deals_per_second: float
     version: str
     solver_version: str
+    """That of the first engine."""
+    solver_versions: list[str] = Field(default_factory=list)
+    """Those of all its engines."""
     started_at: datetime
     seen_at: datetime
 

@@ -6,23 +6,25 @@ of recovering one, which are slow and can loop on a deal that crashes, are all t
 """
 
 from typing import Any
-from urllib.parse import urlsplit, urlunsplit
+from urllib.parse import quote
 
 from redis.connection import parse_url
 
+from winnable.engines.choice import ENGINES
 from winnable.ledger.store import TIMEOUT_SECONDS
-from winnable.ledger.work import queue_name
-from winnable.settings import Settings
+from winnable.ledger.versions import queue_name
+from winnable.settings import DEFAULT_REDIS_PORT, Settings
 
 TASK_NAME = "winnable.work"
 
 
 def celery_settings(settings: Settings) -> dict[str, Any]:
     """The configuration of the Celery app."""
-    url = settings.redis_url.get_secret_value()
+    options: dict[str, Any] = parse_url(settings.redis_url.get_secret_value())  # type: ignore[no-untyped-call]
+    queues = [queue_name(engine.version) for engine in ENGINES]
     return {
-        "broker_url": urlunsplit(urlsplit(url)._replace(query="")),
-        "broker_use_ssl": _tls_options(url),
+        "broker_url": _plain_url(options, settings.uses_tls),
+        "broker_use_ssl": _tls_options(options) if settings.uses_tls else None,
         "broker_connection_retry_on_startup": True,
         "broker_connection_max_retries": None,
         # A full Redis answers with errors that Celery takes for the channel's.
@@ -37,7 +39,8 @@ def celery_settings(settings: Settings) -> dict[str, Any]:
         },
         "accept_content": ["json"],
         "task_serializer": "json",
-        "task_default_queue": queue_name(),
+        "task_queues": {name: {"exchange": name, "routing_key": name} for name in queues},
+        "task_default_queue": queues[0],
         "task_acks_late": False,
         "task_ignore_result": True,
         # The upkeep sends another within a second.
@@ -50,15 +53,24 @@ def celery_settings(settings: Settings) -> dict[str, Any]:
         "worker_cancel_long_running_tasks_on_connection_loss": False,
         "worker_hijack_root_logger": False,
         "worker_redirect_stdouts": False,
-        # Where processes are spawned rather than forked, each has to load the solver first.
+        # Where processes are spawned rather than forked, each has to import our code first.
         "worker_proc_alive_timeout": 60,
     }
 
 
-def _tls_options(url: str) -> dict[str, Any] | None:
+def _plain_url(options: dict[str, Any], uses_tls: bool) -> str:
+    """What the ledger has read from the URL, in the one form that Celery reads alike.
+
+    Celery ignores a password or a database in the query, and splits a URL at a semicolon.
+    """
+    user, password = (quote(options.get(name, ""), safe="") for name in ("username", "password"))
+    login = f"{user}:{password}@" if user or password else ""
+    host = f"[{options['host']}]" if ":" in options["host"] else options["host"]
+    address = f"{host}:{options.get('port', DEFAULT_REDIS_PORT)}/{options.get('db', 0)}"
+    return f"{'rediss' if uses_tls else 'redis'}://{login}{address}"
+
+
+def _tls_options(options: dict[str, Any]) -> dict[str, Any]:
     """The ledger's TLS options. Left to itself, Celery would accept any certificate."""
-    if urlsplit(url).scheme != "rediss":
-        return None
-    options: dict[str, Any] = parse_url(url)  # type: ignore[no-untyped-call]
     given = {name: value for name, value in options.items() if name.startswith("ssl_")}
     return {"ssl_cert_reqs": "required", **given}

@@ -1,6 +1,7 @@
 """The figures of the whole service. They live in the ledger, so every API process has the same.
 
-A counter is a field of one hash, named by its kind and its labels with spaces between.
+A counter is a field of one hash, named by its kind and its labels with spaces between. A blind
+player's name stands before the kind, as in `casual:deals`, which keeps the labels that 1.1 reads.
 """
 
 import os
@@ -12,18 +13,23 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 from itertools import accumulate
 from math import inf
+from typing import get_args
 
 from winnable.errors import UnavailableError
-from winnable.jobs.models import FleetStatus, Job, Worker
-from winnable.ledger.records import count, deals_owed, job_of, worker_of
+from winnable.jobs.models import FleetStatus
+from winnable.jobs.question import Player
+from winnable.ledger.records import count, recent_speed, worker_of
 from winnable.ledger.store import Reply, Store
+from winnable.stats import WinRate, win_rate
 
 CHUNK_BOUNDS = (0.01, 0.05, 0.25, 1, 1.5, 2, 3, 5, 10, 30, 120, inf)
 REQUEST_BOUNDS = (0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10, inf)
 
-# Deals a second of one core, for a job that has not been timed. With no workers no job ever is,
-# and the backlog must still be above zero for an autoscaler to start one.
-ASSUMED_SPEED = 1000
+# Each job's id is a new label value that Prometheus has to keep. The oldest open jobs get series.
+JOBS_SHOWN = 50
+
+# Nobody knows how long a solve takes. It counts as this much, so that an autoscaler sees it.
+SOLVE_SECONDS = 1
 
 # After a failure requests are only noted for this long, so that they don't all wait for Redis.
 REST_SECONDS = 5
@@ -39,21 +45,38 @@ class Histogram:
 
 
 @dataclass(frozen=True)
+class OpenJob:
+    """What /metrics shows of a job."""
+
+    id: str
+    variant: str
+    player: str
+    progress: float
+    remaining: int
+    win_rate: WinRate
+
+
+@dataclass(frozen=True)
 class ClusterMetrics:
     """One consistent reading. Counters never fall, even when jobs are deleted."""
 
     status: FleetStatus
-    workers: list[Worker]
-    open_jobs: list[Job]
-    deals: dict[tuple[str, str], int]  # by variant and verdict
-    nodes: dict[str, int]  # by variant
-    cpu_seconds: dict[str, float]  # by variant
+    oldest_jobs: list[OpenJob]
+    ended_jobs: dict[tuple[str, ...], int]  # by state
+    deals: dict[tuple[str, ...], int]  # by variant, player and verdict
+    nodes: dict[tuple[str, ...], int]  # by variant and player
+    cpu_seconds: dict[tuple[str, ...], float]  # by variant and player
     chunks: Histogram
     reclaimed_leases: int
     crashed_deals: int
     solves: int
     requests: dict[tuple[str, str, str], int]  # by method, route and status
     request_seconds: dict[str, Histogram]  # by route
+
+
+def counter_of(player: str, kind: str) -> str:
+    """The kind of counter that holds a player's deals, nodes or time."""
+    return kind if player == "thoughtful" else f"{player}:{kind}"
 
 
 def observation(name: str, bounds: tuple[float, ...], seconds: float) -> dict[str, int]:
@@ -64,20 +87,26 @@ def observation(name: str, bounds: tuple[float, ...], seconds: float) -> dict[st
 
 def metrics_of(snapshot: Reply) -> ClusterMetrics:
     """The metrics, from what the Lua's `snapshot` gives."""
-    workers = [worker_of(record) for record in snapshot["workers"]]
-    jobs = sorted(map(job_of, snapshot["jobs"]), key=lambda job: job.created_at)
     counters = snapshot["counters"]
     kinds: dict[str, dict[tuple[str, ...], int]] = defaultdict(dict)
     for field in counters:
         kind, *labels = field.split(" ")
         kinds[kind][tuple(labels)] = count(counters, field)
+
+    def by_player(kind: str) -> dict[tuple[str, ...], int]:
+        return {
+            (variant, player, *rest): amount
+            for player in get_args(Player)
+            for (variant, *rest), amount in kinds[counter_of(player, kind)].items()
+        }
+
     return ClusterMetrics(
-        status=_status(snapshot, workers, jobs),
-        workers=workers,
-        open_jobs=jobs,
-        deals={(variant, verdict): n for (variant, verdict), n in kinds["deals"].items()},
-        nodes={variant: n for (variant,), n in kinds["nodes"].items()},
-        cpu_seconds={variant: n / 1e6 for (variant,), n in kinds["cpu_microseconds"].items()},
+        status=status_of(snapshot),
+        oldest_jobs=list(map(_open_job, snapshot["ids"].split(), snapshot["entries"].split(","))),
+        ended_jobs=kinds["ended"],
+        deals=by_player("deals"),
+        nodes=by_player("nodes"),
+        cpu_seconds={labels: n / 1e6 for labels, n in by_player("cpu_microseconds").items()},
         chunks=_histogram(counters, "chunks", CHUNK_BOUNDS),
         reclaimed_leases=count(counters, "reclaimed"),
         crashed_deals=count(counters, "crashed"),
@@ -90,23 +119,27 @@ def metrics_of(snapshot: Reply) -> ClusterMetrics:
     )
 
 
-def _status(snapshot: Reply, workers: list[Worker], jobs: list[Job]) -> FleetStatus:
+def status_of(snapshot: Reply) -> FleetStatus:
+    workers = [worker_of(record) for record in snapshot["workers"]]
+    totals, solves = snapshot["totals"], snapshot["open_solves"]
     return FleetStatus(
         workers=len(workers),
         cores=sum(worker.processes for worker in workers),
         busy_cores=sum(worker.busy for worker in workers),
-        open_jobs=len(jobs),
-        open_solves=snapshot["solves"],
-        deals_per_second=round(sum(job.deals_per_second for job in jobs), 2),
-        backlog_deals=sum(map(deals_owed, snapshot["jobs"])),
-        backlog_seconds=round(sum(map(_seconds_owed, snapshot["jobs"])), 3),
+        open_jobs=snapshot["open_jobs"],
+        open_solves=solves,
+        deals_per_second=round(recent_speed(totals, "resumed_ms"), 2),
+        backlog_deals=count(totals, "deals") + solves,
+        backlog_seconds=count(totals, "ms") / 1000 + solves * SOLVE_SECONDS,
     )
 
 
-def _seconds_owed(record: Reply) -> float:
-    if "timed_deals" not in record:
-        return deals_owed(record) / ASSUMED_SPEED
-    return deals_owed(record) * float(record["timed_seconds"]) / float(record["timed_deals"])
+def _open_job(job_id: str, entry: str) -> OpenJob:
+    """From the Lua's `entry_of`."""
+    *numbers, variant, player = entry.split()
+    owed, _, deals, done, unbroken, won, unknown = map(int, numbers)
+    rate = win_rate(won, unbroken - won - unknown, unknown)
+    return OpenJob(job_id, variant, player, done / deals, owed, rate)
 
 
 def _histogram(counters: Reply, name: str, bounds: tuple[float, ...]) -> Histogram:

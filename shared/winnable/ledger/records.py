@@ -5,9 +5,7 @@ from datetime import UTC, datetime
 from math import exp
 from typing import TypeVar
 
-from winnable.game.numbering import Numbering
-from winnable.jobs.models import FINISHED_STATES, Job, Worker
-from winnable.jobs.question import Asking
+from winnable.jobs.models import FINISHED_STATES, Job, JobTerms, Worker
 from winnable.jobs.solves import Review, Solve, SolveSpec
 from winnable.ledger.store import FULL, Reply
 from winnable.stats import win_rate
@@ -21,27 +19,36 @@ HOLD_SECONDS = 5
 OBSTACLES = {
     "no_workers": "No worker is running. Start one with `winnable worker`.",
     "other_version": (
-        "No worker runs solver version {version}, and other versions never mix in."
+        "No worker runs solver version {version}, or one that can go on from it."
         " Start one that does. A job can also be cancelled, which keeps what it has found."
+    ),
+    "preparing": (
+        "A worker is getting this game's engine ready. The first time on a machine, that takes a"
+        " minute or two."
+    ),
+    "memory": (
+        "No worker has the memory for a budget of {max_nodes:,} nodes. Start a larger one, or ask"
+        " again with a smaller budget."
     ),
     "full": FULL,
     "disk": "Redis cannot write its file. Make room on its disk.",
 }
 
 
-class JobSpec(Asking):
-    """What a job was asked. A retry raises its budget, so that is also stored apart."""
-
-    name: str | None
-    variant: str
-    numbering: Numbering
-    decks_sha256: str | None
-    first_deal: int
-    precision: float | None
-    verify: bool
+Spec = TypeVar("Spec", JobTerms, SolveSpec)
 
 
-Spec = TypeVar("Spec", JobSpec, SolveSpec)
+def first_fields(terms: JobTerms, version: str, pilot: bool) -> dict[str, str]:
+    """What a job's hash starts with. Terms that the Lua needs often also stand apart."""
+    fields = {
+        "spec": terms.model_dump_json(include=set(JobTerms.model_fields)),
+        "version": version,
+        "max_nodes": terms.max_nodes,
+        "priority": terms.priority,
+        "tries": terms.tries,
+        "pilot": int(pilot),
+    }
+    return {name: str(value) for name, value in fields.items() if value}
 
 
 def read_spec(kind: type[Spec], record: Reply) -> Spec:
@@ -53,11 +60,13 @@ def read_spec(kind: type[Spec], record: Reply) -> Spec:
 
 def job_of(record: Reply) -> Job:
     """A job as the Lua's `view` gives it."""
-    spec = read_spec(JobSpec, record)
+    spec = read_spec(JobTerms, record)
     counts = ("deals", "done", "won", "lost", "unknown", "unbroken", "retrying")
     unbroken, won, unknown = (count(record, f"unbroken{part}") for part in ("", "_won", "_unknown"))
     speed = _speed_of_job(record)
     going = record["state"] == "running" and "pilot" not in record and not record.get("obstacle")
+    versions = _versions_of(record)
+    tries_won = range(spec.tries + 1) if spec.tries else ()
     return Job.model_validate(
         {
             **dict(spec),
@@ -66,6 +75,8 @@ def job_of(record: Reply) -> Job:
             "state": record["state"],
             "pilot": "pilot" in record,
             "win_rate": win_rate(won, unbroken - won - unknown, unknown),
+            "tries_histogram": [count(record["tried"], str(won)) for won in tries_won],
+            "previous_max_nodes": _previous_budget(record) if count(record, "retrying") else None,
             "crashed": len(record["crashed"]),
             "crashed_deals": [spec.first_deal + whole(offset) for offset in record["crashed"]],
             "nodes": count(record, "nodes"),
@@ -73,12 +84,13 @@ def job_of(record: Reply) -> Job:
             "elapsed_seconds": _elapsed_seconds(record),
             "deals_per_second": round(speed, 2),
             "eta_seconds": round(deals_owed(record) / speed, 1) if going and speed > 0.01 else None,
-            "solver_version": record["version"],
+            "solver_version": versions[-1],
+            "solver_versions": versions,
             "created_at": _moment(record, "created_ms"),
             "started_at": _moment(record, "started_ms"),
             "finished_at": _moment(record, "finished_ms"),
             "error": record.get("error"),
-            "notice": notice(record.get("obstacle"), record["version"]),
+            "notice": notice(record),
         }
     )
 
@@ -90,7 +102,7 @@ def solve_of(solve_id: str, record: Reply) -> Solve | Review:
         state=record["state"],
         solver_version=record["version"],
         error=record.get("error"),
-        notice=notice(record.get("obstacle"), record["version"]),
+        notice=notice(record),
         **(json.loads(record["solutions"])[0] if "solutions" in record else {}),
     )
 
@@ -100,21 +112,25 @@ def worker_of(record: Reply) -> Worker:
         id=record["id"],
         busy=record["busy"],
         deals=count(record, "deals"),
-        deals_per_second=round(_recent_speed(record, "started_ms"), 2),
+        deals_per_second=round(recent_speed(record, "started_ms"), 2),
         solver_version=record["version"],
         started_at=_moment(record, "started_ms") or datetime.now(UTC),
         seen_at=_moment(record, "seen_ms") or datetime.now(UTC),
-        **json.loads(record["about"]),
+        **{"solver_versions": [record["version"]], **json.loads(record["about"])},
     )
 
 
-def notice(obstacle: str | None, version: str) -> str | None:
+def notice(record: Reply) -> str | None:
     """The words for what the Lua's `obstacle` found."""
-    return OBSTACLES[obstacle].format(version=version) if obstacle else None
+    if not record.get("obstacle"):
+        return None
+    words = OBSTACLES[record["obstacle"]]
+    return words.format(version=record["version"], max_nodes=count(record, "max_nodes"))
 
 
 def deals_owed(record: Reply) -> int:
-    return count(record, "deals") - count(record, "done") + count(record, "retrying")
+    unsolved = 0 if "parked" in record else count(record, "deals") - count(record, "done")
+    return unsolved + count(record, "retrying")
 
 
 def count(record: Reply, field: str) -> int:
@@ -125,6 +141,20 @@ def count(record: Reply, field: str) -> int:
 def whole(text: str) -> int:
     """Some versions of Redis write a round number from Lua as 1e+9."""
     return int(text) if text.isdecimal() else int(float(text))
+
+
+def _versions_of(record: Reply) -> list[str]:
+    """Those that have settled deals, and the one that is about to."""
+    versions: list[str] = record.get("versions", record["version"]).split()
+    if record["state"] in FINISHED_STATES or versions[-1] == record["version"]:
+        return versions
+    return [*versions, record["version"]]
+
+
+def _previous_budget(record: Reply) -> int:
+    """Releases before 1.2 kept only the job's first budget, which all its deals have had."""
+    first: int = json.loads(record["spec"])["max_nodes"]
+    return count(record, "previous_max_nodes") or first
 
 
 def _moment(record: Reply, field: str) -> datetime | None:
@@ -139,11 +169,11 @@ def _elapsed_seconds(record: Reply) -> float:
 
 def _speed_of_job(record: Reply) -> float:
     if record["state"] not in FINISHED_STATES:
-        return _recent_speed(record, "resumed_ms")
+        return recent_speed(record, "resumed_ms")
     return count(record, "done") / max(_elapsed_seconds(record), 0.001)
 
 
-def _recent_speed(record: Reply, since: str) -> float:
+def recent_speed(record: Reply, since: str) -> float:
     """Deals a second, from the fading count that `add_to_speed` keeps."""
     if "faded_ms" not in record:
         return 0.0

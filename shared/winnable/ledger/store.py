@@ -1,6 +1,7 @@
 """The connection to Redis: runs the ledger's Lua, and turns every failure into one of ours."""
 
 import json
+import logging
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from importlib.resources import files
@@ -22,27 +23,43 @@ from winnable.errors import (
 )
 from winnable.settings import Settings
 
+log = logging.getLogger(__name__)
+
 Reply = dict[str, Any]
 
 # Each file uses what those before it define.
-LUA_FILES = ("common", "ranges", "leases", "claim", "commit", "jobs", "solves", "fleet")
+LUA_FILES = (
+    *("common", "ranges", "room", "lanes", "books", "states", "leases", "claim", "commit"),
+    *("handover", "jobs", "changes", "intake", "solves", "fleet"),
+)
 
 # Redis turns these away at the door when it is full. All the others finish work or free memory,
 # and must go through so that a full Redis damages nothing.
-NEEDS_MEMORY = frozenset({"create", "extend", "retry", "claim", "submit_solve"})
-READS_ONLY = frozenset({"get", "list", "list_open", "summarize", "workers", "snapshot", "obstacle"})
+NEEDS_MEMORY = frozenset({"create", "extend", "retry", "claim", "submit_solve", "stage", "take_in"})
+READS_ONLY = frozenset(
+    {"get", "get_all", "list", "list_open", "scan", "summarize"}
+    | {"workers", "snapshot", "obstacle", "lacks_messages"}
+)
 
 # Short, so that the API answers 503 promptly and a worker renews its lease in time.
 TIMEOUT_SECONDS = 2
 OLDEST_REDIS = 7
 
+# More than any process has threads. A socket is opened only when all others are in use.
+MOST_CONNECTIONS = 10_000
+
 FULL = "Redis is full. Delete some jobs, or raise its maxmemory."
 
 REFUSALS: dict[str, tuple[type[WinnableError], str]] = {
     "no_job": (NotFoundError, "There is no job with that id. It may have been deleted."),
-    "no_solve": (NotFoundError, "There is no such solve. It may have expired: submit it again."),
+    "no_solve": (
+        NotFoundError,
+        "There is no such solve. It may have expired or been withdrawn: submit it again.",
+    ),
+    "no_cause": (NotFoundError, "This server knows of no fault in that download."),
+    "lost_pieces": (UnavailableError, "Redis lost part of the result. Send it again."),
     "too_many_jobs": (BusyError, "{limit:,} jobs are open, the limit. Wait for one or cancel one."),
-    "too_many_solves": (BusyError, "{limit:,} solves are waiting, the limit. Try again shortly."),
+    "too_many_solves": (BusyError, "{limit:,} solves are open, the limit. Try again shortly."),
     "key_reused": (ConflictError, "That Idempotency-Key was used for another job. Use a new key."),
     "cancelling": (ConflictError, "The job is being cancelled. Try again in a moment."),
     "misfit": (ConflictError, "The outcomes do not fit the lease of offsets {start} to {stop}."),
@@ -53,18 +70,17 @@ REFUSALS: dict[str, tuple[type[WinnableError], str]] = {
     ),
     "other_version": (
         ConflictError,
-        "The job was run by solver version {job} and this is version {ours}."
+        "The job was run by solver version {job}, which this release cannot go on from."
         " Their results are never mixed: submit a new job.",
     ),
     "pilot": (
         ConflictError,
-        "The job's pilot has yet to fix its size. Extend it after that;"
-        " to resume the pilot, ask for the same {deals:,} deals.",
+        "The job's pilot, or its search, has yet to fix its size. Extend it after that;"
+        " to resume it, ask for the same {deals:,} deals.",
     ),
     "unfinished": (
         ConflictError,
-        "Only a finished job can be retried. Wait for it; if it was cancelled or failed, resume it"
-        " first by extending it to the same number of deals.",
+        "Only a job that has ended can be retried. Wait until it is finished, or cancel it.",
     ),
     "format": (
         FormatError,
@@ -94,6 +110,7 @@ class Store:
                 socket_timeout=TIMEOUT_SECONDS,
                 socket_connect_timeout=TIMEOUT_SECONDS,
                 socket_keepalive=True,
+                max_connections=MOST_CONNECTIONS,
                 # Once, for a pooled socket that died with an earlier Redis.
                 retry=Retry(NoBackoff(), 1),
             )
@@ -108,13 +125,19 @@ class Store:
             for flag in ("no-cluster", "allow-oom", "no-writes")
         }
 
-    def run(self, operation: str, blob: bytes = b"", /, **arguments: object) -> Reply:
+    def run(
+        self, operation: str, blob: bytes = b"", other_blob: bytes = b"", /, **arguments: object
+    ) -> Reply:
         """Runs one function of the Lua, atomically. Arguments that are None are left out."""
         flag = "no-writes" if operation in READS_ONLY else "allow-oom"
         script = self._scripts["no-cluster" if operation in NEEDS_MEMORY else flag]
         given = json.dumps({name: value for name, value in arguments.items() if value is not None})
         with self.explained():
-            reply: Reply = json.loads(script(args=[operation, given, blob]))
+            reply: Reply = json.loads(script(args=[operation, given, blob, other_blob]))
+        for ending in reply.pop("ended", ()):
+            log.log(
+                logging.WARNING if "error" in ending else logging.INFO, "Job ended", extra=ending
+            )
         if "refused" in reply:
             raise refusal(reply["refused"], **reply.get("details", {}))
         return reply
@@ -161,7 +184,11 @@ class Store:
             raise UnavailableError(message) from error
         except redis.BusyLoadingError as error:
             raise UnavailableError(f"{where} is still loading its data.") from error
-        except (redis.ConnectionError, redis.TimeoutError, OSError) as error:
+        except redis.TimeoutError as error:
+            raise UnavailableError(
+                f"{where} does not answer. It may be frozen or overloaded, or the network is down."
+            ) from error
+        except (redis.ConnectionError, OSError) as error:
             message = f"{where} cannot be reached. Start it, or check WINNABLE_REDIS_URL."
             raise UnavailableError(f"{message} ({str(error).rstrip('.')})") from error
         except redis.RedisError as error:

@@ -88,6 +88,15 @@ def tally_chunk(start: int, outcomes: bytes, previous: bytes | None = None) -> T
     )
 
 
+def tally_tries(outcomes: bytes, tries_won: bytes) -> dict[str, int]:
+    """How many deals won each number of tries. A deal that crashed was never played."""
+    if not tries_won:
+        return {}
+    played = np.frombuffer(outcomes, np.uint8) & VERDICT_MASK != UNKNOWN
+    deals = np.bincount(np.frombuffer(tries_won, np.uint8)[played]).tolist()
+    return {str(won): count for won, count in enumerate(deals) if count}
+
+
 def unknown_indexes(outcomes: bytes) -> list[int]:
     """Where the unknown deals are."""
     unknown = np.frombuffer(outcomes, np.uint8) & VERDICT_MASK == UNKNOWN
@@ -112,6 +121,7 @@ def summary_of(reply: Reply) -> JobSummary:
                 source=rate.source, won=rate.won, deals=rate.deals, estimate=rate.won / rate.deals
             )
             for rate in published_rates(job.rules)
+            if not job.is_blind
         ],
     )
 

@@ -2,93 +2,45 @@
 
 import json
 import secrets
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Literal
 
-from winnable.engines.agnes import SOLVER_VERSION
+from winnable.engines.choice import ENGINES
 from winnable.engines.errands import Findings
+from winnable.engines.protocol import Engine
 from winnable.errors import NotFoundError
-from winnable.jobs.deals import Deals
+from winnable.jobs.models import JobTerms
+from winnable.jobs.sizing import next_size
 from winnable.jobs.solves import SolveSpec
-from winnable.ledger.blocks import read_decks, read_outcomes
-from winnable.ledger.metrics import CHUNK_BOUNDS, observation
-from winnable.ledger.records import JobSpec, job_of, read_spec
+from winnable.ledger.assignments import Chunk, Errand, Finished, chunk_fields
+from winnable.ledger.blocks import read_bytes, read_decks
+from winnable.ledger.metrics import CHUNK_BOUNDS, counter_of, observation
+from winnable.ledger.records import job_of, read_spec
 from winnable.ledger.store import Reply, Store, key
-from winnable.ledger.tally import tally_chunk, unknown_indexes
+from winnable.ledger.tally import tally_chunk, tally_tries, unknown_indexes
+from winnable.ledger.versions import heirs_of
+from winnable.limits import MAX_NODES
 from winnable.outcomes import encode
 from winnable.settings import Settings
-from winnable.stats import sample_size
 
 # "finish" makes way for more urgent work after the current deal; "stop" drops that deal too.
 Order = Literal["go_on", "finish", "stop"]
-
-# A deal is given up when it has crashed a worker this often with no other deal in its chunk.
-STRIKES = 3
 
 # A worker that was frozen or cut off for less than this comes back with its own count of deals.
 WORKER_SECONDS = 3600
 
 
 @dataclass(frozen=True)
-class Chunk:
-    """A lease on the deals of a job from offset `start` up to `stop`.
-
-    In a retry, `previous` holds their outcomes, and only the unknown ones are to be solved.
-    """
-
-    token: str
-    job_id: str
-    spec: JobSpec
-    start: int
-    stop: int
-    decks: bytes | None
-    previous: bytes | None
-    strikes: int
-
-    @property
-    def deals(self) -> Deals:
-        first = self.spec.first_deal + self.start
-        return Deals(first, self.stop - self.start, self.spec.numbering, self.decks)
-
-    @property
-    def is_poison(self) -> bool:
-        return self.strikes >= STRIKES
-
-    @property
-    def log_fields(self) -> dict[str, str]:
-        return _chunk_fields(self.job_id, self.spec.first_deal, self.start, self.stop)
-
-
-@dataclass(frozen=True)
-class Errand:
-    """A lease on a solve."""
-
-    token: str
-    solve_id: str
-    spec: SolveSpec
-
-    @property
-    def log_fields(self) -> dict[str, str]:
-        return {"solve": self.solve_id}
-
-
-@dataclass(frozen=True)
-class Finished:
-    """The outcomes of a chunk's first deals, or of all, and the search that they took."""
-
-    outcomes: bytes
-    nodes: int = 0
-    hardest_index: int | None = None
-    hardest_nodes: int = 0
-
-
-@dataclass(frozen=True)
 class Claim:
-    """Work to do, and how many messages to put on the broker's queue for the work that is left."""
+    """The work to do, if there is any, and by solver version what the rest of the work needs."""
 
-    work: Chunk | Errand
-    messages: int
+    work: Chunk | Errand | None
+    messages: dict[str, int]
+    """How many to put on the broker's queues."""
+    needed: list[str]
+    """Engines to make ready."""
 
 
 @dataclass(frozen=True)
@@ -97,55 +49,63 @@ class Beat:
 
     holders: dict[str, int]
     finished_pilots: list[str]
-    queue_is_starved: bool
-
-
-def queue_name(version: str = SOLVER_VERSION) -> str:
-    """The broker's queue. Each solver version has its own, as it has its own jobs."""
-    return key("queue", version)
+    starved_queues: list[str]
 
 
 class WorkLedger:
-    """One worker's access to the ledger. Any call may raise UnavailableError, and be made again."""
+    """One worker's access to the ledger. Any call may raise UnavailableError, and be made again.
 
-    def __init__(self, settings: Settings, worker: str, version: str = SOLVER_VERSION) -> None:
+    `room` is the largest budget that is sure to fit the memory of one of the worker's processes.
+    """
+
+    def __init__(
+        self,
+        settings: Settings,
+        worker: str,
+        engines: Sequence[Engine] = ENGINES,
+        room: int = MAX_NODES,
+    ) -> None:
         self._store = Store(settings)
-        self._worker, self._version = worker, version
+        self._worker, self._room = worker, room
+        self._versions = [engine.version for engine in engines]
+        self._heirs = heirs_of(engines)
         self._lease_ms = round(settings.lease_seconds * 1000)
         self._chunk_seconds = settings.chunk_seconds
         self._next_token = secrets.token_hex(16)
 
-    def claim(self, pid: int) -> Claim | None:
-        """Leases the most urgent work, if there is any.
+    def claim(self, pid: int, unready: Collection[str] = ()) -> Claim:
+        """Leases the most urgent work, but none for the versions that are `unready`.
 
         A claim that raised may have been granted all the same. The next one then gives that lease.
         """
-        claim = self._claim(pid, self._next_token)
-        self._next_token = secrets.token_hex(16)
-        return claim
-
-    def _claim(self, pid: int, token: str) -> Claim | None:
         lease = {
-            "token": token,
+            "token": self._next_token,
             "worker": self._worker,
             "pid": pid,
-            "version": self._version,
             "lease_ms": self._lease_ms,
         }
         reply = self._store.run(
-            "claim", lease=lease, seconds=self._chunk_seconds, queue=queue_name(self._version)
+            "claim",
+            lease=lease,
+            taker=self._taker(unready),
+            unready=list(unready),
+            seconds=self._chunk_seconds,
         )
-        if not reply:
-            return None
-        try:
-            work = self._chunk(reply) if "job" in reply["lease"] else _errand(reply)
-        except NotFoundError:
-            return None
-        return Claim(work, reply["messages"])
+        work: Chunk | Errand | None = None
+        if "lease" in reply:
+            with suppress(NotFoundError):
+                work = self._chunk(reply) if "job" in reply["lease"] else _errand(reply)
+        self._next_token = secrets.token_hex(16)
+        return Claim(work, reply["messages"], list(reply["needed"]))
 
-    def renew(self, token: str, advanced: bool = True) -> Order:
+    def lacks_messages(self) -> bool:
+        """Whether work is owed, and no message waits that would bring a process to it."""
+        return bool(self._store.run("lacks_messages", versions=self._versions)["lacks"])
+
+    def renew(self, token: str, advanced: bool = True, unready: Collection[str] = ()) -> Order:
         """Prolongs a lease if its search has advanced, and says what the search is to do."""
-        order: Order = self._store.run("renew", token=token, advanced=advanced)["order"]
+        reply = self._store.run("renew", token=token, advanced=advanced, taker=self._taker(unready))
+        order: Order = reply["order"]
         return order
 
     def commit(self, chunk: Chunk, finished: Finished, seconds: float, cpu_seconds: float) -> bool:
@@ -155,10 +115,11 @@ class WorkLedger:
             return False
         tally = tally_chunk(chunk.start, finished.outcomes, chunk.previous)
         costs = {"nodes": finished.nodes, "cpu_microseconds": round(cpu_seconds * 1e6)}
-        variant = chunk.spec.variant
+        variant, player = chunk.spec.variant, chunk.spec.player
+        deals = counter_of(player, "deals")
         metrics = {
-            **{f"deals {variant} {verdict}": deals for verdict, deals in tally.counts.items()},
-            **{f"{cost} {variant}": amount for cost, amount in costs.items()},
+            **{f"{deals} {variant} {verdict}": count for verdict, count in tally.counts.items()},
+            **{f"{counter_of(player, cost)} {variant}": amount for cost, amount in costs.items()},
             **observation("chunks", CHUNK_BOUNDS, seconds),
             "crashed": int(chunk.is_poison),
         }
@@ -169,10 +130,12 @@ class WorkLedger:
         reply = self._store.run(
             "commit",
             finished.outcomes,
+            finished.tries_won,
             token=chunk.token,
             start=chunk.start,
             counts=tally.counts,
             tally=tally.increments,
+            tried=tally_tries(finished.outcomes, finished.tries_won),
             shown=tally.shown,
             hardest=hardest,
             costs={name: str(amount) for name, amount in costs.items()},
@@ -188,8 +151,19 @@ class WorkLedger:
         return self.commit(chunk, Finished(outcome), seconds=0, cpu_seconds=0)
 
     def finish_errand(self, errand: Errand, findings: list[Findings]) -> None:
-        text = json.dumps(findings)
-        self._store.run("finish_solve", token=errand.token, solutions=text, count=len(findings))
+        """Adds to what was found. If that is not all, the rest waits for its next turn."""
+        found = errand.found + findings
+        self._store.run(
+            "finish_solve",
+            token=errand.token,
+            solutions=json.dumps(found),
+            count=len(findings),
+            whole=len(found) == errand.size,
+        )
+
+    def decline(self, work: Chunk | Errand) -> None:
+        """Gives back work that this worker lacks the memory for, and leaves its like to others."""
+        self._store.run("decline", token=work.token, max_nodes=str(work.spec.max_nodes))
 
     def release(self, token: str, crashed: bool = False) -> Reply | None:
         """Gives back a lease with nothing done, and describes it. None if it had ended."""
@@ -204,14 +178,15 @@ class WorkLedger:
         reply = self._store.run(
             "beat",
             id=self._worker,
-            about=json.dumps(about),
-            version=self._version,
+            about=json.dumps({**about, "solver_versions": self._versions}),
+            versions=self._versions,
+            heirs=self._heirs,
+            room=str(self._room),
             lease_ms=self._lease_ms,
             keep_seconds=WORKER_SECONDS,
-            queue=queue_name(self._version),
         )
         holders = {lease["token"]: lease["pid"] for lease in reply["leases"]}
-        return Beat(holders, list(reply["pilots"]), reply["starved"])
+        return Beat(holders, list(reply["pilots"]), list(reply["starved"]))
 
     def reap(self) -> list[Reply]:
         """Takes back every worker's expired leases, and describes them."""
@@ -223,28 +198,37 @@ class WorkLedger:
         if "job" in lease:
             with suppress(NotFoundError):
                 job = job_of(self._store.run("get", id=lease["job"]))
-                fields |= _chunk_fields(job.id, job.first_deal, lease["start"], lease["stop"])
+                fields |= chunk_fields(job.id, job.first_deal, lease["start"], lease["stop"])
         return fields
 
     def size_from_pilot(self, job_id: str) -> None:
-        """Fixes the size of a job that asked for a precision, now that its pilot is finished."""
-        with suppress(NotFoundError):
+        """Gives a job whose size depends on its results the next one, now that it needs it."""
+        try:
             job = job_of(self._store.run("get", id=job_id))
-            if job.pilot and job.precision and job.done == job.deals:
-                deals = sample_size(job.won, job.lost, job.unknown, job.precision)
-                self._store.run("size", id=job_id, deals=deals)
+        except NotFoundError:
+            return
+        if job.pilot and job.done == job.deals:
+            size = next_size(job)
+            self._store.run(
+                "size", id=job_id, after=job.deals, deals=size.deals, final=size.is_final
+            )
 
     def wait_for_bell(self, seconds: float) -> bool:
         """Sleeps, but wakes one worker early when there is new work. True if it was this one."""
+        bells = [key("bell", version) for version in self._heirs]
         with self._store.explained():
-            return bool(self._store.redis.blpop([key("bell", self._version)], seconds))
+            return bool(self._store.redis.blpop(bells, seconds))
 
     def leave(self) -> None:
         """Takes this worker off the list, and gives back any lease that it still has."""
-        self._store.run("leave", id=self._worker, version=self._version)
+        self._store.run("leave", id=self._worker, heirs=self._heirs)
+
+    def _taker(self, unready: Collection[str]) -> dict[str, object]:
+        ready = [version for version in self._versions if version not in unready]
+        return {"worker": self._worker, "room": self._room, "versions": ready}
 
     def _chunk(self, reply: Reply) -> Chunk:
-        lease, spec = reply["lease"], read_spec(JobSpec, reply)
+        lease, spec = reply["lease"], read_spec(JobTerms, reply)
         job_id, start, stop = lease["job"], lease["start"], lease["stop"]
         previous = self._trim_retry(lease) if lease["retry"] else None
         if previous is not None:
@@ -263,7 +247,8 @@ class WorkLedger:
 
     def _trim_retry(self, lease: Reply) -> bytes:
         """Keeps as many unknown deals as make a chunk, and gives the outcomes of what it kept."""
-        previous = b"".join(read_outcomes(self._store, lease["job"], lease["start"], lease["stop"]))
+        pieces = read_bytes(self._store, lease["job"], "outcomes", lease["start"], lease["stop"])
+        previous = b"".join(pieces)
         surplus = unknown_indexes(previous)[lease["wanted"] :]
         if not surplus:
             return previous
@@ -271,10 +256,6 @@ class WorkLedger:
         return previous[: surplus[0]]
 
 
-def _chunk_fields(job_id: str, first_deal: int, start: int, stop: int) -> dict[str, str]:
-    return {"job": job_id, "chunk": f"{first_deal + start}-{first_deal + stop - 1}"}
-
-
 def _errand(reply: Reply) -> Errand:
     lease, spec = reply["lease"], read_spec(SolveSpec, reply)
-    return Errand(lease["token"], lease["solve"], spec)
+    return Errand(lease["token"], lease["solve"], spec, json.loads(reply["solutions"] or "[]"))

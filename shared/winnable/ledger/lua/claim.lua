@@ -1,6 +1,5 @@
--- Hands out work: a single deal if one waits, else a chunk of the job that has had the least of the
--- fleet's time. The batches of all exports take their turn like one more job. Chunks are cut here,
--- so a job costs nothing until it is worked on.
+-- Hands out the work that lanes.lua chooses. Chunks are cut here, so a job costs nothing until it
+-- is worked on.
 
 -- Before a job's speed is known, and so small enough for the slowest variant.
 local FIRST_CHUNK = 32
@@ -13,6 +12,12 @@ local GROWTH = 8
 
 -- The shortest chunk worth cutting, as a share of the usual time.
 local SHORTEST = 0.05
+
+-- The most that a lane pays in advance: work can be told to make way after this long.
+local ADVANCE_SECONDS = 0.5
+
+-- For how long work says that its engine is being made ready, after a process last found so.
+local PREPARING_MS = 6000
 
 -- How many deals to solve, and the seconds that they should take.
 local function chunk_size(id, job, range, seconds)
@@ -38,64 +43,83 @@ local function cut_chunk(id, lease, seconds)
   lease.job = id
 end
 
-local function claim_chunk(lease, seconds)
-  local ready = key('ready', lease.version)
-  local id, turn = unpack(call('ZRANGE', ready, 0, 0, 'WITHSCORES'))
-  if not id then return nil end
-  if job_field(id, 'state') == 'queued' then turn = last_turn(lease.version) end
+local function claim_chunk(work, lease, seconds)
+  local id = work.id
   cut_chunk(id, lease, seconds)
+  serve_lane(lease, math.min(lease.charged, ADVANCE_SECONDS))
+  serve_job(lease, work.turn)
   grant(lease)
-  call('SET', key('turn', lease.version), turn)
-  call('ZADD', ready, turn + lease.charged, id)
   call('HSET', job_key(id), 'state', 'running')
   call('HSETNX', job_key(id), 'started_ms', now)
   call('HSETNX', job_key(id), 'resumed_ms', now)
+  call('HSETNX', key('totals'), 'resumed_ms', now)
   settle(id)
+end
+
+local function claim_solve(work, lease, seconds)
+  lease.solve, lease.granted_ms = work.id, now
+  if work.lane == 'batches' then serve_lane(lease, math.min(seconds, ADVANCE_SECONDS)) end
+  grant(lease)
+  call('ZREM', line_key(work.version, work.lane), work.id)
+  call('HSET', key('solve', work.id), 'state', 'running', 'token', lease.token)
+end
+
+local function new_lease(args)
+  local work, lease = next_work(args.taker), args.lease
+  if not work then return nil end
+  lease.version, lease.lane = work.version, work.lane
+  call('DEL', key('preparing', work.version))
+  local claim = holds_solves(work.lane) and claim_solve or claim_chunk
+  claim(work, lease, args.seconds)
   return lease
 end
 
--- Whether a batch may go before the first job in the line. If it does, its time is counted.
-local function take_exports_turn(lease)
-  local rival = call('ZRANGE', key('ready', lease.version), 0, 0, 'WITHSCORES')[2]
-  if not rival then return true end
-  local exports = key('turn', lease.version, 'exports')
-  local turn = math.max(call('GET', exports) or 0, last_turn(lease.version))
-  if turn > tonumber(rival) then return false end
-  call('SET', exports, turn)
-  lease.counted_from_ms = now
-  return true
+local function versions_owed(versions)
+  local owed = {}
+  for _, version in ipairs(versions) do
+    if work_is_owed(version) then table.insert(owed, version) end
+  end
+  return owed
 end
 
-local function claim_solve(lease)
-  local line = key('solves', lease.version)
-  while exists(line) and (single_deal_waits(lease.version) or take_exports_turn(lease)) do
-    local id = call('ZPOPMIN', line)[1]
-    -- One that nobody waits for any longer has expired.
-    if exists(key('solve', id)) then
-      lease.solve = id
-      grant(lease)
-      call('HSET', key('solve', id), 'state', 'running')
-      return lease
-    end
+local function messages_waiting(versions)
+  local messages = 0
+  for _, version in ipairs(versions) do
+    messages = messages + call('LLEN', key('queue', version))
   end
+  return messages
 end
 
 -- A claim uses up a message and sends another while work is owed. It sends a second until every
 -- busy process has one waiting for it, which also wakes the idle ones.
-local function messages_to_send(lease, queue)
+local function messages_to_send(lease, versions)
   -- A retry is about to give back what it trims off.
-  if not lease.retry and not work_is_owed(lease.version) then return 0 end
-  local lacking = call('HLEN', key('leases')) - call('LLEN', queue)
-  return math.max(0, math.min(2, lacking))
+  local version = lease.retry and lease.version or versions_owed(versions)[1]
+  if not version then return {} end
+  local lacking = call('HLEN', key('leases')) - messages_waiting(versions)
+  return {[version] = math.max(0, math.min(2, lacking))}
 end
 
+-- `needed` are the engines that work waits for, among those that the process has not made ready.
 function op.claim(args)
-  local blank = args.lease
-  local lease = read_lease(blank.token) or claim_solve(blank) or claim_chunk(blank, args.seconds)
-  if not lease then return end
+  local reply = {needed = versions_owed(args.unready), messages = {}}
+  for _, version in ipairs(reply.needed) do
+    call('SET', key('preparing', version), 1, 'PX', PREPARING_MS)
+  end
+  local lease = read_lease(args.lease.token) or new_lease(args)
+  if not lease then return reply end
   local holder = lease.job and job_key(lease.job) or key('solve', lease.solve)
-  local spec, max_nodes = unpack(call('HMGET', holder, 'spec', 'max_nodes'))
-  if not spec then return drop(lease) end
-  local messages = messages_to_send(lease, args.queue)
-  return {lease = lease, spec = spec, max_nodes = max_nodes, messages = messages}
+  reply.spec, reply.max_nodes, reply.solutions = unpack(
+    call('HMGET', holder, 'spec', 'max_nodes', 'solutions'))
+  if reply.spec then
+    reply.lease, reply.messages = lease, messages_to_send(lease, args.taker.versions)
+  else
+    drop(lease)
+  end
+  return reply
+end
+
+-- Whether work is owed and no message waits for it.
+function op.lacks_messages(args)
+  return {lacks = messages_waiting(args.versions) == 0 and #versions_owed(args.versions) > 0}
 end

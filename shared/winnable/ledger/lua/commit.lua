@@ -13,18 +13,21 @@ local TIMING_MEMORY = 0.8
 -- More deals than this that crash workers are not bad luck, and would take days to isolate.
 local MOST_CRASHED = 100
 
-local function store_outcomes(id, start, bytes)
+-- What a chunk costs a process beyond its search: its message, its claim and its commit.
+local OVERHEAD_SECONDS = 0.01
+
+local function store_bytes(name, start, bytes)
   local stop = start + #bytes
   for block = math.floor(start / BLOCK), math.floor((stop - 1) / BLOCK) do
     local base = block * BLOCK
     local from, to = math.max(start, base), math.min(stop, base + BLOCK)
     local piece = bytes:sub(from - start + 1, to - start)
     if #piece < BLOCK then
-      local old = call('HGET', job_key(id, 'outcomes'), block) or ''
+      local old = call('HGET', name, block) or ''
       local before = old:sub(1, from - base)
       piece = before .. string.rep('\0', from - base - #before) .. piece .. old:sub(to - base + 1)
     end
-    call('HSET', job_key(id, 'outcomes'), block, piece)
+    call('HSET', name, block, piece)
   end
 end
 
@@ -51,12 +54,36 @@ local function count_fresh(id, start, stop, counts)
   end
 end
 
--- Only a finished job is retried, so these deals are all within the unbroken run.
+local function recount_ahead(id, start, won, unknown)
+  for first, text in pairs(read_hash(job_key(id, 'ahead'))) do
+    local counts = cjson.decode(text)
+    if start >= tonumber(first) and start < first + counts[1] then
+      text = cjson.encode({counts[1], counts[2] + won, counts[3] + unknown})
+      return call('HSET', job_key(id, 'ahead'), first, text)
+    end
+  end
+end
+
+-- A range of a retry lies within the unbroken run, or within one chunk that finished ahead of it.
 local function count_retried(id, start, stop, counts, solved)
   if solved == 0 then return end
   add_all(job_key(id), {unknown = -solved, retrying = -solved})
-  add_all(job_key(id), {unbroken_won = counts.won, unbroken_unknown = counts.unknown - solved})
+  if start < tonumber(job_field(id, 'unbroken') or 0) then
+    add_all(job_key(id), {unbroken_won = counts.won, unbroken_unknown = counts.unknown - solved})
+  else
+    recount_ahead(id, start, counts.won, counts.unknown - solved)
+  end
   call('ZREMRANGEBYSCORE', job_key(id, 'crashed'), start, stop - 1)
+end
+
+-- The versions that have settled deals of a job, oldest first, with spaces between.
+local function note_version(id, version)
+  local versions = job_field(id, 'versions')
+  if not versions then
+    call('HSET', job_key(id), 'versions', version)
+  elseif versions:match('%S+$') ~= version then
+    call('HSET', job_key(id), 'versions', versions .. ' ' .. version)
+  end
 end
 
 local function keep_lowest(name, scored)
@@ -75,6 +102,7 @@ end
 
 local function keep_summary(id, args)
   add_all(job_key(id, 'tally'), args.tally)
+  add_all(job_key(id, 'tried'), args.tried)
   for list, scored in pairs(args.shown) do
     keep_lowest(job_key(id, 'shown', list), scored)
   end
@@ -86,8 +114,8 @@ local function time_chunk(lease, solved, seconds)
   local deals, spent = unpack(call('HMGET', job, 'timed_deals', 'timed_seconds'))
   call('HSET', job, 'timed_deals', (deals or 0) * TIMING_MEMORY + solved,
     'timed_seconds', (spent or 0) * TIMING_MEMORY + seconds)
-  call('ZADD', key('ready', lease.version), 'XX', 'INCR', seconds - lease.charged, lease.job)
   add_to_speed(job, solved)
+  add_to_speed(key('totals'), solved)
   local worker = key('worker', lease.worker)
   if exists(worker) then
     call('HINCRBY', worker, 'deals', solved)
@@ -103,8 +131,8 @@ local function isolate(id, offset)
   end
 end
 
--- `outcomes` covers the chunk from its start. The rest of the chunk is owed again.
-function op.commit(args, outcomes)
+-- The bytes cover the chunk from its start. The rest of the chunk is owed again.
+function op.commit(args, outcomes, tries_won)
   local lease = read_lease(args.token)
   if not lease then return {counted = false} end
   local id, start, stop = lease.job, lease.start, lease.start + #outcomes
@@ -124,14 +152,17 @@ function op.commit(args, outcomes)
   end
   if solved > 0 then
     call('HSET', job_key(id), 'used_max_nodes', job_field(id, 'max_nodes'))
-    store_outcomes(id, start, outcomes)
+    store_bytes(job_key(id, 'outcomes'), start, outcomes)
+    if #tries_won > 0 then store_bytes(job_key(id, 'tries'), start, tries_won) end
+    note_version(id, lease.version)
     keep_summary(id, args)
     time_chunk(lease, solved, args.seconds)
   end
+  charge_job(lease, args.seconds + OVERHEAD_SECONDS)
   add_all(job_key(id), args.costs)
   add_all(key('metrics'), args.metrics)
   if args.crashed then isolate(id, start) end
   settle(id)
-  if stop < lease.stop or call('SISMEMBER', key('pilots'), id) == 1 then ring_bell(lease.version) end
+  if stop < lease.stop or call('SISMEMBER', key('sizing'), id) == 1 then ring_bell(lease.version) end
   return {counted = true}
 end

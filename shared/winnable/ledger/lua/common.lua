@@ -1,5 +1,5 @@
 -- The files of this folder are joined into one script, this one first. A call names one function
--- of `op` and passes its arguments as JSON; bytes travel apart, as `blob`.
+-- of `op` and passes its arguments as JSON; bytes travel apart, in up to two blobs.
 --
 -- Three rules hold throughout:
 --   1. A script cannot roll back, so an operation makes every check before its first write.
@@ -7,7 +7,7 @@
 --   3. Lua's numbers are doubles. Deals are therefore known here only by their offset from the
 --      job's first deal, and sums that may pass 10^14 travel as strings.
 --
--- docs/architecture.md lists the keys.
+-- docs/ledger.md lists the keys.
 
 local op = {}
 local call = redis.call
@@ -55,8 +55,9 @@ local function ring_bell(version)
   end
 end
 
-local function work_is_owed(version)
-  return exists(key('ready', version)) or exists(key('solves', version))
+-- Some versions of Redis would write a round number as 1e+9, and then refuse to add it.
+local function digits(number)
+  return string.format('%d', number)
 end
 
 -- The bytes left under maxmemory, or nil if there is no limit or Redis will not say.
@@ -70,21 +71,6 @@ local function free_memory()
   return limit - tonumber(info:match('used_memory:(%d+)')) + exempt
 end
 
-local function cannot_write()
-  local info = redis.pcall('INFO', 'persistence')
-  return type(info) == 'string' and info:find('aof_last_write_status:err', 1, true)
-end
-
--- What work for this solver version is waiting for, if it cannot go on by itself.
-local function obstacle(version)
-  if not exists(key('served', version)) then
-    -- Then the workers cannot even say that they are there.
-    if cannot_write() then return 'disk' end
-    return exists(key('served')) and 'other_version' or 'no_workers'
-  end
-  if (free_memory() or 1) <= 0 then return 'full' end
-end
-
 -- A speed is a count that fades with this time constant. Python divides it by the time.
 local FADE_MS = 10000
 
@@ -94,10 +80,15 @@ local function add_to_speed(name, deals)
   call('HSET', name, 'faded_deals', faded + deals, 'faded_ms', now)
 end
 
+-- The jobs that this call has ended, for the caller's log.
+local ended = {}
+
 local function dispatch()
   local format = tonumber(call('GET', key('format')) or FORMAT)
   if format ~= FORMAT then
     return cjson.encode(refuse('format', {found = format, known = FORMAT}))
   end
-  return cjson.encode(op[ARGV[1]](cjson.decode(ARGV[2]), ARGV[3]) or {})
+  local reply = op[ARGV[1]](cjson.decode(ARGV[2]), ARGV[3], ARGV[4]) or {}
+  if #ended > 0 then reply.ended = ended end
+  return cjson.encode(reply)
 end

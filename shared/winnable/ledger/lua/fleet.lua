@@ -13,26 +13,43 @@ local function mark_served(name, lease_ms)
   if call('PTTL', name) < lease_ms then call('SET', name, 1, 'PX', lease_ms) end
 end
 
+-- The versions for whose work no message waits.
+local function starved(versions)
+  local found = {}
+  for _, version in ipairs(versions_owed(versions)) do
+    if not exists(key('queue', version)) then table.insert(found, version) end
+  end
+  return found
+end
+
 -- Says that a worker lives, and answers with what its upkeep has to look into.
 function op.beat(args)
   local worker = key('worker', args.id)
   stamp_format()
-  call('HSET', worker, 'about', args.about, 'seen_ms', now, 'version', args.version)
+  call('HSET', worker, 'about', args.about, 'seen_ms', now, 'version', args.versions[1])
   call('HSETNX', worker, 'started_ms', now)
   call('EXPIRE', worker, args.keep_seconds)
   call('ZADD', key('workers'), now + args.lease_ms, args.id)
   call('ZREMRANGEBYSCORE', key('workers'), '-inf', now)
   mark_served(key('served'), args.lease_ms)
-  mark_served(key('served', args.version), args.lease_ms)
+  for version in pairs(args.heirs) do
+    call('HSET', worker, 'room:' .. version, args.room)
+    mark_served(key('served', version), args.lease_ms)
+  end
+  take_over(args.heirs)
   return {
     leases = leases_of(args.id),
-    pilots = call('SMEMBERS', key('pilots')),
-    starved = work_is_owed(args.version) and not exists(args.queue),
+    pilots = call('SMEMBERS', key('sizing')),
+    starved = starved(args.versions),
   }
 end
 
-local function live_workers()
-  return call('ZRANGEBYSCORE', key('workers'), now, '+inf')
+local function is_served_by(workers, version)
+  for _, id in ipairs(workers) do
+    local own, room = unpack(call('HMGET', key('worker', id), 'version', 'room:' .. version))
+    if room or own == version then return true end
+  end
+  return false
 end
 
 function op.leave(args)
@@ -41,10 +58,9 @@ function op.leave(args)
   call('DEL', key('worker', args.id))
   local others = live_workers()
   if #others == 0 then call('DEL', key('served')) end
-  for _, id in ipairs(others) do
-    if call('HGET', key('worker', id), 'version') == args.version then return end
+  for version in pairs(args.heirs) do
+    if not is_served_by(others, version) then call('DEL', key('served', version)) end
   end
-  call('DEL', key('served', args.version))
 end
 
 function op.workers()
@@ -58,15 +74,21 @@ function op.workers()
 end
 
 function op.obstacle(args)
-  return {obstacle = obstacle(args.version)}
+  return {obstacle = obstacle(args)}
 end
 
+-- `args.shown` is how many of the open jobs to describe. Without it, the counters are left out too.
 function op.snapshot(args)
+  local totals, ids, entries = read_books(args.shown or 0)
+  totals.now = now
   return {
     workers = op.workers().workers,
-    jobs = op.list_open().jobs,
-    solves = count_waiting(args.version),
-    counters = read_hash(key('metrics')),
+    totals = totals,
+    open_jobs = call('SCARD', key('open')),
+    open_solves = count_open('singles') + count_open('batches'),
+    ids = table.concat(ids, ' '),
+    entries = table.concat(entries, ','),
+    counters = args.shown and read_hash(key('metrics')) or {},
   }
 end
 

@@ -8,6 +8,10 @@ local PIECES = 16
 -- A solve is given up after this many crashes.
 local SOLVE_STRIKES = 3
 
+-- When leases expire. Releases before 1.2 use the first, and so never reap a lease of ours, whose
+-- work they would put into a line of their own.
+local EXPIRIES = {key('deadlines'), key('expiries')}
+
 local function read_lease(token)
   local text = call('HGET', key('leases'), token)
   return text and cjson.decode(text)
@@ -18,7 +22,7 @@ local function write_lease(lease)
 end
 
 local function prolong(lease)
-  call('ZADD', key('deadlines'), now + lease.lease_ms, lease.token)
+  call('ZADD', key('expiries'), now + lease.lease_ms, lease.token)
 end
 
 local function grant(lease)
@@ -30,7 +34,7 @@ end
 
 local function drop(lease)
   call('HDEL', key('leases'), lease.token)
-  call('ZREM', key('deadlines'), lease.token)
+  for _, name in ipairs(EXPIRIES) do call('ZREM', name, lease.token) end
   call('SREM', key('worker', lease.worker, 'leases'), lease.token)
   if lease.job then call('SREM', job_key(lease.job, 'leases'), lease.token) end
 end
@@ -49,12 +53,11 @@ end
 
 local function requeue_solve(lease, crashed)
   local solve = key('solve', lease.solve)
-  if not exists(solve) then return end
+  if not OPEN[call('HGET', solve, 'state')] then return end
   if crashed and call('HINCRBY', solve, 'strikes', 1) >= SOLVE_STRIKES then
-    call('HSET', solve, 'state', 'failed', 'error', 'The deal crashed every worker that tried it.')
+    close_solve(lease.solve, 'failed', 'error', 'The deal crashed every worker that tried it.')
   else
-    call('HSET', solve, 'state', 'queued')
-    call('ZADD', key('solves', lease.version), 0, lease.solve)
+    queue_solve(lease.solve, 0)
   end
 end
 
@@ -77,22 +80,18 @@ local function fail_job(id, message)
   revoke_leases(id)
 end
 
--- Single deals stand at the FRONT of the line of solves, and the batches of exports behind zero.
-local function single_deal_waits(version)
-  return call('ZCOUNT', key('solves', version), '-inf', 0) > 0
+-- A single deal, or a new job whose turn it is, has found no free process.
+local function should_make_way(lease, taker)
+  local work = lease.lane ~= 'singles' and next_work(taker)
+  if not work then return false end
+  if work.lane == 'singles' then return true end
+  return is_new(work.lane) and (work.lane ~= lease.lane or work.state == 'queued')
 end
 
--- A single deal, or a job that has not begun, has found no free process.
-local function somebody_waits(version)
-  if single_deal_waits(version) then return true end
-  local first = call('ZRANGE', key('ready', version), 0, 0)[1]
-  return first and job_field(first, 'state') == 'queued'
-end
-
-local function order_for(lease)
-  if lease.solve then return exists(key('solve', lease.solve)) and 'go_on' or 'stop' end
-  if job_field(lease.job, 'state') ~= 'running' then return 'stop' end
-  return somebody_waits(lease.version) and 'finish' or 'go_on'
+local function order_for(lease, taker)
+  local holder = lease.job and job_key(lease.job) or key('solve', lease.solve)
+  if call('HGET', holder, 'state') ~= 'running' then return 'stop' end
+  return should_make_way(lease, taker) and 'finish' or 'go_on'
 end
 
 -- A lease past its deadline is still its owner's until somebody reaps it.
@@ -100,7 +99,7 @@ function op.renew(args)
   local lease = read_lease(args.token)
   if not lease then return {order = 'stop'} end
   if args.advanced then prolong(lease) end
-  return {order = order_for(lease)}
+  return {order = order_for(lease, args.taker)}
 end
 
 -- Gives back the part of a chunk from `stop` on.
@@ -119,6 +118,14 @@ function op.release(args)
   return {lease = lease or nil}
 end
 
+-- Gives back work for whose budget the worker was refused the memory.
+function op.decline(args)
+  local lease = read_lease(args.token)
+  if not lease then return end
+  set_limit(lease.worker, lease.version, args.max_nodes)
+  take_back(lease, false)
+end
+
 function op.fail(args)
   local lease = read_lease(args.token)
   if not lease then return end
@@ -126,8 +133,8 @@ function op.fail(args)
   if lease.job then
     owe(lease.job, lease)
     fail_job(lease.job, args.message)
-  elseif exists(key('solve', lease.solve)) then
-    call('HSET', key('solve', lease.solve), 'state', 'failed', 'error', args.message)
+  else
+    close_solve(lease.solve, 'failed', 'error', args.message)
   end
 end
 
@@ -136,10 +143,16 @@ local REAP_AT_ONCE = 1000
 
 function op.reap()
   local reaped = {}
-  local tokens = call('ZRANGEBYSCORE', key('deadlines'), '-inf', now, 'LIMIT', 0, REAP_AT_ONCE)
-  for index, token in ipairs(tokens) do
-    reaped[index] = read_lease(token)
-    take_back(reaped[index], true)
+  for _, name in ipairs(EXPIRIES) do
+    for _, token in ipairs(call('ZRANGEBYSCORE', name, '-inf', now, 'LIMIT', 0, REAP_AT_ONCE)) do
+      local lease = read_lease(token)
+      -- An earlier release that cancels a job drops its leases, and leaves their expiries.
+      call('ZREM', name, token)
+      if lease then
+        take_back(lease, true)
+        table.insert(reaped, lease)
+      end
+    end
   end
   return {leases = reaped}
 end

@@ -1,0 +1,29 @@
+"""The largest budget that a solver process is sure to have the memory for."""
+
+import os
+from pathlib import Path
+
+from winnable.limits import DEFAULT_MAX_NODES
+
+# A process with the default budget, and each node beyond that. docs/solver.md has the figures.
+DEFAULT_BYTES = 600 * 10**6
+BYTES_A_NODE = 24
+
+# A container's limit, under the second version of control groups and under the first.
+LIMIT_FILES = (
+    Path("/sys/fs/cgroup/memory.max"),
+    Path("/sys/fs/cgroup/memory/memory.limit_in_bytes"),
+)
+
+
+def room_of(processes: int) -> int:
+    """Never under the default budget, or a crowded worker would sit idle beside a roomy one."""
+    spare = memory_bytes() // processes - DEFAULT_BYTES
+    return DEFAULT_MAX_NODES + max(spare, 0) // BYTES_A_NODE
+
+
+def memory_bytes() -> int:
+    """The machine's memory, or the container's if that is less."""
+    texts = [path.read_text().strip() for path in LIMIT_FILES if os.access(path, os.R_OK)]
+    limits = [int(text) for text in texts if text.isdecimal()]
+    return min([os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE"), *limits])
