@@ -76,7 +76,7 @@ def list_workers(workers: Sequence[Worker], status: FleetStatus) -> list[str]:
             f"{each.busy}/{each.processes}",
             f"{each.deals_per_second:,.0f}",
             f"{each.deals:,}",
-            each.solver_version,
+            " ".join(each.solver_versions or [each.solver_version]),
         )
         for each in workers
     ]

@@ -128,3 +128,78 @@ def test_the_workers_are_listed():
 def test_the_servers_refusal_is_passed_on(service):
     message = refusal("run", "agnse", "--deals", 5, "--server", service.url)
     assert "Did you mean 'agnes'?" in message
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "whitehead --deals 30 --player casual --tries 10 --peek --difficulty 10-90% --solutions",
+        "whitehead --deals 6 --player expert --max-nodes 500 --solutions --cards",
+        "whitehead --find 4 --difficulty 10-50% --tries 10 --cards",
+        "agnes --find 9",
+    ],
+)
+def test_a_blind_job_or_a_search_equals_a_local_run(words, run):
+    command = [*words.split(), "--csv", "deals.csv", "--manifest", "result.json"]
+
+    def result(job):
+        fields = ("deals", "won", "nodes", "found", "tries_histogram", "won_within", "pilot")
+        checksum = json.loads(Path("result.json").read_text())["checksum"]
+        return [job[name] for name in fields], Path("deals.csv").read_text(), checksum
+
+    there = result(run(*command))
+    assert there == result(winnable("run", *command, "--json").json)
+    assert len(there[1].splitlines()) > 1
+
+
+def test_own_decks_keep_their_names_on_a_server_and_through_a_file(run):
+    decks = winnable("deal", "agnes", "--deals", 2, "--format", "sequence").out.splitlines()
+    Path("decks").write_text(f"My two deals\n\nname,cards\n=Åsa,{decks[0]}\nBo,{decks[1]}\n")
+    job = run("agnes", "--decks", "decks", "--save", "mine")
+    assert "My two deals" in job["skipped"][0]
+    assert job["skipped"][0] in winnable("job", "mine").out
+    copy = winnable("load", "mine").out.strip()
+    rows = winnable("export", job["id"], "--cards").out
+    assert rows.splitlines()[1].endswith(f",'=Åsa,{decks[0]}")
+    assert winnable("export", "mine", "--cards").out == rows
+    assert winnable("export", copy, "--cards").out == rows
+
+
+def test_a_job_goes_from_here_to_a_server_and_back_growing_on_the_way(service, run):
+    words = ["whitehead", "--player", "casual", "--tries", 5]
+    winnable("run", *words, "--deals", 10, "--save", "r.winnable")
+    job = winnable("load", "r.winnable").out.strip()
+    winnable("extend", job, "--deals", 20)
+    winnable("save", job, "r.winnable")
+    assert winnable("compare", "r.winnable", job, "--json").json["deals"] == 20
+    winnable("extend", "r.winnable", "--deals", 30)
+    assert "more of this job's deals" in refusal("save", job, "r.winnable")
+    grown = run(*words, "--deals", 40, "--save", "r.winnable")
+    fresh = winnable("run", *words, "--deals", 40, "--csv", "fresh.csv", "--json").json
+    assert (grown["nodes"], grown["won_within"]) == (fresh["nodes"], fresh["won_within"])
+    assert winnable("export", "r.winnable").out == Path("fresh.csv").read_text()
+
+
+def test_a_saved_search_goes_on_for_more_deals_on_a_server(run):
+    winnable("run", "agnes", "--find", 3, "--save", "r.winnable")
+    assert run("agnes", "--find", 8, "--save", "r.winnable")["found"] >= 8
+    assert (
+        winnable("export", "r.winnable").out
+        == winnable("run", "agnes", "--find", 8, "--csv", "-").out
+    )
+
+
+def test_jobs_are_listed_by_state_and_name_and_keep_their_priority(run):
+    job = run("agnes", "--deals", 1, "--name", "A Needle & more", "--priority", "low")
+    found = winnable("jobs", "--name", "needle &", "--state", "failed", "--state", "done", "--json")
+    assert [(each["id"], each["priority"]) for each in found.json] == [(job["id"], "low")]
+    assert "No job matches" in winnable("jobs", "--name", "needle", "--state", "running").err
+
+
+def test_ctrl_c_withdraws_a_solve(fleet, tmp_path):
+    url = fleet.start_api(api_processes=1).url
+    with Running(tmp_path, "solve", "agnes", "--deal", 1, "--server", url) as solve:
+        solve.await_text("No worker is running")
+        assert fleet.ledger.status().open_solves == 1
+        assert solve.press_ctrl_c().status == 130
+    assert fleet.ledger.status().open_solves == 0

@@ -105,11 +105,70 @@ def test_a_local_keeps_its_jobs_until_it_is_closed():
         local.manifest(job)
 
 
+def test_decks_may_be_a_list_or_a_dict_with_their_names():
+    lost, won = (winnable.solve("agnes", deal).cards for deal in (1, 5))
+    named = {"KS": lost, 'a, "b"': " ".join(won), 7: ",".join(won).lower(), "# deal 1": lost}
+    with winnable.Local(1) as local:
+        listed = list(local.deals(local.run("agnes", decks=[won, " ".join(lost)]), cards=True))
+        assert [(each.verdict, list(each.cards), each.name) for each in listed] == [
+            ("won", won, None),
+            ("lost", lost, None),
+        ]
+        job = local.run("agnes", decks=named)
+        assert [each.name for each in local.deals(job)] == list(map(str, named))
+        assert (job.won, job.skipped) == (2, [])
+        manifest = local.manifest(job)
+        assert local.rerun(manifest, named.values()).checksum == manifest.checksum
+
+
+def test_a_job_is_saved_loaded_extended_and_retried(tmp_path):
+    path = tmp_path / "agnes.winnable"
+    quick = winnable.run("agnes", 30, max_nodes=200, save=path)
+    with winnable.Local(1) as local:
+        assert local.load(path) == quick
+        job = local.retry(local.extend(quick, 60), 10**7)
+        assert "".join(deal.verdict[0].upper() for deal in local.deals(job)) == AGNES[:60]
+        with pytest.raises(winnable.InputError, match="another job"):
+            local.save(local.run("whitehead", 1), path)
+        local.save(job, path)
+        assert local.manifest(local.load(path)).checksum == local.manifest(job).checksum
+
+
+def test_an_exception_in_progress_leaves_the_result_so_far_in_its_file(tmp_path):
+    seen = []
+
+    def interrupt(job):
+        seen.append(job.unbroken)
+        if job.unbroken > 40:
+            raise KeyboardInterrupt
+
+    with winnable.Local(1) as local:
+        with pytest.raises(KeyboardInterrupt):
+            local.run("agnes", 10**9, progress=interrupt, save=tmp_path / "saved")
+        assert local.load(tmp_path / "saved").done == seen[-1]
+
+
+def test_results_print_in_one_short_line():
+    with winnable.Local(1) as local:
+        job, other = local.run("agnes", 50), local.run("agnes:spaces=none", 50)
+        deal = next(local.deals(job, verdicts=["won"], solutions=True, cards=True))
+        for result in (other, deal, local.compare(job, other), local.manifest(job)):
+            assert str(result) == repr(result)
+            assert len(repr(result)) < 140
+    assert "agnes:spaces=none, thoughtful player" in repr(other)
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
         ({}, "exactly one of deals, precision and decks"),
         ({"deals": 5, "max_node": 9}, "Did you mean 'max_nodes'"),
+        ({"decks": []}, "decks is empty"),
+        ({"decks": 5}, "a list of decks"),
+        ({"decks": [["AS", "KS"]]}, "Deck 1: a deal has 52 cards"),
+        ({"decks": [None]}, "Deck 1: a deck is 52 cards"),
+        ({"decks": [range(52)]}, "Deck 1: '0' is not a card"),
+        ({"find": 5, "difficulty": 30}, "difficulty is not valid: give the least"),
         ({"deals": "5"}, "deals should be a valid integer"),
         ({"deals": 5, "rules": {"spaces": "kings"}}, "spaces cannot be 'kings'"),
         ({"deals": 5, "processes": 2, "server": "127.0.0.1:1"}, "local runs"),

@@ -82,6 +82,7 @@ def test_a_newer_format_asks_for_an_upgrade():
         (data_of("WL", pilot=True), "pilot"),
         (data_of("WL", first_deal=0), "deal numbers"),
         (data_of("WL", nodes=-1), "costs"),
+        (data_of("WL", solver_version="a b"), "origin"),
         (data_of("WL", peek=True), "peek"),
         (data_of("WL", name="two\nlines"), "name"),
         (replace(data_of("WL"), outcomes=reader_of(b"\1")), "length"),

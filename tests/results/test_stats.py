@@ -7,7 +7,7 @@ import sys
 import numpy as np
 import pytest
 from scipy import optimize
-from scipy.stats import binomtest
+from scipy.stats import binom, binomtest
 
 from winnable import stats
 
@@ -145,3 +145,32 @@ def test_the_largest_sample_is_the_least_that_does_for_a_rate_of_a_half(precisio
 def test_a_rare_win_needs_fewer_deals():
     assert stats.sample_size(40, 9960, 0, 0.001) < 25_000
     assert 870_000 < stats.sample_size(6530, 3470, 0, 0.001) < 890_000
+
+
+def test_the_share_won_within_some_tries_is_unbiased():
+    """Each way that 12 tries of one deal can go is weighted by its chance."""
+    chance = 0.3
+    weights = binom.pmf(range(13), 12, chance)
+    estimates = [
+        [each.estimate for each in stats.won_within([int(won == each) for each in range(13)])]
+        for won in range(13)
+    ]
+    assert weights @ estimates == pytest.approx([1 - (1 - chance) ** k for k in (1, 2, 5, 10)])
+
+
+def test_won_within_all_the_tries_is_the_win_rate():
+    (one, two) = stats.won_within([30, 15, 5])
+    rate = stats.win_rate(20, 30)
+    assert (two.estimate, two.low, two.high) == pytest.approx((rate.estimate, rate.low, rate.high))
+    assert (one.tries, one.estimate, two.tries) == (1, 0.25, 2)
+    assert stats.won_within([0, 0, 0]) == stats.won_within([]) == []
+
+
+def test_intervals_for_replayed_deals_cover():
+    """Half of the deals are hopeless, and the others' chances are spread evenly."""
+    shares = np.full(21, 0.5 / 21)
+    shares[0] += 0.5
+    histograms = np.random.default_rng(5).multinomial(300, shares, TRIALS).tolist()
+    for intervals in zip(*map(stats.won_within, histograms), strict=True):
+        tries = intervals[0].tries
+        assert LEAST_COVERAGE < coverage(intervals, 0.5 * tries / (tries + 1)) < 0.975

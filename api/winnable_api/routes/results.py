@@ -1,8 +1,15 @@
 """Exporting, comparing and citing results."""
 
-from flask import Response
+import io
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from http import HTTPStatus
+
+from flask import Response, abort, request, url_for
 from pydantic import BaseModel, Field
 
+from winnable.errors import ConflictError
 from winnable.jobs.difficulty import read_difficulty
 from winnable.jobs.models import Job, Request
 from winnable.outcomes import Verdict
@@ -10,9 +17,10 @@ from winnable.results.compare import DEFAULT_FLIPS, Comparison, compare_jobs, ex
 from winnable.results.data import JobData
 from winnable.results.export import Export, ExportFormat, export_deals
 from winnable.results.manifest import Manifest, make_manifest
+from winnable.results.resultfile import MEDIA_TYPE, SUFFIX, read_result, write_result
 from winnable.results.selection import DealFilter
 from winnable_api.access import require_permission
-from winnable_api.bodies import answer
+from winnable_api.bodies import answer, read_upload
 from winnable_api.context import service
 from winnable_api.openapi import api_blueprint, refusals, text_file
 from winnable_api.routes.jobs import JobPath
@@ -24,8 +32,9 @@ MAX_FLIPS = 10_000
 MEDIA_TYPES: dict[ExportFormat, str] = {"csv": "text/csv", "jsonl": "application/x-ndjson"}
 EXPORT_REFUSALS = refusals(401, 404, 409, 429, 503)
 READ_REFUSALS = refusals(404, 409, 429, 503)
+RESULT_FILE = {"content": {MEDIA_TYPE: {"schema": {"type": "string", "format": "binary"}}}}
 
-blueprint = api_blueprint("studies", "Export, compare and cite the results of jobs.")
+blueprint = api_blueprint("results", "Export, compare, cite and move the results of jobs.")
 
 
 class ExportQuery(Request):
@@ -78,7 +87,7 @@ def get_manifest(path: JobPath) -> Response:
     """Get all that is needed to cite and rerun a job that has ended"""
     job = service().ledger.get(path.id)
     with long_read():
-        return answer(make_manifest(_data(job)))
+        return answer(make_manifest(job_data(job)))
 
 
 @blueprint.get("/jobs/<first>/compare/<second>", responses={200: Comparison, **READ_REFUSALS})
@@ -103,6 +112,50 @@ def export_flips_csv(path: PairPath) -> Response:
     return download(rows, MEDIA_TYPES["csv"], f"flips-{first.id}-{second.id}.csv")
 
 
+@blueprint.get(
+    "/jobs/<id>/results",
+    responses={200: {"description": "A result file.", **RESULT_FILE}, **READ_REFUSALS},
+)
+def get_result_file(path: JobPath) -> Response:
+    """Download a job as a result file, up to its first unfinished deal"""
+    ledger = service().ledger
+    job = ledger.get(path.id)
+    # Workers retry deals in any order, so the file owes all that are still unknown.
+    data = job_data(job.model_copy(update={"retrying": job.unknown if job.retrying else 0}))
+
+    def outcomes(start: int, count: int) -> Iterator[bytes]:
+        yield from data.outcomes(start, count)
+        if ledger.get(job.id).max_nodes != job.max_nodes:
+            raise ConflictError("A retry began while the job was being read. Ask again.")
+
+    pieces = write_result(replace(data, outcomes=outcomes))
+    return download(pieces, MEDIA_TYPE, f"{job.variant}-{job.id}{SUFFIX}")
+
+
+@blueprint.post(
+    "/results",
+    responses={201: Job, **refusals(409, 429, 503)},
+    openapi_extensions={"requestBody": {"required": True, **RESULT_FILE}},
+)
+def take_result_file() -> Response:
+    """Make a job from a result file
+
+    It gets a new id. An unfinished job arrives cancelled, and extending it resumes it.
+    """
+    if request.mimetype != MEDIA_TYPE:
+        advice = f"Send the file as it is, with the header 'Content-Type: {MEDIA_TYPE}'."
+        abort(HTTPStatus.UNSUPPORTED_MEDIA_TYPE, advice)
+    file = io.BytesIO(read_upload())
+    with long_read():
+        data = read_result(file)
+        outcomes = b"".join(data.outcomes(0, data.job.done))
+        tries_won = b"".join(data.tries_won(0, data.job.done)) if data.job.tries else b""
+        job = service().ledger.take_in(
+            data.job, outcomes, tries_won, data.decks or b"", data.names, data.hardest
+        )
+    return answer(job, HTTPStatus.CREATED, location=url_for("jobs.get_job", id=job.id))
+
+
 def _export(job_id: str, query: ExportQuery, format: ExportFormat) -> Response:
     if query.solutions:
         require_permission()
@@ -112,12 +165,15 @@ def _export(job_id: str, query: ExportQuery, format: ExportFormat) -> Response:
     job = ledger.get(job_id)
     solutions = finder(job) if query.solutions else None
     export = Export(format, keep, query.solutions, query.cards)
-    rows = export_deals(_data(job), export, solutions, ledger.frontier(job))
+    rows = export_deals(job_data(job), export, solutions, ledger.frontier(job))
     # The file is not named after the job's name, which is a user's text.
     return download(rows, MEDIA_TYPES[format], f"{job.variant}-{job.id}.{format}")
 
 
-def _data(job: Job) -> JobData:
-    deals = range(job.first_deal, job.first_deal + job.deals) if job.decks_sha256 else ()
-    decks = b"".join(bytes(service().ledger.deck(job, deal)) for deal in deals)
-    return JobData(job, reader(job), reader(job), decks or None)
+def job_data(job: Job) -> JobData:
+    """All that the ledger keeps of a job. Its readers work after the request has been answered."""
+    ledger = service().ledger
+    own_decks = ledger.decks(job) or None, ledger.names(job)
+    return JobData(
+        job, reader(job), partial(ledger.tries_won, job), *own_decks, ledger.hardest(job)
+    )

@@ -1,8 +1,7 @@
 """From a caller's arguments and files to checked requests. Private."""
 
-import csv
 import difflib
-import io
+import json
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
@@ -124,25 +123,22 @@ def read_decks(decks: Decks) -> str:
     if not isinstance(decks, Iterable):
         raise InputError("decks is a file's path, a list of decks or a dict of them.", "decks")
     named = decks.items() if isinstance(decks, Mapping) else (("", deck) for deck in decks)
-    text = io.StringIO()
-    rows = csv.writer(text, lineterminator="\n")
-    rows.writerow(["name", "cards"])
-    number = 0
+    lines = []
     for number, (name, deck) in enumerate(named, 1):
         if number > MAX_OWN_DECKS:
             raise InputError(f"decks can hold at most {MAX_OWN_DECKS:,} decks.", "decks")
-        rows.writerow([" ".join(str(name).split()), _deck_as_text(number, deck)])
-    if not number:
+        lines.append(json.dumps({"name": str(name), "cards": _cards_of(number, deck)}))
+    if not lines:
         raise InputError("decks is empty.", "decks")
-    return text.getvalue()
+    return "\n".join(lines)
 
 
-def _deck_as_text(number: int, deck: object) -> str:
+def _cards_of(number: int, deck: object) -> list[str]:
     cards = deck.replace(",", " ").split() if isinstance(deck, str) else deck
     try:
         if not isinstance(cards, Iterable):
             raise InputError("a deck is 52 cards, in a list or in a text")
-        return " ".join(deck_names(parse_deck(map(str, cards))))
+        return deck_names(parse_deck(map(str, cards)))
     except InputError as error:
         raise InputError(f"Deck {number}: {error}.", "decks") from None
 

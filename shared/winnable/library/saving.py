@@ -56,8 +56,11 @@ class KeptFile:
     def require_room_for(self, job: Job) -> None:
         """Raises InputError if writing this job would lose any of what the file holds."""
         if self.held is not None:
-            require_same_job(self.held.job, job, str(self.path))
-            if self.held.job.done > job.unbroken:
+            held = self.held.job
+            if held.max_nodes < job.max_nodes and not held.is_blind:  # As a retry leaves it.
+                held = held.model_copy(update={"max_nodes": job.max_nodes})
+            require_same_job(held, job, str(self.path))
+            if held.done > job.unbroken:
                 raise InputError(f"{self.path} holds more of this job's deals. Name another file.")
 
     def write(self, pieces: Iterable[bytes], *, check: bool = False) -> None:

@@ -39,6 +39,7 @@ MEDIA_TYPE = "application/octet-stream"
 SUFFIX = ".winnable"
 
 _FIRST_LINE = re.compile(rb"winnable-result ([0-9]{1,9})\n")
+_WORD = re.compile("[a-z0-9.-]{1,64}")
 _LAST_LINE_BYTES = len("\nsha256:\n") + 64
 _PIECE_BYTES = 2**20
 
@@ -166,6 +167,9 @@ def _check_job(job: Job) -> None:
     )
     check_deal_range(job.first_deal, job.deals, job.numbering, job.rules)
     _require(job.variant in VARIANTS, "variant")
+    _require(
+        all(map(_WORD.fullmatch, [job.id, job.solver_version, *job.solver_versions])), "origin"
+    )
     _require(0 <= job.unbroken <= job.deals and 0 <= (job.most_deals or 0) <= MAX_DEALS, "size")
     has_goal = job.precision is not None or job.find is not None
     _require(has_goal or not job.pilot, "pilot")
