@@ -14,7 +14,7 @@ from winnable_api.bodies import check_body
 from winnable_api.context import EXTENSION, AppContext, service
 from winnable_api.openapi import PREFIX, Application
 from winnable_api.problems import register_error_handlers
-from winnable_api.routes import deals, fleet, games, jobs, results, solves
+from winnable_api.routes import deals, fleet, games, jobs, reruns, results, solves, studies
 
 SAFETY_HEADERS = {
     "X-Content-Type-Options": "nosniff",
@@ -43,7 +43,7 @@ def create_app(settings: Settings, *own_names: str) -> Flask:
         app.before_request(step)
     app.after_request(_add_headers)
     app.after_request(_record)
-    for routes in (jobs, results, deals, solves, games, fleet):
+    for routes in (jobs, results, studies, reruns, deals, solves, games, fleet):
         app.register_api(routes.blueprint)
     app.register_api(fleet.probes)
     app.finish_document()

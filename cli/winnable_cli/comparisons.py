@@ -4,11 +4,9 @@ from winnable.game.variants import title
 from winnable.jobs.models import Job
 from winnable.jobs.players import player_title
 from winnable.results.compare import Comparison
-from winnable_cli.reports import describe_deals, list_deals
-from winnable_cli.text import points, rate_with_interval, table
-
-# Smaller p-values say nothing more, and soon underflow to a misleading 0.
-SMALLEST_P = 1e-15
+from winnable.results.wording import SMALLEST_P, describe_deals, p_value, points
+from winnable_cli.reports import list_deals
+from winnable_cli.text import rate_with_interval, table
 
 
 def describe_pair(first: Job, second: Job, pair: Comparison, names: tuple[str, str]) -> list[str]:
@@ -43,10 +41,6 @@ def describe_pair(first: Job, second: Job, pair: Comparison, names: tuple[str, s
         f"McNemar's exact test: p {equals}{p_value(pair.p_value)}",
         *["A deal that a blind player lost may be winnable."] * (first.is_blind or second.is_blind),
     ]
-
-
-def p_value(value: float) -> str:
-    return f"< {SMALLEST_P:g}" if value < SMALLEST_P else f"{value:.2g}"
 
 
 def _label(job: Job) -> str:

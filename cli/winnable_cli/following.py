@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from threading import Event, Timer
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 import winnable
 from winnable.jobs.models import ExtendRequest, Job, JobRequest, RetryRequest
@@ -23,33 +23,22 @@ if TYPE_CHECKING:
 # Live workers hand in their deals within 3 s. The lease of a dead one is not worth waiting for.
 CANCEL_SECONDS = 5
 
-Step = Callable[[Watch, Event], Job]
+Result = TypeVar("Result")
 
 
 def run(runner: Runner, request: JobRequest, save: Path | None = None) -> tuple[Job, bool]:
     """Run a job with its progress shown. Gives the job, and whether Ctrl-C cut that short."""
-    if save is not None:
+    if save is not None or runner.url is None:
         return watched(partial(runner.run_request, request, save=save))
-    (job,), interrupted = run_all(runner, [request])
-    return job, interrupted
-
-
-def watched(step: Step) -> tuple[Job, bool]:
-    (job,), interrupted = _in_turn([step])
-    return job, interrupted
-
-
-def run_all(runner: Runner, requests: Sequence[JobRequest]) -> tuple[list[Job], bool]:
-    """The same for several. A server gets them all at once; this machine takes one at a time."""
-    if runner.url is None:
-        return _in_turn([partial(runner.run_request, request) for request in requests])
     assert isinstance(runner, winnable.Client)
-    jobs = []
-    for request in requests:
-        jobs.append(runner.submit_request(request))
-        tell(f"Job {jobs[-1].id} is on {runner.url}.")
-    followed, interrupted = _in_turn([partial(runner.wait, job) for job in jobs])
-    return followed + [runner.job(job) for job in jobs[len(followed) :]], interrupted
+    job = runner.submit_request(request)
+    tell(f"Job {job.id} is on {runner.url}.")
+    return watched(partial(runner.wait, job))
+
+
+def watched(step: Callable[[Watch, Event], Result]) -> tuple[Result, bool]:
+    with Watch() as watch:
+        return step(watch, watch.stop), watch.stop.is_set()
 
 
 def follow(client: "Client", job: Job, json: bool, detach: bool = False) -> int:
@@ -145,16 +134,6 @@ def _where(runner: Runner, job: Job, file: Path | None) -> str | None:
     if runner.url:
         return f"{job.id} --server {runner.url}"
     return shlex.quote(str(file)) if file else None
-
-
-def _in_turn(steps: Sequence[Step]) -> tuple[list[Job], bool]:
-    jobs = []
-    with Watch() as watch:
-        for step in steps:
-            jobs.append(step(watch, watch.stop))
-            if watch.stop.is_set():
-                break
-        return jobs, watch.stop.is_set()
 
 
 def _name(job: Job, json: bool) -> None:

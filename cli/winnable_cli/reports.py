@@ -3,14 +3,14 @@
 import textwrap
 from collections.abc import Sequence
 
-from winnable.game.numbering import deal_title
 from winnable.game.variants import title
 from winnable.jobs.difficulty import write_difficulty
 from winnable.jobs.models import FleetStatus, Job, Worker
 from winnable.jobs.players import describe_player, player_title
 from winnable.results.manifest import Manifest
+from winnable.results.wording import describe_deals, percentages
 from winnable_cli.games import describe_published
-from winnable_cli.text import counted, duration, percentages, rate_with_interval, table
+from winnable_cli.text import counted, duration, rate_with_interval, table
 
 LISTED_DEALS = 10
 NAME_WIDTH = 40
@@ -42,16 +42,6 @@ def describe_job(job: Job) -> list[str]:
     # The published figures are all the thoughtful player's.
     published = [] if job.is_blind else describe_published(job.rules)
     return [*lines, describe_player(job), *_remarks(job), *published, *_effort(job)]
-
-
-def describe_deals(job: Job, first: int | None = None, count: int | None = None) -> str:
-    """A job's deals, or `count` of them from `first`."""
-    first = job.first_deal if first is None else first
-    count = job.deals if count is None else count
-    span = f"deal {first}" if count == 1 else f"deals {first} to {first + count - 1}"
-    if job.decks_sha256 is not None:
-        return f"{span} of a file"
-    return deal_title(job.numbering) + span
 
 
 def list_deals(deals: Sequence[int], total: int) -> str:

@@ -1,19 +1,10 @@
 """Numbers, tables and interval plots as plain text, which survives a pipe and an e-mail."""
 
-import math
 from collections.abc import Sequence
-from typing import Protocol
+
+from winnable.results.wording import Interval, decimals_for, percentages
 
 PLOT_WIDTH = 50
-
-
-class Interval(Protocol):
-    @property
-    def estimate(self) -> float: ...
-    @property
-    def low(self) -> float: ...
-    @property
-    def high(self) -> float: ...
 
 
 def counted(count: int, noun: str) -> str:
@@ -30,26 +21,6 @@ def duration(seconds: float) -> str:
     if hours:
         return f"{hours} h {minutes} min"
     return f"{minutes} min {rest} s" if minutes else f"{rest} s"
-
-
-def decimals_for(width: float) -> int:
-    """Enough decimals of a percentage to show a range of this width, as a fraction."""
-    return max(2, math.ceil(-math.log10(max(width, 1e-8) * 100)) + 1)
-
-
-def percentages(rate: Interval) -> tuple[str, str, str]:
-    """A rate and its bounds, with the decimals that the interval deserves."""
-    decimals = decimals_for(rate.high - rate.low)
-    estimate, low, high = (f"{each:.{decimals}%}" for each in (rate.estimate, rate.low, rate.high))
-    return estimate, low, high
-
-
-def points(difference: Interval) -> tuple[str, str, str]:
-    """A difference and its bounds, in percentage points with their signs."""
-    decimals = decimals_for(difference.high - difference.low)
-    values = difference.estimate, difference.low, difference.high
-    estimate, low, high = (f"{each * 100:+z.{decimals}f}" for each in values)
-    return estimate, low, high
 
 
 def rate_with_interval(rate: Interval) -> str:

@@ -34,12 +34,15 @@ _MODULES = {
     "Position": "library.position",
     "Review": "jobs.solves",
     "Solve": "jobs.solves",
+    "Study": "studies.models",
+    "StudyManifest": "studies.manifest",
     "UnavailableError": "errors",
     "Variant": "game.variants",
     "Worker": "jobs.models",
     "review": "library.shortcuts",
     "run": "library.shortcuts",
     "solve": "library.shortcuts",
+    "study": "library.shortcuts",
     "variants": "library.shortcuts",
 }
 
@@ -62,6 +65,8 @@ __all__ = [
     "Review",
     "Rules",
     "Solve",
+    "Study",
+    "StudyManifest",
     "UnavailableError",
     "Variant",
     "WinnableError",
@@ -70,6 +75,7 @@ __all__ = [
     "review",
     "run",
     "solve",
+    "study",
     "variants",
 ]
 
@@ -85,9 +91,11 @@ if TYPE_CHECKING:
     from winnable.library.local.machine import Local
     from winnable.library.position import Position
     from winnable.library.runner import DealResult
-    from winnable.library.shortcuts import review, run, solve, variants
+    from winnable.library.shortcuts import review, run, solve, study, variants
     from winnable.results.compare import Comparison
     from winnable.results.manifest import Manifest
+    from winnable.studies.manifest import StudyManifest
+    from winnable.studies.models import Study
 else:
 
     def __getattr__(name: str) -> object:

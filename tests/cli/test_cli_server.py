@@ -118,6 +118,30 @@ def test_a_study_on_a_server_agrees_with_one_here(service):
     assert winnable("jobs", "--json").json[0]["id"] in there.err
 
 
+def test_a_study_is_detached_found_again_rerun_and_deleted(service):
+    words = ["study", "agnes", "--sweep", "runs", "--precision", "20%", "--name", "Runs"]
+    study = winnable(*words, "--server", service.url, "--detach").out.strip()
+    assert winnable("studies").out.splitlines()[1].startswith(study)
+    flags = ["--csv", "a", "--markdown", "b", "--latex", "c", "--svg", "d", "--verdicts", "e"]
+    shown = winnable("studies", "show", study, "--wait", *flags, "--manifest", "study.json").out
+    assert shown.startswith("Deals 1 to 21, enough for ±20% (Runs)")
+    there = [Path(name).read_text() for name in "bcde"]
+    winnable(*words, *flags)
+    assert [Path(name).read_text() for name in "bcde"] == there
+    for place in ([], ["--server", service.url]):
+        assert "The rerun matches" in winnable("rerun", "study.json", *place).out
+    Path("study.json").write_text(Path("study.json").read_text().replace('"packed"', '"suit"'))
+    assert "does NOT match" in winnable("rerun", "study.json", status=1).out
+
+    first, second = (job["id"] for job in winnable("studies", "show", study, "--json").json["jobs"])
+    other = winnable("studies", "keep", second, first).out.strip()
+    winnable("delete", first)
+    assert "Its job was deleted" in winnable("studies", "cancel", other).out
+    winnable("studies", "delete", study, "--jobs")
+    assert "no job" in refusal("job", second, status=1)
+    assert "no study" in refusal("studies", "show", study, status=1)
+
+
 def test_the_workers_are_listed():
     (worker,) = json.loads(winnable("workers", "--json").out)
     listing = winnable("workers").out

@@ -9,7 +9,7 @@ from typer import Exit, Option, Typer
 
 from winnable.engines.agnes import SOLVER_VERSION
 from winnable.version import VERSION
-from winnable_cli.commands import deals, jobs, runs, service
+from winnable_cli.commands import deals, jobs, runs, service, study
 from winnable_cli.terminal import show
 
 app = Typer(
@@ -42,9 +42,10 @@ def winnable(
 
 
 for command in (
-    *(runs.run, deals.solve, deals.review, deals.deal, deals.variants, runs.study, runs.rerun),
+    *(runs.run, deals.solve, deals.review, deals.deal, deals.variants, study.study, runs.rerun),
     *(service.up, service.api, service.worker),
     *(jobs.jobs, jobs.job, jobs.watch, jobs.cancel, jobs.extend, jobs.retry, jobs.delete),
     *(jobs.compare, jobs.export, jobs.manifest, jobs.save, jobs.load, jobs.workers),
 ):
     app.command()(command)
+app.add_typer(study.studies, name="studies")

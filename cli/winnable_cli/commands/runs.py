@@ -105,68 +105,8 @@ def run(
     raise Exit(following.exit_status([job], interrupted))
 
 
-def study(
-    rule_sets: Annotated[
-        list[str],
-        Argument(
-            metavar="RULE_SET...",
-            help="Two or more variants, each with any changes: agnes:spaces=none:runs=packed.",
-        ),
-    ],
-    deals: options.Deals = None,
-    decks: options.Decks = None,
-    first_deal: options.FirstDeal = None,
-    numbering: options.Numbering = None,
-    rule: options.Rule = None,
-    max_nodes: options.MaxNodes = None,
-    no_pruning: options.NoPruning = False,
-    verify: options.Verify = False,
-    processes: options.Processes = None,
-    server: options.OnServer = None,
-    json: options.Json = False,
-    flips: options.Flips = None,
-) -> None:
-    """Run several rule sets on the same deals, and compare them.
-
-    Give --deals or --decks. Each rule set is compared with the first. A --rule changes all that do
-    not set that option themselves.
-    """
-    from winnable.library.inputs import job_request
-    from winnable.library.shortcuts import open_runner
-    from winnable_cli import files, following, studies
-
-    options.require_one({"--deals": deals, "--decks": decks})
-    printer = files.check_outputs([flips], json, inputs=[decks])
-    common = job_request(
-        "",
-        deals,
-        decks=files.source(decks),
-        first_deal=first_deal,
-        numbering=numbering,
-        rules=options.parse_rules(rule),
-        max_nodes=max_nodes,
-        pruning=not no_pruning,
-        verify=verify,
-    )
-    requests = studies.plan(rule_sets, common)
-    with open_runner(server, processes) as runner:
-        jobs, interrupted = following.run_all(runner, requests)
-        comparisons = studies.compare_with_first(runner, jobs)
-        if json:
-            show_json({"jobs": jobs, "comparisons": list(comparisons.values())})
-        else:
-            printer(*studies.describe(jobs, comparisons, with_ids=server is not None))
-        for job in jobs:
-            following.explain_end(runner, job)
-        if flips:
-            files.write(flips, studies.flip_rows(runner, comparisons))
-    raise Exit(following.exit_status(jobs, interrupted))
-
-
 def rerun(
-    manifest: Annotated[
-        Path, Argument(metavar="MANIFEST", help="A file from `run --manifest` or `manifest`.")
-    ],
+    manifest: Annotated[Path, Argument(metavar="MANIFEST", help="A job's manifest, or a study's.")],
     decks: Annotated[
         Path | None, options.file_option(help="The file of deals, if the result was over one.")
     ] = None,
@@ -174,15 +114,19 @@ def rerun(
     server: options.OnServer = None,
     json: Annotated[bool, options.switch("--json", "Print the new manifest.")] = False,
 ) -> None:
-    """Run a manifest's job again, and check every verdict."""
-    from winnable.library.runner import load_manifest, rerun_request
+    """Run a manifest's job or study again, and check every verdict."""
+    from winnable.library.inputs import read_decks
     from winnable.library.shortcuts import open_runner
-    from winnable_cli import files, following, reports
+    from winnable.library.studies import load_any_manifest
+    from winnable.studies.manifest import StudyManifest
+    from winnable_cli import files, following, reports, studies
 
-    old = load_manifest(files.source(manifest))
-    request = rerun_request(old, files.source(decks))
+    old = load_any_manifest(files.source(manifest))
+    deal_file = None if decks is None else read_decks(files.source(decks))
     with open_runner(server, processes) as runner:
-        job, interrupted = following.run(runner, request)
+        if isinstance(old, StudyManifest):
+            raise Exit(studies.rerun(runner, old, deal_file, json))
+        job, interrupted = following.run(runner, old.rerun_request(deal_file))
         printer = tell if json else show
         following.report(runner, job, False, printer)
         if job.state != "done":

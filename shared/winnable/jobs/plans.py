@@ -56,7 +56,7 @@ def plan_job(request: JobRequest) -> JobPlan:
         check_deal_range(request.first_deal, request.deals, request.numbering, rules)
         return JobPlan(terms, request.deals)
     if request.precision is not None:
-        most = _largest_job(request.precision)
+        most = largest_job(request.precision)
         check_deal_range(request.first_deal, most, request.numbering, rules)
         return JobPlan(terms, pilot_size(request.precision))
     return _plan_own_decks(request, terms)
@@ -85,7 +85,7 @@ def _plan_search(request: JobRequest, find: int, terms: JobTerms) -> JobPlan:
     return JobPlan(terms.model_copy(update={"most_deals": request.deals}), find)
 
 
-def _largest_job(precision: float) -> int:
+def largest_job(precision: float) -> int:
     most = largest_sample(max(precision, UNREACHABLE_PRECISION))
     if most > MAX_DEALS:
         raise InputError(

@@ -28,6 +28,7 @@ from winnable.ledger.metrics import (
 from winnable.ledger.records import count, first_fields, job_of, worker_of
 from winnable.ledger.solves import Solves
 from winnable.ledger.store import Reply, Store, key, refusal
+from winnable.ledger.studies import KeptStudies
 from winnable.ledger.tally import summary_of
 from winnable.ledger.versions import heirs_of
 from winnable.limits import MAX_DEALS, MAX_NODES
@@ -58,6 +59,7 @@ class Ledger:
         self._store = Store(settings)
         self._solves = Solves(self._store, settings)
         self._requests = RequestCounter(self._store)
+        self.studies = KeptStudies(self._store, self)
 
     def ping(self) -> None:
         """Raises UnavailableError unless Redis answers, and its version and data suit us."""

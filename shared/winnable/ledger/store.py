@@ -30,14 +30,16 @@ Reply = dict[str, Any]
 # Each file uses what those before it define.
 LUA_FILES = (
     *("common", "ranges", "room", "lanes", "books", "states", "leases", "claim", "commit"),
-    *("handover", "jobs", "changes", "intake", "solves", "fleet"),
+    *("handover", "jobs", "changes", "intake", "solves", "studies", "fleet"),
 )
 
 # Redis turns these away at the door when it is full. All the others finish work or free memory,
 # and must go through so that a full Redis damages nothing.
-NEEDS_MEMORY = frozenset({"create", "extend", "retry", "claim", "submit_solve", "stage", "take_in"})
+NEEDS_MEMORY = frozenset(
+    {"create", "extend", "retry", "claim", "submit_solve", "stage", "take_in", "keep_study"}
+)
 READS_ONLY = frozenset(
-    {"get", "get_all", "list", "list_open", "scan", "summarize"}
+    {"get", "get_all", "list", "list_open", "scan", "summarize", "get_study", "list_studies"}
     | {"workers", "snapshot", "obstacle", "lacks_messages"}
 )
 
@@ -52,6 +54,7 @@ FULL = "Redis is full. Delete some jobs, or raise its maxmemory."
 
 REFUSALS: dict[str, tuple[type[WinnableError], str]] = {
     "no_job": (NotFoundError, "There is no job with that id. It may have been deleted."),
+    "no_study": (NotFoundError, "There is no study with that id. It may have been deleted."),
     "no_solve": (
         NotFoundError,
         "There is no such solve. It may have expired or been withdrawn: submit it again.",

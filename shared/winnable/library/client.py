@@ -29,9 +29,10 @@ from winnable.jobs.plans import plan_job
 from winnable.jobs.solves import Review, ReviewRequest, Solve, SolveRequest
 from winnable.library import inputs
 from winnable.library.connection import PROMPT, Connection
-from winnable.library.inputs import FilePath, JobOptions
-from winnable.library.runner import Notify, Progress, Runner, id_of
+from winnable.library.inputs import FilePath, JobOptions, Progress
+from winnable.library.runner import Notify, Runner, id_of
 from winnable.library.saving import KeptFile, open_result
+from winnable.library.server_studies import ServerStudies
 from winnable.results.compare import DEFAULT_FLIPS, Comparison
 from winnable.results.data import JobData
 from winnable.results.export import Export
@@ -62,6 +63,7 @@ class Client(Runner):
     def __init__(self, url: str | None = None, token: str | None = None) -> None:
         self._connection = Connection(url, token)
         self.url: str = self._connection.url
+        self.studies: ServerStudies = ServerStudies(self._connection, self.wait)
 
     def close(self) -> None:
         self._connection.close()

@@ -3,7 +3,7 @@
 import difflib
 import json
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, TypedDict, TypeVar
 
@@ -16,7 +16,7 @@ from winnable.game.cards import deck_names, parse_deck
 from winnable.game.dealfiles.text import decode
 from winnable.game.numbering import Numbering
 from winnable.game.rules import Rules
-from winnable.jobs.models import JobRequest, Priority
+from winnable.jobs.models import Job, JobRequest, Priority
 from winnable.jobs.question import Player
 from winnable.limits import MAX_OWN_DECKS
 
@@ -25,6 +25,9 @@ Moves = str | Sequence[str]
 # A file's path, or decks in a list or by their names. A deck is 52 cards, in a list or in a text.
 Decks = FilePath | Iterable[str | Iterable[str]] | Mapping[str, str | Iterable[str]]
 Model = TypeVar("Model", bound=BaseModel)
+Progress = Callable[[Job], object]
+
+MAX_MANIFEST_BYTES = 2**20
 
 
 class SearchOptions(TypedDict, total=False):
@@ -67,7 +70,7 @@ def job_request(variant: str, deals: int | None, **options: Any) -> JobRequest:
     """A request from `JobOptions`."""
     decks = options.pop("decks", None)
     if options.get("find") is None:
-        _require_one(deals=deals, precision=options.get("precision"), decks=decks)
+        require_one(deals=deals, precision=options.get("precision"), decks=decks)
     if decks is not None:
         options["deal_file"] = read_decks(decks)
     return checked(JobRequest, variant=variant, deals=deals, **options)
@@ -76,7 +79,7 @@ def job_request(variant: str, deals: int | None, **options: Any) -> JobRequest:
 def game_request(model: type[Model], variant: str, deal: int | str | None, **options: Any) -> Model:
     """A request about one game, from `SolveOptions` or the like."""
     cards, file = options.pop("cards", None), options.pop("file", None)
-    _require_one(deal=deal, cards=cards, file=file)
+    require_one(deal=deal, cards=cards, file=file)
     if file is not None:
         options["text"] = read_text(file, dealfiles.MAX_DEAL_BYTES)
     elif cards is not None:
@@ -159,7 +162,7 @@ def read_text(path: FilePath, max_bytes: int) -> str:
     return decode(read_file(path, max_bytes), max_bytes)
 
 
-def _require_one(**choices: object) -> None:
+def require_one(**choices: object) -> None:
     given = [name for name, value in choices.items() if value is not None]
     if len(given) != 1:
         *others, last = choices

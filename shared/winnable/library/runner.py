@@ -11,17 +11,24 @@ from winnable.jobs.difficulty import read_difficulty
 from winnable.jobs.models import Job, JobRequest
 from winnable.jobs.solves import Review, ReviewRequest, Solve, SolveRequest
 from winnable.library import inputs
-from winnable.library.inputs import Decks, FilePath, GameOptions, JobOptions, Moves, SolveOptions
+from winnable.library.inputs import (
+    Decks,
+    FilePath,
+    GameOptions,
+    JobOptions,
+    Moves,
+    Progress,
+    SolveOptions,
+)
+from winnable.library.studies import RuleSets, Studies, StudyOptions, study_request
 from winnable.outcomes import Verdict
 from winnable.results.compare import DEFAULT_FLIPS, Comparison
 from winnable.results.export import Export, ExportFormat
 from winnable.results.manifest import Manifest, read_manifest
 from winnable.results.selection import DealFilter
+from winnable.studies.models import Study
 
-Progress = Callable[[Job], object]
 Notify = Callable[[str], object]
-
-MAX_MANIFEST_BYTES = 2**20
 
 
 class FilterOptions(TypedDict, total=False):
@@ -64,6 +71,8 @@ class Runner(ABC):
     url: str | None = None
     """The server's address, or None on this machine."""
 
+    studies: Studies
+
     def __enter__(self) -> Self:
         return self
 
@@ -85,6 +94,21 @@ class Runner(ABC):
         """
         request = inputs.job_request(variant, deals, **options)
         return self.raising(self.run_request(request, progress, save=save))
+
+    def study(
+        self,
+        rule_sets: RuleSets,
+        deals: int | None = None,
+        *,
+        progress: Progress | None = None,
+        **options: Unpack[StudyOptions],
+    ) -> Study:
+        """Run several rule sets on the same deals, and compare each with the first."""
+        request = study_request(rule_sets, deals, **options)
+        study = self.studies.run_request(request, progress, Event())
+        for job in study.jobs:
+            self.raising(job)
+        return study
 
     def solve(
         self, variant: str, deal: int | str | None = None, **options: Unpack[SolveOptions]
@@ -216,7 +240,7 @@ def id_of(job: Job | str) -> str:
 
 
 def load_manifest(path: FilePath) -> Manifest:
-    return read_manifest(inputs.read_file(path, MAX_MANIFEST_BYTES))
+    return read_manifest(inputs.read_file(path, inputs.MAX_MANIFEST_BYTES))
 
 
 def rerun_request(manifest: Manifest, decks: Decks | None) -> JobRequest:

@@ -6,8 +6,10 @@ from winnable.errors import InputError
 from winnable.game.variants import VARIANTS, Variant
 from winnable.jobs.models import Job
 from winnable.jobs.solves import Review, Solve
-from winnable.library.inputs import FilePath, GameOptions, JobOptions, Moves, SolveOptions
-from winnable.library.runner import Progress, Runner
+from winnable.library.inputs import FilePath, GameOptions, JobOptions, Moves, Progress, SolveOptions
+from winnable.library.runner import Runner
+from winnable.library.studies import RuleSets, StudyOptions
+from winnable.studies.models import Study
 
 
 def run(
@@ -28,6 +30,20 @@ def run(
     """
     with open_runner(server, processes, keep=False) as runner:
         return runner.run(variant, deals, progress=progress, save=save, **options)
+
+
+def study(
+    rule_sets: RuleSets,
+    deals: int | None = None,
+    *,
+    server: str | None = None,
+    processes: int | None = None,
+    progress: Progress | None = None,
+    **options: Unpack[StudyOptions],
+) -> Study:
+    """Run several rule sets on the same deals, and compare each with the first."""
+    with open_runner(server, processes) as runner:
+        return runner.study(rule_sets, deals, progress=progress, **options)
 
 
 def solve(

@@ -21,11 +21,12 @@ from winnable.jobs.plans import plan_job
 from winnable.jobs.players import question_for_moves, require_same_player
 from winnable.jobs.question import Question
 from winnable.jobs.solves import Review, ReviewRequest, Solve, SolveRequest, plan_solve
-from winnable.library.inputs import FilePath, checked
+from winnable.library.inputs import FilePath, Progress, checked
 from winnable.library.local.autosave import Autosave
 from winnable.library.local.job import LocalJob, is_complete, local_id, new_job
 from winnable.library.local.pool import Pool
-from winnable.library.runner import Notify, Progress, Runner, id_of
+from winnable.library.local.studies import LocalStudies
+from winnable.library.runner import Notify, Runner, id_of
 from winnable.library.saving import KeptFile, open_result
 from winnable.outcomes import Solution
 from winnable.results import resuming
@@ -68,6 +69,7 @@ class Local(Runner):
         self._keep = keep
         self._jobs: dict[str, JobData] = {}
         self._files = contextlib.ExitStack()
+        self.studies = LocalStudies(self, self._find, keep)
 
     def close(self) -> None:
         self._jobs.clear()

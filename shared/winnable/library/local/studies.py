@@ -1,0 +1,71 @@
+"""Studies on this machine. A `Local` keeps them, as it keeps their jobs, until it is closed."""
+
+from collections.abc import Callable, Iterator
+from threading import Event
+
+from winnable.errors import InputError, NotFoundError
+from winnable.jobs.models import Job
+from winnable.library.inputs import Progress
+from winnable.library.local.job import local_id
+from winnable.library.runner import Runner
+from winnable.library.studies import Studies, study_id
+from winnable.results.data import JobData
+from winnable.studies.assembly import KeptStudy, assemble
+from winnable.studies.manifest import StudyManifest, make_study_manifest
+from winnable.studies.models import Study
+from winnable.studies.plans import StudyPlan, ids_to_keep, plan_study
+from winnable.studies.requests import StudyRequest
+from winnable.studies.verdicts import export_verdicts
+
+
+class LocalStudies(Studies):
+    def __init__(self, runner: Runner, data_of: Callable[[Job], JobData], keeps_jobs: bool) -> None:
+        self._runner, self._data_of, self._keeps_jobs = runner, data_of, keeps_jobs
+        self._kept: dict[str, KeptStudy] = {}
+
+    def __iter__(self) -> Iterator[Study]:
+        return (assemble(kept, self._jobs_of(kept)) for kept in [*self._kept.values()][::-1])
+
+    def get(self, study: Study | str) -> Study:
+        if study_id(study) not in self._kept:
+            raise NotFoundError(
+                f"This Local has no study {study_id(study)!r}. It keeps those that it ran itself."
+            )
+        kept = self._kept[study_id(study)]
+        return assemble(kept, self._jobs_of(kept), self._runner.compare)
+
+    def verdicts(self, study: Study | str) -> Iterator[str]:
+        results = self.get(study).results()
+        return export_verdicts([(row.label, self._data_of(job)) for row, job, _ in results if job])
+
+    def manifest(self, study: Study | str) -> StudyManifest:
+        return make_study_manifest(self.get(study), self._runner.manifest)
+
+    def run_request(self, request: StudyRequest, progress: Progress | None, stop: Event) -> Study:
+        return self._run(plan_study(request), progress, stop)
+
+    def run_again(
+        self, manifest: StudyManifest, deal_file: str | None, progress: Progress | None, stop: Event
+    ) -> Study:
+        return self._run(manifest.rerun_plan(deal_file), progress, stop)
+
+    def _gather(self, request: StudyRequest) -> Study:
+        jobs = [self._runner.job(job_id) for job_id in ids_to_keep(request)]
+        return self._keep(KeptStudy.of_jobs(local_id(), request.name, jobs))
+
+    def _run(self, plan: StudyPlan, progress: Progress | None, stop: Event) -> Study:
+        if not self._keeps_jobs:
+            raise InputError("A study compares its jobs' verdicts: leave out keep=False.", "keep")
+        jobs = []
+        for row in plan.rows:
+            jobs.append(self._runner.run_request(row.request, progress, stop))
+            if stop.is_set():
+                break
+        return self._keep(KeptStudy.planned(local_id(), plan, jobs))
+
+    def _keep(self, kept: KeptStudy) -> Study:
+        self._kept[kept.id] = kept
+        return self.get(kept.id)
+
+    def _jobs_of(self, kept: KeptStudy) -> dict[str, Job]:
+        return {job_id: self._runner.job(job_id) for job_id in kept.job_ids}
