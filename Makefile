@@ -49,7 +49,7 @@ format: dev ## Format the code and sort its imports
 	$(BIN)/ruff format
 
 examples: install redis ## Run the commands in the manual again, and write in their output
-	$(PYTHON_IN_VENV) scripts/refresh_examples.py docs/cli.md docs/studies.md
+	$(PYTHON_IN_VENV) scripts/refresh_examples.py docs/cli.md docs/results.md docs/studies.md docs/positions.md
 
 dev: $(VENV)/.installed-dev ## Add the test and lint tools to the environment
 

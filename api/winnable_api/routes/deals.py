@@ -15,13 +15,11 @@ from winnable.jobs.layout import Layout
 from winnable.jobs.models import Answer
 from winnable.jobs.question import PEEKED_CARDS
 from winnable.jobs.solves import DealRequest, PlayedGame, plan_game
-from winnable.outcomes import Verdict, verdict_of
-from winnable.results.selection import node_range
 from winnable_api.bodies import answer
 from winnable_api.context import service
+from winnable_api.deal_pages import ListedDeal, page_of_deals
 from winnable_api.openapi import api_blueprint, refusals
 from winnable_api.routes.jobs import JobPath
-from winnable_api.streams import reader
 
 blueprint = api_blueprint("deals", "Read single deals, and play moves on them.")
 
@@ -71,14 +69,8 @@ class Play(Deal):
     won: bool
 
 
-class JobDeal(Deal):
+class JobDeal(ListedDeal, Deal):
     """One deal of a job, with its outcome. That is null until the deal is finished."""
-
-    deal: DealNumber
-    verdict: Verdict | None = None
-    min_nodes: int | None = None
-    """Its search took from `min_nodes` to `max_nodes` nodes."""
-    max_nodes: int | None = None
 
 
 class JobDealPath(JobPath):
@@ -114,13 +106,10 @@ def get_job_deal(path: JobDealPath) -> Response:
     """Get one deal of a job, with its verdict"""
     job = service().ledger.get(path.id)
     deck = service().ledger.deck(job, path.deal)
-    (outcome,) = b"".join(reader(job)(path.deal - job.first_deal, 1))
+    (listed,) = page_of_deals(service().ledger, job, path.deal - job.first_deal, 1).deals
     board = Board(job.rules, deck)
-    deal = JobDeal(**dict(_deal(job.variant, PlayedGame(board, deck, [], board))), deal=path.deal)
-    if outcome:
-        deal.verdict = verdict_of(outcome)
-        deal.min_nodes, deal.max_nodes = node_range(outcome)
-    return answer(deal)
+    deal = _deal(job.variant, PlayedGame(board, deck, [], board))
+    return answer(JobDeal(**dict(deal) | dict(listed)))
 
 
 def _deal(variant: str, game: PlayedGame) -> Deal:
