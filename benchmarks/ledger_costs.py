@@ -29,6 +29,7 @@ SPEEDS = (100, 10_000, 100_000)
 HEADROOM = 0.5
 
 REQUESTS = 200
+OPEN_JOBS = (10, 1000)
 
 
 def milliseconds(call, *arguments, **named):
@@ -98,6 +99,28 @@ def cost_of(fleet, step, seconds):
     return steps / (time.perf_counter() - started), (redis_seconds(fleet) - used) / steps
 
 
+def measure_overview(fleet, seconds):
+    """What /status and /metrics take of Redis, with few open jobs and with many."""
+    clerk, costs = Clerk(fleet.settings), {}
+    clerk.sign_on()
+    for jobs in OPEN_JOBS:
+        while fleet.ledger.status().open_jobs < jobs:
+            fleet.submit(deals=10**6)
+            do_chunk(clerk)
+        for name in ("status", "metrics"):
+            read = getattr(fleet.ledger, name)
+            costs[name, jobs] = cost_of(fleet, lambda read=read: bool(read()), seconds)[1]
+    for name in ("status", "metrics"):
+        few, many = (costs[name, jobs] * 1e6 for jobs in OPEN_JOBS)
+        print(
+            f"Redis's CPU for /{name}: {few:.0f} µs with {OPEN_JOBS[0]} open jobs,"
+            f" {many:.0f} µs with {OPEN_JOBS[1]:,}: {many / few:.2f} times"
+        )
+    clerk.leave()
+    for job in fleet.ledger.open_jobs():
+        fleet.ledger.delete(job.id)
+
+
 def upkeep_cost(fleet, seconds):
     """Redis's CPU seconds, each second, for a busy core that is a worker of its own."""
     job, clerk = fleet.submit(deals=MAX_DEALS), Clerk(fleet.settings)
@@ -109,7 +132,7 @@ def upkeep_cost(fleet, seconds):
         fleet.redis.lpop("no-such-list")  # For the wait on the bell, which would only sleep.
         return 1
 
-    _, renewal = cost_of(fleet, lambda: clerk.renew(token) == "go_on", seconds)
+    _, renewal = cost_of(fleet, lambda: clerk.renew(token) != "stop", seconds)
     _, upkeep = cost_of(fleet, beat, seconds)
     print(f"\nRedis's CPU for a renewal: {renewal * 1e6:.0f} µs; for a beat: {upkeep * 1e6:.0f} µs")
     clerk.leave()
@@ -166,6 +189,7 @@ def main():
         with httpx.Client(base_url=f"{fleet.url}/api/v1", timeout=60, trust_env=False) as api:
             measure_accepting(fleet, api)
             measure_storage_and_status(fleet, api, options.chunks)
+        measure_overview(fleet, options.seconds)
         measure_capacity(fleet, options.seconds)
 
 

@@ -119,8 +119,9 @@ def test_a_solve_and_a_small_job_do_not_wait_for_a_long_chunk(fleet):
     huge = fleet.submit("agnes-bernauer", deals=10**9, max_nodes=BUDGET)
 
     def long_chunk():
-        """Past the first chunk, `charged` is the seconds that one should take."""
-        return [each for each in fleet.leases(worker) if each.get("start") and each["charged"] > 2]
+        """Once the job is no longer new. `charged` is the seconds that a chunk should take."""
+        leases = fleet.leases(worker)
+        return [each for each in leases if each["lane"] == "normal" and each["charged"] > 2]
 
     def ends_early(chunk):
         wait_until(lambda: chunk not in fleet.leases())

@@ -28,6 +28,7 @@ def assert_consistent(books, job_id):
     assert job.done == job.deals - counts[None]
     assert job.unbroken == (outcomes + b"\0").index(0)
     assert job.win_rate == rate_of(outcomes[: job.unbroken])
+    assert books.ledger.status().backlog_deals == job.deals - job.done + job.retrying
     assert books.ledger.frontier(job) == len(outcomes.rstrip(b"\0"))
 
 
@@ -164,7 +165,7 @@ def test_an_expired_lease_is_its_owners_until_it_is_reaped(books, ledger):
     assert [lease["token"] for lease in clerk.reap()] == [lost.token]
     assert clerk.renew(lost.token) == "stop"
     assert not clerk.hand_in(lost)
-    assert patient.renew(live.token) == "go_on"
+    assert patient.renew(live.token) != "stop"
     assert patient.take().start == lost.start
     assert (ledger.get(job.id).done, ledger.metrics().reclaimed_leases) == (32, 1)
 

@@ -159,3 +159,17 @@ def test_a_full_redis_still_reads_commits_cancels_and_deletes(fleet):
     fleet.redis.config_set("maxmemory", 0)
     clerk.drain()
     assert fleet.outcomes(job) == made_up_outcomes(1000)
+
+
+def test_the_status_takes_the_same_commands_for_any_number_of_open_jobs(books, ledger):
+    def commands():
+        books.redis.config_resetstat()
+        ledger.status(), ledger.metrics()
+        return {name: used["calls"] for name, used in books.redis.info("commandstats").items()}
+
+    books.submit(deals=1)
+    ledger.status()
+    few = commands()
+    for _ in range(2 * metrics.JOBS_SHOWN):
+        books.submit(deals=1)
+    assert commands() == few

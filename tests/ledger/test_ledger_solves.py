@@ -9,11 +9,12 @@ import pytest
 from support.clerk import Clerk
 from support.waiting import wait_until
 from winnable.engines.errands import findings_of
-from winnable.errors import BusyError, UnavailableError
+from winnable.errors import BusyError, NotFoundError, UnavailableError
 from winnable.jobs.solves import SolveRequest
 from winnable.ledger import batches
 from winnable.ledger.assignments import Chunk, Errand
 from winnable.ledger.ledger import Ledger
+from winnable.ledger.store import Store
 from winnable.outcomes import Solution
 
 
@@ -95,3 +96,62 @@ def test_solutions_without_workers_end_in_an_error_and_leave_nothing(books, ledg
     with pytest.raises(UnavailableError, match="No worker"):
         next(ledger.solutions(job, range(1, 10**9)))
     assert books.redis.keys("winnable:solve*") == []
+
+
+def test_a_solve_is_in_the_backlog_until_it_ends_and_a_wait_ends_with_it(ledger, clerk):
+    solve = ledger.submit_solve(request(7))
+    assert ledger.get_solve(solve.id, wait=0.01).state == "queued"
+    errand = clerk.take()
+    status = ledger.status()
+    assert (status.open_solves, status.backlog_deals, status.backlog_seconds) == (1, 1, 1)
+    with ThreadPoolExecutor(1) as pool:
+        waiting = pool.submit(ledger.get_solve, solve.id, wait=3600)
+        clerk.finish_errand(errand, [findings_of(Solution("lost", 1))])
+        assert waiting.result(60).verdict == "lost"
+    assert ledger.status().open_solves == 0
+
+
+@pytest.mark.parametrize("leaving", ["one", None])
+def test_a_solve_stops_when_its_last_asker_withdraws_and_not_before(books, ledger, clerk, leaving):
+    for asker in (leaving, "two", "two"):
+        solve = ledger.submit_solve(request(7), asker)
+    token = clerk.take().token
+    for asker in (leaving, leaving, "a stranger"):
+        ledger.withdraw(solve.id, asker)
+    assert clerk.renew(token) == "go_on"
+
+    ledger.withdraw(solve.id, "two")
+    assert (clerk.renew(token), clerk.take(), ledger.status().open_solves) == ("stop", None, 0)
+    assert books.redis.keys("winnable:solve*") == []
+    with pytest.raises(NotFoundError, match="withdrawn"):
+        ledger.get_solve(solve.id)
+
+
+def test_a_withdrawal_that_is_sent_twice_counts_once(books, ledger):
+    solve, _ = ledger.submit_solve(request(7)), ledger.submit_solve(request(7))
+    for _ in range(2):
+        Store(books.settings).run("withdraw", id=solve.id, call="same")
+    assert ledger.get_solve(solve.id).state == "queued"
+    ledger.submit_solve(request(7), "named")
+    ledger.withdraw(solve.id, everyone=True)
+    assert ledger.status().open_solves == 0
+
+
+def test_a_batch_makes_way_for_a_single_deal_and_keeps_what_it_has_found(books, ledger, clerk):
+    clerk.sign_on()
+    job = ledger.cancel(books.submit(deals=5).id)
+    found = [findings_of(Solution("lost", nodes)) for nodes in range(1, 6)]
+    with ThreadPoolExecutor(1) as pool:
+        export = pool.submit(list, ledger.solutions(job, range(1, 6)))
+        batch = wait_until(clerk.take)
+        assert clerk.renew(batch.token) == "go_on"
+        solve = ledger.submit_solve(request(7))
+        assert clerk.renew(batch.token) == "finish"
+        clerk.finish_errand(batch, found[:2])
+        assert clerk.take().solve_id == solve.id
+        rest = clerk.take()
+        assert rest.found == found[:2]
+        clerk.finish_errand(rest, found[2:])
+        assert [(deal, each.nodes) for deal, each in export.result(60)] == [
+            (deal, deal) for deal in range(1, 6)
+        ]

@@ -64,7 +64,12 @@ def test_a_bad_deal_names_the_field_that_gave_it(fields):
 
 
 @pytest.mark.parametrize(
-    "url", ["localhost:6379", "redis://:hunter2@host:port", "redis://:hunter2/x@host", "redis://"]
+    "url",
+    [
+        *("localhost:6379", "redis://:hunter2@host:port", "redis://:hunter2/x@host", "redis://"),
+        *("redis://host/1?db=3", "redis://host?db=x", "redis://:a@host?password=hunter2"),
+        *("redis://host?password=a&hunter2", "redis://host?decode_responses=1"),
+    ],
 )
 def test_a_bad_redis_url_is_refused_without_being_repeated(monkeypatch, url):
     monkeypatch.setenv("WINNABLE_REDIS_URL", url)

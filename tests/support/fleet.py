@@ -45,12 +45,12 @@ class Fleet:
     Use it as a context manager: on leaving, everything that it started is killed.
     """
 
-    def __init__(self, folder, redis_options=(), password=None, **settings):
+    def __init__(self, folder, redis_options=(), password=None, database=0, **settings):
         self.folder = Path(folder)
         self.folder.mkdir(parents=True, exist_ok=True)
         self.redis_port = free_port()
         credentials = f":{quote(password, safe='')}@" if password else ""
-        self.redis_url = f"redis://{credentials}127.0.0.1:{self.redis_port}/0"
+        self.redis_url = f"redis://{credentials}127.0.0.1:{self.redis_port}/{database}"
         settings = {"redis_url": self.redis_url, **settings}
         defaults = {name: field.default for name, field in Settings.model_fields.items()}
         self.settings = Settings(**{**defaults, **settings})

@@ -3,19 +3,25 @@
 CRASH_ON_DEAL   the process dies whenever it comes to this deal
 HANG_ONCE       the first search never advances; this file is made to note that it has been
 REJECT_WINS     every search ends as one does whose win the referee rejects
+COMPILE_UNTIL   the blind engine takes until this file is there to compile
+MEMORY_BYTES    the machine seems to have this much memory
+SLOW_DEAL       every single deal of a solve or a batch takes this many more seconds
 SOLVER_VERSION  the worker passes for another version
 """
 
 import os
 import signal
 import threading
+import time
 from pathlib import Path
 
-from winnable.engines import agnes
+from support.waiting import wait_until
+from winnable.engines import agnes, blind
 from winnable.engines.agnes.front import AgnesSolver
 from winnable.errors import WinnableError
+from winnable_worker import memory
 
-solve_range = AgnesSolver.solve_range
+solve, solve_range = AgnesSolver.solve, AgnesSolver.solve_range
 
 
 def solve_range_oddly(solver, first_deal, count, *arguments):
@@ -29,7 +35,24 @@ def solve_range_oddly(solver, first_deal, count, *arguments):
     return solve_range(solver, first_deal, count, *arguments)
 
 
+def solve_slowly(*arguments):
+    time.sleep(float(os.environ["SLOW_DEAL"]))
+    return solve(*arguments)
+
+
+def compile_slowly(solver, signal_file):
+    warm_up = solver.warm_up
+    solver.is_compiled = signal_file.exists
+    solver.warm_up = lambda: wait_until(signal_file.exists, 600) and warm_up()
+
+
 AgnesSolver.solve_range = solve_range_oddly
+if "SLOW_DEAL" in os.environ:
+    AgnesSolver.solve = solve_slowly
+if "COMPILE_UNTIL" in os.environ:
+    compile_slowly(blind.ENGINE.solver, Path(os.environ["COMPILE_UNTIL"]))
+if "MEMORY_BYTES" in os.environ:
+    memory.memory_bytes = lambda: int(os.environ["MEMORY_BYTES"])
 if "SOLVER_VERSION" in os.environ:
     # In place, since the engine is known by its identity in several modules.
     vars(agnes.ENGINE).update(version=os.environ["SOLVER_VERSION"], carries_on=())

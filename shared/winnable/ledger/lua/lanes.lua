@@ -11,6 +11,9 @@
 -- A job is new for this many seconds of work, and a lane of new jobs may run this far ahead.
 local NEW_SECONDS = 2
 
+-- One new job's hard deal holds up the next new job for no longer than this.
+local MOST_DEBT_SECONDS = 4
+
 -- Ties go to the earlier lane.
 local LANES = {'high:new', 'normal:new', 'low:new', 'high', 'batches', 'normal', 'low'}
 local WEIGHTS = {high = 4, normal = 1, batches = 1, low = 0.25}
@@ -59,7 +62,11 @@ local function lane_turn(lane)
 end
 
 local function charge_lane(lane, seconds)
-  call('HINCRBYFLOAT', key('turns'), lane, seconds / weight_of(lane))
+  local turn = (turn_of(lane) or 0) + seconds / weight_of(lane)
+  if is_new(lane) then
+    turn = math.min(turn, (turn_of('clock') or 0) + MOST_DEBT_SECONDS / weight_of(lane))
+  end
+  call('HSET', key('turns'), lane, turn)
 end
 
 local function serve_lane(lease, seconds)
@@ -116,9 +123,10 @@ end
 local function charge_job(lease, seconds)
   charge_lane(lease.lane, seconds - lease.paid)
   call('HINCRBYFLOAT', job_key(lease.job), 'had_seconds', seconds)
-  if not is_new(lease.lane) then
-    set_turn(lease, job_field(lease.job, 'turn') + seconds - lease.charged)
-  end
+  -- It may have left the lane of new jobs while this chunk was out.
+  if job_field(lease.job, 'lane') ~= lease.lane then return end
+  local turn = job_field(lease.job, 'turn') + seconds - lease.charged
+  set_turn(lease, is_new(lease.lane) and next_ticket() or turn)
 end
 
 local function first_in_line(taker, version, lane)
@@ -132,7 +140,7 @@ local function first_in_line(taker, version, lane)
       -- A solve that has expired, or a job that an earlier release has ended.
       call('ZREM', line, id)
     elseif fits(taker, version, tonumber(nodes)) then
-      return {id = id, turn = tonumber(turn), state = state, version = version, lane = lane}
+      return {id = id, turn = tonumber(turn), version = version, lane = lane}
     else
       place = place + 1
     end

@@ -83,9 +83,7 @@ end
 -- A single deal, or a new job whose turn it is, has found no free process.
 local function should_make_way(lease, taker)
   local work = lease.lane ~= 'singles' and next_work(taker)
-  if not work then return false end
-  if work.lane == 'singles' then return true end
-  return is_new(work.lane) and (work.lane ~= lease.lane or work.state == 'queued')
+  return work and (work.lane == 'singles' or is_new(work.lane))
 end
 
 local function order_for(lease, taker)
