@@ -22,8 +22,8 @@ def compiled():
     compile_solver()
 
 
-def up(folder, workers):
-    words = ["--port", 0, "--workers", workers, "--data-dir", DATA]
+def up(folder, workers, *flags):
+    words = ["--port", 0, "--workers", workers, "--data-dir", DATA, *flags]
     return Running(folder, "up", *words, WINNABLE_API_PROCESSES="1")
 
 

@@ -30,18 +30,30 @@ def up(
     ] = Path(".winnable"),
     host: Host = "127.0.0.1",
     allow_open: AllowOpen = False,
+    remote_workers: Annotated[
+        str | None,
+        Option(metavar="HOST", help="Take workers from machines that reach this one as HOST."),
+    ] = None,
+    remote_port: Annotated[
+        int | None, Option(metavar="N", help="Redis's TLS port for those workers (default: 6380).")
+    ] = None,
 ) -> None:
     """Run Redis, the API and the workers on this machine.
 
     Ctrl-C stops them. Jobs stay in the data folder, and unfinished ones go on at the next start.
     """
+    from winnable_cli.launcher.remote import remote_access
     from winnable_cli.launcher.service import Service
 
+    remote = remote_access(remote_workers, remote_port)
     stop = Event()
     tell("Starting Redis, the API and the workers.")
-    with Service(data_dir, port, workers, host, allow_open) as service, stopping_on_signal(stop):
+    service = Service(data_dir, port, workers, host, allow_open, remote)
+    with service, stopping_on_signal(stop):
         show(f"winnable is up at {service.url} with {counted(service.workers, 'worker')}.")
         tell(f"Its jobs and logs are in {service.folder.path}. Ctrl-C stops it.")
+        if remote:
+            tell(remote.instructions(service.folder))
         service.watch(stop)
         tell("Stopping.")
 

@@ -3,7 +3,8 @@
 format       the version of this layout
 lock         locked while a service runs; holds its process id and address
 redis/       the append-only file, and the configuration written at each start
-redis-url    for `winnable worker` and `winnable api`, while the service runs
+redis-url    for `winnable worker` and `winnable api`; the next start takes its port and password
+remote/      for each name under which other machines have joined: a key, a certificate and a URL
 logs/        one file a process
 """
 
@@ -11,6 +12,7 @@ import fcntl
 import os
 import time
 from pathlib import Path
+from tempfile import NamedTemporaryFile
 
 from winnable.errors import InputError, WinnableError
 from winnable_cli.launcher.reaper import GRACE_SECONDS, POLL_SECONDS, exists
@@ -41,6 +43,8 @@ class DataFolder:
         self.path = path.expanduser().resolve()
         self.redis = self.path / "redis"
         self.redis_pid = self.redis / "redis.pid"
+        self.redis_url = self.path / "redis-url"
+        self.remote = self.path / "remote"
         self.logs = self.path / "logs"
         try:
             self._prepare()
@@ -54,14 +58,6 @@ class DataFolder:
         """Tell whoever finds the folder locked where its service listens."""
         os.ftruncate(self.lock, 0)
         os.pwrite(self.lock, f"{os.getpid()} {url}".encode(), 0)
-
-    def write_secret(self, name: str, text: str) -> Path:
-        """Write a file that only this user can read."""
-        path = self.path / name
-        path.unlink(missing_ok=True)
-        path.touch(mode=0o600)
-        path.write_text(text, encoding="utf-8")
-        return path
 
     def close(self) -> None:
         os.close(self.lock)
@@ -116,3 +112,10 @@ class DataFolder:
         except BlockingIOError:
             return False
         return True
+
+
+def write_secret(path: Path, text: str) -> None:
+    """Write a file that only this user can read. It is never seen half written."""
+    with NamedTemporaryFile("w", encoding="utf-8", dir=path.parent, delete=False) as file:
+        file.write(text)
+    Path(file.name).replace(path)

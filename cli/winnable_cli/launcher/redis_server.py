@@ -1,4 +1,4 @@
-"""A private Redis: on loopback, behind a password, with its append-only file in the data folder."""
+"""A private Redis: behind a password, with its append-only file in the data folder."""
 
 import os
 import re
@@ -13,13 +13,15 @@ from winnable.errors import WinnableError
 from winnable.ledger.server import redis_command
 from winnable.ledger.store import OLDEST_REDIS
 from winnable_cli.launcher.children import Program
-from winnable_cli.launcher.folder import DataFolder
-from winnable_cli.launcher.ports import LOOPBACK, free_port
+from winnable_cli.launcher.folder import DataFolder, write_secret
+from winnable_cli.launcher.ports import LOOPBACK, lasting_port
+from winnable_cli.launcher.remote import RemoteAccess
+from winnable_cli.terminal import tell
 
 # The password is in a file because any user of the machine can read a command line.
 CONFIGURATION = """\
 # Written afresh by every `winnable up`.
-bind {host}
+bind {addresses}
 port {port}
 requirepass {password}
 appendonly yes
@@ -27,6 +29,7 @@ appendfsync everysec
 save ""
 maxmemory-policy noeviction
 """
+KEPT_URL = re.compile(r"redis://:(?P<password>\w+)@[\d.]+:(?P<port>\d{1,5})/0\s*", re.ASCII)
 
 
 def find_redis() -> str:
@@ -43,14 +46,38 @@ def find_redis() -> str:
     )
 
 
-def configure(server: str, folder: DataFolder) -> tuple[Program, str]:
+def configure(server: str, folder: DataFolder, remote: RemoteAccess | None) -> tuple[Program, str]:
     """The program to run, and the URL at which it will answer."""
-    port, password = free_port(), secrets.token_hex(16)
-    configuration = CONFIGURATION.format(host=LOOPBACK, port=port, password=password)
-    path = folder.write_secret("redis/redis.conf", configuration)
-    command = redis_command(folder.redis, server, str(path), "--pidfile", str(folder.redis_pid))
+    port, password = _port_and_password(folder)
+    addresses = remote.addresses if remote else LOOPBACK
+    path = folder.redis / "redis.conf"
+    write_secret(path, CONFIGURATION.format(addresses=addresses, port=port, password=password))
+    options = ["--pidfile", str(folder.redis_pid)]
+    if remote:
+        options += remote.prepare(folder, password)
+    url = f"redis://:{password}@{LOOPBACK}:{port}/0"
+    write_secret(folder.redis_url, f"{url}\n")
+    command = redis_command(folder.redis, server, str(path), *options)
     program = Program("Redis", command, folder.logs / "redis.log", 0, inherited_files=[folder.lock])
-    return program, f"redis://:{password}@{LOOPBACK}:{port}/0"
+    return program, url
+
+
+def _port_and_password(folder: DataFolder) -> tuple[int, str]:
+    """Those of the last start, so that workers that were added by hand find their way back."""
+    if not folder.redis_url.exists():
+        return lasting_port(None), secrets.token_hex(16)
+    kept = KEPT_URL.fullmatch(folder.redis_url.read_text("utf-8", errors="replace"))
+    if not kept:
+        raise WinnableError(
+            f"{folder.redis_url} is damaged. Delete it, and Redis gets a new port and password."
+        )
+    port = lasting_port(int(kept["port"]))
+    if port != int(kept["port"]):
+        tell(
+            f"Port {kept['port']} is in use, so Redis moves to {port}. Workers that you added on "
+            f"this machine need the new URL, from {folder.redis_url}."
+        )
+    return port, kept["password"]
 
 
 def _candidates() -> Iterator[str]:

@@ -22,6 +22,7 @@ from winnable_cli.launcher import redis_server
 from winnable_cli.launcher.children import Children, Program
 from winnable_cli.launcher.folder import DataFolder
 from winnable_cli.launcher.ports import LOOPBACK, free_port, url_of
+from winnable_cli.launcher.remote import RemoteAccess
 from winnable_cli.terminal import tell
 
 POLL_SECONDS = 0.05
@@ -45,12 +46,13 @@ class Service:
         workers: int | None = None,
         host: str = LOOPBACK,
         allow_open: bool = False,
+        remote: RemoteAccess | None = None,
     ) -> None:
         self.workers = available_cores() if workers is None else workers
         if not 0 <= self.workers <= MAX_PROCESSES:
             raise InputError(f"--workers must be from 0 to {MAX_PROCESSES}.")
         self._data_dir, self._host, self._port = data_dir, host, port
-        self._allow_open = allow_open
+        self._allow_open, self._remote = allow_open, remote
         self._started: dict[str, float] = {}
         self._quick_ends: Counter[str] = Counter()
 
@@ -62,7 +64,6 @@ class Service:
             self.url = url_of(self._host, self._port)
             self._children = cleanup.enter_context(contextlib.closing(Children()))
             redis_url = self._start_redis(server)
-            cleanup.callback(self.folder.write_secret("redis-url", f"{redis_url}\n").unlink, True)
             self._start_the_rest({**os.environ, "WINNABLE_REDIS_URL": redis_url})
             self.folder.record_address(self.url)
             self._cleanup = cleanup.pop_all()
@@ -87,7 +88,7 @@ class Service:
             self._start(program)
 
     def _start_redis(self, server: str) -> str:
-        program, url = redis_server.configure(server, self.folder)
+        program, url = redis_server.configure(server, self.folder, self._remote)
         with contextlib.closing(Ledger(load_settings(redis_url=url))) as ledger:
             self._start(program)
             self._await("Redis", ledger.ping)
