@@ -1,11 +1,16 @@
-# The whole service: docker compose up --scale worker=8
+# The whole service: docker compose up --build --scale worker=8
 # The dashboard is on port 8000, Grafana on 3000 and Prometheus on 9090, all on loopback.
 # docs/deployment.md lists the variables, which may be put in a .env file beside this one.
+#
+# Configuration is copied into the images, not mounted: a container's user cannot read the files of
+# a clone that is private to its owner.
 
 name: winnable
 
 x-service: &service
   restart: unless-stopped
+  cap_drop: [ALL]
+  security_opt: ["no-new-privileges:true"]
   logging:
     driver: local
 
@@ -14,9 +19,9 @@ x-winnable: &winnable
   build:
     context: .
     dockerfile: services/Dockerfile
+    args:
+      BASE: ${WINNABLE_PYTHON_IMAGE:-python:3.11-slim}
   init: true
-  cap_drop: [ALL]
-  security_opt: ["no-new-privileges:true"]
   depends_on:
     redis:
       condition: service_healthy
@@ -32,18 +37,20 @@ x-healthcheck: &healthcheck
   interval: 15s
   timeout: 10s
   retries: 3
-  # Time for Redis to load a large file, or for a worker to compile the kernel for a new CPU.
+  # Time for Redis to load a large file, or for a worker to compile an engine for a new CPU.
   start_period: 5m
 
 services:
   redis:
     <<: *service
-    image: redis:7.4
-    # The image gives up root by itself only when the command is redis-server.
-    user: redis
+    build:
+      context: .
+      dockerfile: services/redis/Dockerfile
+      args:
+        BASE: ${WINNABLE_REDIS_IMAGE:-redis:7.4}
     command:
       - sh
-      - /etc/redis/start.sh
+      - /etc/redis/start-redis.sh
       - /data
       - redis-server
       - /etc/redis/redis.conf
@@ -52,10 +59,9 @@ services:
       - --requirepass
       - ${WINNABLE_REDIS_PASSWORD:-}
     environment:
-      REDISCLI_AUTH: ${WINNABLE_REDIS_PASSWORD:-}
+      # Left unset without a password, since redis-cli would send an empty one and be refused.
+      - REDISCLI_AUTH${WINNABLE_REDIS_PASSWORD:+=}${WINNABLE_REDIS_PASSWORD:-}
     volumes:
-      - ./services/redis/redis.conf:/etc/redis/redis.conf:ro
-      - ./shared/winnable/ledger/start-redis.sh:/etc/redis/start.sh:ro
       - redis:/data
     healthcheck:
       <<: *healthcheck
@@ -66,7 +72,7 @@ services:
 
   api:
     <<: *winnable
-    # Open inside its container, which is published on loopback only.
+    # Open inside the stack's network. The gateway publishes it, on loopback only.
     command: [winnable, api, --host, 0.0.0.0, --port, "8000", --allow-open, --wait-for-redis]
     environment:
       <<: *environment
@@ -76,17 +82,33 @@ services:
       WINNABLE_MAX_BODY_BYTES: ${WINNABLE_MAX_BODY_BYTES:-}
       WINNABLE_MAX_OPEN_JOBS: ${WINNABLE_MAX_OPEN_JOBS:-}
       WINNABLE_MAX_OPEN_SOLVES: ${WINNABLE_MAX_OPEN_SOLVES:-}
-    ports:
-      - 127.0.0.1:${WINNABLE_API_PORT:-8000}:8000
+    deploy:
+      replicas: ${WINNABLE_API_REPLICAS:-1}
     healthcheck:
       <<: *healthcheck
       test: [CMD, python, /opt/winnable/health.py, api, "8000"]
+
+  # Only one container can hold a port, so this one holds it for all the API's replicas.
+  gateway:
+    <<: *service
+    build:
+      context: services/gateway
+      args:
+        BASE: ${WINNABLE_HAPROXY_IMAGE:-haproxy:3.2}
+    ports:
+      - 127.0.0.1:${WINNABLE_API_PORT:-8000}:8000
+    depends_on: [api]
+    healthcheck:
+      <<: *healthcheck
+      test: [CMD, bash, -c, ": < /dev/tcp/127.0.0.1/8000"]
 
   worker:
     <<: *winnable
     # One core each, so that --scale worker=N means N cores.
     command: [winnable, worker, --processes, "${WINNABLE_WORKER_PROCESSES:-1}", --wait-for-redis]
     environment: *environment
+    deploy:
+      replicas: ${WINNABLE_WORKERS:-1}
     healthcheck:
       <<: *healthcheck
       test: [CMD, python, /opt/winnable/health.py, worker]
@@ -94,13 +116,15 @@ services:
 
   prometheus:
     <<: *service
-    image: prom/prometheus:v3.5.0
+    build:
+      context: services/prometheus
+      args:
+        BASE: ${WINNABLE_PROMETHEUS_IMAGE:-prom/prometheus:v3.5.0}
     command:
       - --config.file=/etc/prometheus/prometheus.yml
       - --storage.tsdb.path=/prometheus
       - --web.listen-address=0.0.0.0:9090
     volumes:
-      - ./services/prometheus:/etc/prometheus:ro
       - prometheus:/prometheus
     ports:
       - 127.0.0.1:${WINNABLE_PROMETHEUS_PORT:-9090}:9090
@@ -110,7 +134,10 @@ services:
 
   grafana:
     <<: *service
-    image: grafana/grafana:12.1.0
+    build:
+      context: services/grafana
+      args:
+        BASE: ${WINNABLE_GRAFANA_IMAGE:-grafana/grafana:12.1.0}
     environment:
       # A read-only view with no accounts, and so no default password.
       GF_AUTH_ANONYMOUS_ENABLED: "true"
@@ -120,10 +147,6 @@ services:
       GF_ANALYTICS_REPORTING_ENABLED: "false"
       GF_ANALYTICS_CHECK_FOR_UPDATES: "false"
       GF_DASHBOARDS_DEFAULT_HOME_DASHBOARD_PATH: /etc/grafana/dashboards/winnable.json
-    volumes:
-      - ./services/grafana/provisioning/datasources:/etc/grafana/provisioning/datasources:ro
-      - ./services/grafana/provisioning/dashboards:/etc/grafana/provisioning/dashboards:ro
-      - ./services/grafana/dashboards:/etc/grafana/dashboards:ro
     ports:
       - 127.0.0.1:${WINNABLE_GRAFANA_PORT:-3000}:3000
     depends_on: [prometheus]

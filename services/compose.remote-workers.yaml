@@ -1,12 +1,11 @@
-# Lets workers on other machines join, by publishing Redis behind TLS and a password:
-#   docker compose -f compose.yaml -f services/compose.remote-workers.yaml up
+# Lets workers on other machines join, by publishing Redis behind TLS and a password.
 # docs/deployment.md has the steps.
 
 services:
   redis:
     command:
       - sh
-      - /etc/redis/start.sh
+      - /etc/redis/start-redis.sh
       - /data
       - redis-server
       - /etc/redis/redis.conf
@@ -17,12 +16,18 @@ services:
       - --tls-port
       - "6380"
       - --tls-cert-file
-      - /etc/redis-tls/redis.crt
+      - /run/secrets/redis.crt
       - --tls-key-file
-      - /etc/redis-tls/redis.key
+      - /run/secrets/redis.key
       - --tls-auth-clients
       - "no"
-    volumes:
-      - ${WINNABLE_REDIS_TLS_DIR:?name the folder of redis.crt and redis.key}:/etc/redis-tls:ro
+    # File by file, so that their folder can be closed to all other users of the machine.
+    secrets: [redis.crt, redis.key]
     ports:
-      - "6380:6380"
+      - ${WINNABLE_REDIS_TLS_ADDRESS:-}${WINNABLE_REDIS_TLS_ADDRESS:+:}6380:6380
+
+secrets:
+  redis.crt:
+    file: ${WINNABLE_REDIS_TLS_DIR:?name the folder of redis.crt and redis.key}/redis.crt
+  redis.key:
+    file: ${WINNABLE_REDIS_TLS_DIR}/redis.key
