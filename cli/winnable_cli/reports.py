@@ -55,8 +55,8 @@ def list_found(deals: Sequence[int]) -> list[str]:
 
 
 def list_jobs(jobs: Sequence[Job]) -> list[str]:
-    header = ("job", "state", "done", "deals", "win rate", "submitted", "game", "name")
-    return table([header, *map(_job_row, jobs)], "<<>>><<<")
+    header = ("job", "state", "done", "deals", "win rate", "submitted", "game", "player", "name")
+    return table([header, *map(_job_row, jobs)], "<<>>><<<<")
 
 
 def list_workers(workers: Sequence[Worker], status: FleetStatus) -> list[str]:
@@ -158,6 +158,7 @@ def _job_row(job: Job) -> tuple[str, ...]:
         f"{job.deals:,}",
         percentages(job.win_rate)[0] if job.unbroken else "",
         f"{job.created_at.astimezone():%Y-%m-%d %H:%M}",
-        label(job),
+        title(job.variant, job.rules),
+        player_title(job).replace(" player", ""),
         name if len(name) <= NAME_WIDTH else f"{name[: NAME_WIDTH - 1]}…",
     )

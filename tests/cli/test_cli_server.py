@@ -202,6 +202,8 @@ def test_a_job_goes_from_here_to_a_server_and_back_growing_on_the_way(service, r
     fresh = winnable("run", *words, "--deals", 40, "--csv", "fresh.csv", "--json").json
     assert (grown["nodes"], grown["won_within"]) == (fresh["nodes"], fresh["won_within"])
     assert winnable("export", "r.winnable").out == Path("fresh.csv").read_text()
+    again = run(*words, "--deals", 45, "--save", "r.winnable")
+    assert (again["id"], again["done"]) == (grown["id"], 45)
 
 
 def test_a_saved_search_goes_on_for_more_deals_on_a_server(run):

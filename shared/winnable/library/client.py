@@ -10,7 +10,7 @@ from threading import Event
 from typing import Unpack
 from urllib.parse import quote
 
-from winnable.errors import InputError, UnavailableError, WinnableError
+from winnable.errors import InputError, NotFoundError, UnavailableError, WinnableError
 from winnable.jobs.difficulty import write_difficulty
 from winnable.jobs.models import (
     Answer,
@@ -38,7 +38,7 @@ from winnable.results.data import JobData
 from winnable.results.export import Export
 from winnable.results.manifest import Manifest
 from winnable.results.resultfile import MEDIA_TYPE, write_result
-from winnable.results.resuming import carried_on
+from winnable.results.resuming import carried_on, leads_to
 
 # Polling starts fast, for small jobs, and slows to this.
 POLL_SECONDS = 0.5
@@ -178,8 +178,9 @@ class Client(Runner):
                 job = self.submit_request(request)
             else:
                 wanted = carried_on(file.held.job, plan_job(request), str(save))
-                job = self._upload(replace(file.held, job=wanted))
-                job = job if job.state == "done" else self.extend(job, job.deals)
+                job = self._still_here(wanted) or self._upload(replace(file.held, job=wanted))
+                if job.state != "done" or job.deals < wanted.deals:
+                    job = self.extend(job, max(job.deals, wanted.deals))
             job = self.wait(job, progress, stop)
             self._save(job, file)
             return job
@@ -228,6 +229,13 @@ class Client(Runner):
     def _save(self, job: Job, file: KeptFile) -> None:
         file.require_room_for(job)
         file.write(self._connection.download(f"{_path(job)}/results"), check=True)
+
+    def _still_here(self, wanted: Job) -> Job | None:
+        """The job that a file came from, which may have run on since."""
+        with contextlib.suppress(NotFoundError):
+            job = self.job(wanted.id)
+            return job if leads_to(job, wanted) else None
+        return None
 
     def _upload(self, data: JobData) -> Job:
         headers = {"Content-Type": MEDIA_TYPE}

@@ -53,6 +53,17 @@ def carried_on(held: Job, plan: JobPlan, label: str) -> Job:
     return held.model_copy(update=changes | {"priority": asked.priority})
 
 
+def leads_to(job: Job, wanted: Job) -> bool:
+    """Whether a job is at least as far as `wanted`, and will end as that would."""
+    terms = {"rules", "decks_sha256", *IDENTITY, *GOAL}
+    has_goal = wanted.precision is not None or wanted.find is not None
+    return (
+        job.model_dump(include=terms) == wanted.model_dump(include=terms)
+        and job.unbroken >= wanted.done
+        and (has_goal or job.deals <= wanted.deals)
+    )
+
+
 def extended(job: Job, deals: int) -> Job:
     """With `deals` in all. The same number resumes it."""
     if deals < job.deals:
