@@ -1,6 +1,7 @@
 """What users send and get back. The descriptions become the OpenAPI document."""
 
 from contextlib import suppress
+from dataclasses import astuple
 from datetime import datetime
 from typing import Any, Literal, Self
 
@@ -11,6 +12,7 @@ from winnable.game.numbering import Numbering
 from winnable.game.variants import split_variant, title
 from winnable.jobs.difficulty import Difficulty, tries_won_at, with_grading
 from winnable.jobs.fields import DealCount, DealNumber, Name, NodeBudget, with_shown_number
+from winnable.jobs.players import player_title
 from winnable.jobs.question import Approach, Asking
 from winnable.outcomes import Verdict
 from winnable.stats import WinRate, WonWithin, won_within
@@ -206,10 +208,10 @@ class Job(JobTerms, Answer):
 
     def __repr__(self) -> str:
         counts = f"{self.won:,} won, {self.lost:,} lost, {self.unknown:,} unknown"
-        rate = self.win_rate
+        estimate, low, high = (f"{100 * each:.4g}%" for each in astuple(self.win_rate))
         return (
-            f"<Job {self.id}: {title(self.variant, self.rules)}, {self.player} player,"
-            f" {self.state}, {counts}, {rate.estimate:.2%} ({rate.low:.2%} to {rate.high:.2%})>"
+            f"<Job {self.id}: {title(self.variant, self.rules)}, {player_title(self)},"
+            f" {self.state}, {counts}, {estimate} ({low} to {high})>"
         )
 
     __str__ = __repr__
@@ -279,6 +281,12 @@ class JobSummary(Answer):
     examples: Examples
     hardest: list[HardDeal]
     published: list[PublishedFigure]
+
+    def __repr__(self) -> str:
+        deals = sum(each.won + each.lost + each.unknown for each in self.effort)
+        return f"<JobSummary of {deals:,} deals: {', '.join(type(self).model_fields)}>"
+
+    __str__ = __repr__
 
 
 class Worker(Answer):

@@ -1,9 +1,13 @@
 """Whose rate a result is, in words, and what may be done with a blind player's results."""
 
+from typing import TYPE_CHECKING
+
 from winnable.errors import ConflictError
-from winnable.jobs.models import Job
 from winnable.jobs.question import Approach, Question
 from winnable.limits import DEFAULT_MAX_NODES
+
+if TYPE_CHECKING:
+    from winnable.jobs.models import Job
 
 
 def player_title(approach: Approach) -> str:
@@ -24,7 +28,7 @@ def describe_player(approach: Approach) -> str:
     )
 
 
-def require_same_player(job: Job, version: str) -> None:
+def require_same_player(job: "Job", version: str) -> None:
     """A proof holds whichever engine found it, but a blind game is one version's own."""
     if job.is_blind and job.solver_version != version:
         raise ConflictError(
@@ -33,7 +37,7 @@ def require_same_player(job: Job, version: str) -> None:
         )
 
 
-def question_for_moves(job: Job, version: str) -> Question:
+def question_for_moves(job: "Job", version: str) -> Question:
     """What to ask an engine of this version, so that it finds the moves of a job's deals again."""
     require_same_player(job, version)
     if job.solver_versions == [version]:
@@ -43,7 +47,7 @@ def question_for_moves(job: Job, version: str) -> Question:
     return job.question.model_copy(update=generous)
 
 
-def require_a_search(job: Job) -> None:
+def require_a_search(job: "Job") -> None:
     """A retry keeps the finished deals, which a blind player would now play otherwise."""
     if job.is_blind:
         raise ConflictError(

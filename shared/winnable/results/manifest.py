@@ -15,6 +15,7 @@ from winnable.jobs import release_1_1
 from winnable.jobs.fields import DealCount, DealNumber, Name
 from winnable.jobs.models import Answer, Job, JobRequest
 from winnable.jobs.plans import plan_job
+from winnable.jobs.players import player_title
 from winnable.jobs.question import Approach, Asking
 from winnable.outcomes import LOST, UNKNOWN, VERDICT_MASK, WON
 from winnable.results.data import JobData
@@ -65,7 +66,7 @@ class Manifest(Asking, Answer):
 
     def __repr__(self) -> str:
         return (
-            f"<Manifest: {title(self.variant, self.rules)}, {self.player} player,"
+            f"<Manifest: {title(self.variant, self.rules)}, {player_title(self)},"
             f" {self.won:,} won of {self.deals:,}, {self.checksum}>"
         )
 
