@@ -131,7 +131,7 @@ class Local(Runner):
 
     def raising(self, job: Job) -> Job:
         if job.error is not None:
-            raise WinnableError(job.error)
+            raise WinnableError(f"{job.error} The result so far is {job!r}.")
         return job
 
     def inquire(
