@@ -9,10 +9,17 @@ from collections.abc import Callable
 from flask import request
 
 from winnable.errors import ConflictError
+from winnable.game.variants import resolve_rules
+from winnable.jobs.models import JobRequest
 from winnable.jobs.release_1_1 import understands
 from winnable_api.context import service
 
 OLD_CLIENT = re.compile(r"winnable/1\.[01]\.")
+
+TOO_NEW = (
+    "The job has a player, rules or deal numbers that this client does not know."
+    " Upgrade winnable to 1.2 or later."
+)
 
 # The names that routes give to a job's id.
 JOB_IDS = ("id", "first", "second")
@@ -30,10 +37,15 @@ def keep_new_jobs_from_old_clients() -> None:
     for name, job_id in (request.view_args or {}).items():
         job = service().ledger.get(job_id) if name in JOB_IDS else None
         if job and not understands(job, job.numbering):
-            raise ConflictError(
-                f"Job {job.id} has a player, rules or deal numbers that this client does not know."
-                " Upgrade winnable to 1.2 or later."
-            )
+            raise ConflictError(TOO_NEW)
+
+
+def refuse_new_job_of_old_client(job: JobRequest) -> None:
+    """Before the job is made, since that client could not even read its id."""
+    if is_old_client():
+        question = job.under(resolve_rules(job.variant, job.rules))
+        if not understands(question, job.numbering):
+            raise ConflictError(TOO_NEW)
 
 
 def connection() -> socket.socket | None:

@@ -14,6 +14,14 @@ groups:
           summary: Job {{ $labels.job_id }} has finished no deal for 15 minutes.
           description: Workers are live. Read the job's notice and the workers' logs.
 
+      - alert: WinnableJobFailed
+        expr: max(increase(winnable_jobs_ended_total{state="failed"}[15m])) > 0
+        labels:
+          severity: warning
+        annotations:
+          summary: A job has failed in the last 15 minutes.
+          description: List the failed jobs, and read their errors.
+
       - alert: WinnableNoWorkers
         expr: max(winnable_open_jobs + winnable_open_solves) > 0 and max(winnable_workers) == 0
         for: 2m

@@ -26,6 +26,7 @@ def test_an_earlier_client_is_shown_only_the_jobs_that_it_reads_aright(api, rele
         assert (page["total"], page["next_cursor"]) == (1, None)
         for path in (*new, f"{new[0]}/deals.csv", f"{plain}/compare/{id_of(new[0])}"):
             refused(old.get(path), 409, "Upgrade winnable")
+        refused(old.post("/jobs", json=JOB | {"variant": "klondike"}), 409, "Upgrade winnable")
     assert api.get("/jobs", headers={"User-Agent": "winnable/1.10.0"}).json()["total"] == 3
 
 

@@ -92,11 +92,12 @@ def test_a_forked_process_counts_first_requests_that_come_at_once(ledger, monkey
 def test_requests_during_an_outage_are_counted_after_it(fleet, monkeypatch):
     monkeypatch.setattr(metrics, "REST_SECONDS", 0.001)
     fleet.redis_server.kill()
-    for _ in range(3):
-        fleet.ledger.count_request("GET", "/a", 503, 0)
+    for status in (503, 404, 503):
+        fleet.ledger.count_request("GET", "/a", status, 0)
     fleet.start_redis()
     fleet.ledger.count_request("GET", "/a", 200, 0)
-    assert fleet.ledger.metrics().requests == {("GET", "/a", "503"): 3, ("GET", "/a", "200"): 1}
+    counted = {labels[2]: count for labels, count in fleet.ledger.metrics().requests.items()}
+    assert counted == {"503": 2, "404": 1, "200": 1}
 
 
 def test_an_unreachable_redis_is_named_without_its_password():

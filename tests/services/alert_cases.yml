@@ -24,6 +24,22 @@ tests:
               description: Workers are live. Read the job's notice and the workers' logs.
       - {eval_time: 27m, alertname: WinnableJobStalled}
 
+  - name: a job that fails raises an alert for a while, and one that is done raises none
+    interval: 1m
+    input_series:
+      - {series: 'winnable_jobs_ended_total{state="failed"}', values: 0x9 1x30}
+      - {series: 'winnable_jobs_ended_total{state="done"}', values: 0+1x40}
+    alert_rule_test:
+      - {eval_time: 9m, alertname: WinnableJobFailed}
+      - eval_time: 11m
+        alertname: WinnableJobFailed
+        exp_alerts:
+          - exp_labels: {severity: warning}
+            exp_annotations:
+              summary: A job has failed in the last 15 minutes.
+              description: List the failed jobs, and read their errors.
+      - {eval_time: 30m, alertname: WinnableJobFailed}
+
   - name: work without workers raises its own alert, and not the stalled one too
     interval: 1m
     input_series:

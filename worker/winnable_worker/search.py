@@ -30,6 +30,8 @@ def _solver_for(question: Question) -> Solver:
         release_solver()
         try:
             solver = _kept[question] = solver_for(question)
+        except MemoryError:
+            raise TooSmallError("this machine has too little memory") from None
         except InputError as error:
             if error.field == "max_nodes":
                 raise TooSmallError(str(error)) from None

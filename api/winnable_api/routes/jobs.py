@@ -20,7 +20,11 @@ from winnable.jobs.models import (
 from winnable.ledger.listing import JobFilter
 from winnable.limits import MAX_DEALS
 from winnable_api.bodies import answer, no_content
-from winnable_api.clients import is_old_client, keep_new_jobs_from_old_clients
+from winnable_api.clients import (
+    is_old_client,
+    keep_new_jobs_from_old_clients,
+    refuse_new_job_of_old_client,
+)
 from winnable_api.context import service
 from winnable_api.deal_pages import DealPage, page_of_deals
 from winnable_api.openapi import api_blueprint, refusals
@@ -80,6 +84,7 @@ def submit_job(body: JobRequest, header: SubmitHeaders) -> Response:
 
     The answer comes at once, whatever the size. Follow the job at its `Location`.
     """
+    refuse_new_job_of_old_client(body)
     return _accepted(service().ledger.create(body, header.idempotency_key))
 
 

@@ -11,6 +11,7 @@ import time
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from dataclasses import dataclass
+from http import HTTPStatus
 from itertools import accumulate
 from math import inf
 from typing import get_args
@@ -179,6 +180,9 @@ class _Sender:
         with self._noting:
             self._noted[f"requests {method} {route} {status}"] += 1
             self._noted.update(observation(f"latency {route}", REQUEST_BOUNDS, seconds))
+        # Redis is the likely cause, and the client's next request would wait behind another try.
+        if status == HTTPStatus.SERVICE_UNAVAILABLE:
+            return
         # A thread that finds another sending leaves its count to that one.
         while self._is_due() and self._sending.acquire(blocking=False):
             try:

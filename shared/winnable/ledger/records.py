@@ -145,7 +145,7 @@ def whole(text: str) -> int:
 
 def _versions_of(record: Reply) -> list[str]:
     """Those that have settled deals, and the one that is about to."""
-    versions: list[str] = record.get("versions", record["version"]).split()
+    versions = str(record.get("versions", record["version"])).split()
     if record["state"] in FINISHED_STATES or versions[-1] == record["version"]:
         return versions
     return [*versions, record["version"]]
