@@ -1,0 +1,66 @@
+"""The kernel's one entrance: deal, solve and tally a run of deals."""
+
+import numpy as np
+
+from winnable.engines.kernel.compiler import Array, Record, entry, inlined
+from winnable.engines.kernel.dealing import shuffle
+from winnable.engines.kernel.tally import count_deal, goes_on
+from winnable.engines.klondike.board import lay_out
+from winnable.engines.klondike.lines import tidy, translate
+from winnable.engines.klondike.plain import PlainMemory, search_plainly
+from winnable.engines.klondike.search import Memory, search
+from winnable.engines.klondike.start import START, read_start
+from winnable.engines.klondike.tracing import WRITER, trace, trace_plainly
+from winnable.outcomes import UNFINISHED, WON
+
+DESK = np.dtype([("start", START), ("writer", WRITER)])
+
+
+@inlined
+def _write_line(
+    game: Record, desk: Record, memory: Memory, plain: PlainMemory, last: int, line: Array
+) -> int:
+    """Return the room that the line needs. Its second half holds the moves without their deals."""
+    start, writer, half = desk.start, desk.writer, len(line) // 2
+    moves = line[len(line) - half :]
+    if game.like_parents:
+        trace(game, start, memory, last, writer, moves)
+    else:
+        trace_plainly(plain, last, writer, moves)
+    if writer.length <= half:
+        tidy(game, start, writer, moves)
+        translate(game, start, writer, moves, line[:half])
+    return int(writer.length if writer.length <= half else 2 * writer.length)
+
+
+@entry
+def solve_chunk(
+    games: Array,
+    desks: Array,
+    memory: Memory,
+    plain: PlainMemory,
+    dealers: Array,
+    decks: Array,
+    signals: Array,
+    outcomes: Array,
+    tallies: Array,
+    line: Array,
+) -> None:
+    """The entrance that `CompiledSolver` describes."""
+    game, desk, dealer, tally = games[0], desks[0], dealers[0], tallies[0]
+    tally.line_length = 0
+    while goes_on(tally, outcomes, signals):
+        shuffle(dealer, decks, tally.done)
+        read_start(game, desk.start, dealer.piles)
+        lay_out(game, desk.start, dealer.piles, desk.writer.root)
+        if game.like_parents:
+            verdict, nodes = search(game, desk.start, memory, signals)
+        else:
+            verdict, nodes = search_plainly(game, desk.start, desk.writer.root, plain, signals)
+        if verdict == UNFINISHED:
+            return
+        if verdict == WON and len(line):
+            tally.line_length = _write_line(game, desk, memory, plain, nodes - 1, line)
+            if tally.line_length > len(line):
+                return
+        count_deal(tally, outcomes, signals, verdict, nodes)
