@@ -76,7 +76,7 @@ def job_of(record: Reply) -> Job:
             "pilot": "pilot" in record,
             "win_rate": win_rate(won, unbroken - won - unknown, unknown),
             "tries_histogram": [count(record["tried"], str(won)) for won in tries_won],
-            "previous_max_nodes": _previous_budget(record) if count(record, "retrying") else None,
+            "previous_max_nodes": _previous_budget(record),
             "crashed": len(record["crashed"]),
             "crashed_deals": [spec.first_deal + whole(offset) for offset in record["crashed"]],
             "nodes": count(record, "nodes"),
@@ -151,10 +151,10 @@ def _versions_of(record: Reply) -> list[str]:
     return [*versions, record["version"]]
 
 
-def _previous_budget(record: Reply) -> int:
-    """Releases before 1.2 kept only the job's first budget, which all its deals have had."""
-    first: int = json.loads(record["spec"])["max_nodes"]
-    return count(record, "previous_max_nodes") or first
+def _previous_budget(record: Reply) -> int | None:
+    """It is not known for a retry that a release before 1.2 began."""
+    is_known = count(record, "retrying") and "previous_max_nodes" in record
+    return count(record, "previous_max_nodes") if is_known else None
 
 
 def _moment(record: Reply, field: str) -> datetime | None:
