@@ -1,19 +1,17 @@
 """Which engine takes a question. Local runs, workers and the ledger all ask here."""
 
-from winnable.engines import agnes, blind
+from winnable.engines import agnes, blind, klondike
 from winnable.engines.protocol import Engine, Solver
-from winnable.errors import InputError
 from winnable.jobs.question import Question
 
-ENGINES = (agnes.ENGINE, blind.ENGINE)
+ENGINES = (agnes.ENGINE, klondike.ENGINE, blind.ENGINE)
 
 
 def engine_for(question: Question) -> Engine:
-    """Raises InputError, naming the option, if no engine can answer."""
     if question.is_blind:
         return blind.ENGINE
     if (question.rules.draw, question.rules.passes) != (1, 1):
-        raise InputError("No engine plays with draw or passes.", "rules")
+        return klondike.ENGINE
     return agnes.ENGINE
 
 
