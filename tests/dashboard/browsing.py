@@ -4,11 +4,15 @@ import re
 from collections import defaultdict
 from pathlib import Path
 
+import httpx
 from playwright.sync_api import expect
 
 from winnable.game.cards import SUITS, deck_names
 
 SAMPLES = Path(__file__).parents[1] / "data" / "deal-files"
+
+# No deal can then hold a test up.
+BUDGET = 20_000
 
 # Cards in the order in which they are painted, which within a pile is from the bottom up.
 CARDS_SHOWN = """() => [...document.querySelectorAll('#table .card')].map(
@@ -26,6 +30,27 @@ def choose(page, source):
 def open_new_job(page, url, variant="agnes"):
     page.goto(f"{url}/new")
     page.get_by_label("Variant").select_option(variant)
+
+
+def set_budget(page, nodes=BUDGET):
+    page.get_by_text("Search", exact=True).click()
+    page.get_by_label("Budget for each deal").fill(str(nodes))
+
+
+def ask(fleet, path):
+    """What the API says, for a page to be held against."""
+    return httpx.get(f"{fleet.url}/api/v1{path}", timeout=60, trust_env=False).raise_for_status()
+
+
+def rerun(page, url, manifest, decks=None):
+    """Sends these texts as the files of the form for a rerun."""
+    if page.url != f"{url}/new":
+        page.goto(f"{url}/new")
+        page.get_by_text("Or rerun").click()
+    for name, text in [("manifest", manifest), ("deal_file", decks)]:
+        files = [{"name": name, "mimeType": "text/plain", "buffer": text.encode()}] if text else []
+        page.locator(f"#rerun [name={name}]").set_input_files(files)
+    button(page, "Rerun").click()
 
 
 def start_job(page):

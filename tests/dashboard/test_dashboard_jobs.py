@@ -1,4 +1,4 @@
-"""Jobs and studies, from their forms to their downloads."""
+"""Jobs, from their forms to their downloads."""
 
 import csv
 import json
@@ -6,13 +6,13 @@ import re
 import shlex
 import subprocess
 import sys
-from functools import partial
 
-import httpx
 from playwright.sync_api import expect
 
 from dashboard.browsing import (
+    BUDGET,
     SAMPLES,
+    ask,
     button,
     choose,
     clipboard,
@@ -22,6 +22,8 @@ from dashboard.browsing import (
     open_new_job,
     piles_on,
     piles_shown,
+    rerun,
+    set_budget,
     start_job,
 )
 from winnable.game.dealfiles import write_deal
@@ -29,17 +31,11 @@ from winnable.game.numbering import numbered_deck
 from winnable.game.referee import Board, Move, replay
 from winnable.game.rules import Rules
 from winnable.game.variants import resolve_rules
-from winnable.results.manifest import make_manifest, read_manifest
+from winnable.outcomes import verdict_of
+from winnable.results.manifest import read_manifest
+from winnable.studies.requests import StudyRequest
 
 AGNES = Rules()
-
-# No deal can then hold a test up.
-BUDGET = 20_000
-
-
-def set_budget(page, nodes=BUDGET):
-    page.get_by_text("Search", exact=True).click()
-    page.get_by_label("Budget for each deal").fill(str(nodes))
 
 
 def test_submit_watch_replay_and_cancel(service, page):
@@ -119,14 +115,18 @@ def test_a_mistake_is_named_at_its_field_and_nothing_is_lost(service, page):
     open_new_job(page, service.url)
     before = service.ledger.list_jobs().total
     page.get_by_label("Name", exact=True).fill("kept")
+    set_budget(page)
     for label, text, cause in [
         ("Number of deals", "1.000", "write a whole number"),
-        ("Number of deals", "0", "at least 1"),
+        ("Number of deals", "0", "“Number of deals” must be at least 1"),
+        ("Budget for each deal", "1e9", "“Budget for each deal, in nodes” can be at most"),
     ]:
+        page.get_by_label("Number of deals").fill("5")
         page.get_by_label(label).fill(text)
         button(page, "Start the job").click()
         expect(page.locator("#new-job [role=alert]")).to_contain_text(cause, ignore_case=True)
         expect(page.get_by_label(label)).to_be_focused()
+    page.get_by_label("Budget for each deal").clear()
     choose(page, "Own decks")
     page.get_by_label("File of deals").set_input_files(SAMPLES / "bad-twice.txt")
     button(page, "Start the job").click()
@@ -189,73 +189,28 @@ def test_retry_extend_export_and_cite(service, page):
     page.get_by_label("Least nodes").fill("9")
     page.get_by_label("Most nodes").fill("1")
     button(page, "Download CSV").click()
-    expect(page.locator("#export [role=alert]")).to_contain_text("no deal could match")
+    expect(page.locator("#export [role=alert]")).to_contain_text(
+        "“Least nodes” is above “Most nodes”"
+    )
 
 
 def test_a_manifest_is_rerun_and_its_checksum_compared(service, page):
     job = service.run(deal_file=(SAMPLES / "board.txt").read_text(), max_nodes=BUDGET)
-    manifest = make_manifest(job, partial(service.ledger.outcomes, job)).model_dump_json()
+    manifest = ask(service, f"/jobs/{job.id}/manifest").text
     other_decks = write_deal(numbered_deck(1, AGNES), AGNES, "sequence")
-    open_new_job(page, service.url)
-    page.get_by_text("Or rerun").click()
-
-    def rerun(manifest, decks):
-        for name, text in [("manifest", manifest), ("deal_file", decks)]:
-            file = {"name": name, "mimeType": "text/plain", "buffer": text.encode()}
-            page.locator(f"#rerun [name={name}]").set_input_files(file)
-        button(page, "Rerun").click()
-
+    page.expects_refusals = True
     for text, cause in [
-        (manifest[:-1], "not JSON"),
-        (manifest.replace('"max_nodes"', '"budget"'), 'no "max_nodes"'),
+        (manifest[:-3], "not JSON"),
+        (manifest.replace('"max_nodes"', '"budget"'), "damaged at 'max_nodes'"),
         (manifest, "not the decks"),
     ]:
-        rerun(text, other_decks)
+        rerun(page, service.url, text, other_decks)
         expect(page.locator("#rerun [role=alert]")).to_contain_text(cause)
     assert service.ledger.list_jobs().jobs[0].id == job.id
-    rerun(manifest, (SAMPLES / "quagnes.txt").read_text())
+    rerun(page, service.url, manifest, (SAMPLES / "quagnes.txt").read_text())
     expect(page.locator("#rerun")).to_contain_text("The rerun gives the manifest’s checksum")
     page.goto(page.url[:-8] + "00000000")
     expect(page.locator("#rerun")).to_contain_text("does not give")
-
-
-def test_a_study_runs_rule_sets_on_the_same_deals_and_leads_to_a_comparison(service, page):
-    before = service.ledger.list_jobs().total
-    page.goto(f"{service.url}/study")
-    page.get_by_label("Variant").nth(1).select_option("agnes-top-fill")
-    button(page, "Add a rule set").click()
-    page.get_by_label("Number of deals").fill("60")
-    set_budget(page)
-    button(page, "Start the study").click()
-    expect(page.locator("#new-study [role=alert]")).to_contain_text("3 is the same as rule set 1")
-    page.get_by_label("Variant").nth(2).select_option("whitehead-aces")
-    page.get_by_label("Numbering").select_option("pysolfc")
-    button(page, "Start the study").click()
-    expect(page.locator("#new-study [role=alert]")).to_contain_text("not be the same deals")
-    assert service.ledger.list_jobs().total == before
-
-    page.get_by_label("Numbering").select_option("winnable")
-    button(page, "Start the study").click()
-    page.wait_for_url(re.compile("jobs="))
-    jobs = [service.wait_for(job_id) for job_id in page.url.rpartition("=")[2].split(",")]
-    assert [job.variant for job in jobs] == ["agnes", "agnes-top-fill", "whitehead-aces"]
-    expect(page.locator("td[data-label=Won]")).to_have_text([str(job.won) for job in jobs])
-    expect(page.locator("#plot circle")).to_have_count(3)
-    truth = httpx.get(
-        f"{service.url}/api/v1/jobs/{jobs[1].id}/compare/{jobs[0].id}", timeout=60, trust_env=False
-    ).json()
-    difference = f"{100 * truth['difference']['estimate']:+.2f}".replace("-", "−")
-    expect(page.locator("#results tbody tr").nth(1)).to_contain_text(difference)
-
-    page.get_by_role("link", name="deal by deal").first.click()
-    expect(page.locator("#difference")).to_contain_text(difference)
-    expect(page.locator("#difference")).to_contain_text("top-fill is won less often than agnes.")
-    cells = [str(truth[name]) for name in ("both_won", "only_first", "only_second", "both_lost")]
-    expect(page.locator("#pairs tbody td")).to_have_text(cells)
-    flips = downloaded(page, page.get_by_role("link", name="Download all")).splitlines()
-    assert flips[1:] == [f"{deal},lost,won" for deal in truth["flips"]["only_second"]]
-    page.locator("#flips a").first.click()
-    expect(page.locator("#verdict")).to_contain_text("Won")
 
 
 def test_a_name_stays_text_and_no_page_is_wider_than_a_phone(service, page):
@@ -263,15 +218,18 @@ def test_a_name_stays_text_and_no_page_is_wider_than_a_phone(service, page):
     markup = "<script>alert(1)</script><img/src=x/onerror=alert(1)>" + "W" * 100
     first = service.run(deals=10, max_nodes=BUDGET, name=markup)
     second = service.run("agnes-sorel", deals=10, max_nodes=BUDGET, name="=1+1")
+    study = service.ledger.studies.create(StudyRequest(jobs=[first.id, second.id], name=markup))
     for path in (
         "/",
+        "/studies",
+        f"/studies/{study.id}",
         f"/jobs/{first.id}/deals/5",
         f"/study?jobs={first.id},{second.id}",
         f"/compare?first={first.id}&second={second.id}",
         f"/jobs/{first.id}",
     ):
         page.goto(service.url + path)
-        expect(page.locator("a, h1").filter(has_text=markup)).to_be_visible()
+        expect(page.locator("a, h1").filter(has_text=markup).first).to_be_visible()
         assert page.locator("main img, main script").count() == 0
         assert page.evaluate("document.documentElement.scrollWidth - innerWidth") <= 0, path
     assert json.loads(downloaded(page, button(page, "Download manifest")))["name"] == markup
@@ -292,3 +250,72 @@ def test_live_updates_keep_the_focus_and_the_ticks(service, page):
     assert page.evaluate("document.activeElement.ariaLabel") == "Choose late to compare"
     button(page, "Compare these 2").press("Enter")
     expect(page.locator("#page-problem")).to_contain_text("The jobs share no deals")
+
+
+def test_a_jobs_page_lists_its_decks_by_name_and_says_what_was_skipped(service, page):
+    rows = [
+        f"<i>No. {n}</i>,{write_deal(numbered_deck(n, AGNES), AGNES, 'digits')}"
+        for n in range(1, 27)
+    ]
+    job = service.run(deal_file="My deals\n\nname,cards\n" + "".join(rows), max_nodes=BUDGET)
+    page.goto(f"{service.url}/jobs/{job.id}")
+    expect(page.locator("#notices")).to_contain_text("My deals")
+    expect(page.locator("#deal-list bdi")).to_have_text([f"<i>No. {n}</i>" for n in range(1, 25)])
+    button(page, "Later").click()
+    verdicts = [verdict_of(outcome).capitalize() for outcome in service.outcomes(job)]
+    expect(page.locator("#deal-list .badge")).to_contain_text(verdicts[24:])
+    page.get_by_label("List from deal").fill("3")
+    page.keyboard.press("Enter")
+    expect(page.locator("#deal-place")).to_have_text("3 to 26 of 26")
+    expect(page.locator("#deal-list a").first).to_have_attribute("href", f"/jobs/{job.id}/deals/3")
+
+
+def test_a_pysolfc_variant_offers_its_numbering_and_numbers_are_typed_as_it_shows_them(
+    service, page
+):
+    open_new_job(page, service.url, "pysolfc-whitehead")
+    expect(page.get_by_label("Numbering")).to_have_value("pysolfc")
+    page.get_by_label("Variant").select_option("agnes")
+    expect(page.get_by_label("Numbering")).to_have_value("winnable")
+    for typed, numbering, shown in [
+        ("#123", "pysolfc", "PySolFC deals 123 to 124"),
+        ("ms32000", "pysolfc-ms", "PySolFC deals ms32000 to ms32001"),
+    ]:
+        open_new_job(page, service.url)
+        page.get_by_label("Number of deals").fill("2")
+        page.get_by_label("First deal", exact=True).fill(typed)
+        assert service.ledger.get(start_job(page)).numbering == numbering
+        expect(page.locator("#about")).to_contain_text(shown)
+
+
+def test_a_job_has_a_priority_is_found_by_filters_and_moves_as_a_file(service, page, tmp_path):
+    open_new_job(page, service.url)
+    page.get_by_label("Number of deals").fill("12")
+    page.get_by_label("Name", exact=True).fill("Urgent & odd")
+    page.get_by_label("Priority").select_option("high")
+    job = service.wait_for(start_job(page))
+    assert job.priority == "high"
+    expect(page.locator("#state")).to_have_text("Done High priority")
+    with page.expect_download() as started:
+        button(page, "Download result file").click()
+    started.value.save_as(tmp_path / "result")
+    (tmp_path / "cut").write_bytes((tmp_path / "result").read_bytes()[:-9])
+
+    page.expects_refusals = True
+    open_new_job(page, service.url)
+    page.get_by_text("Or take in").click()
+    page.get_by_label("Result file").set_input_files(tmp_path / "cut")
+    button(page, "Take it in").click()
+    expect(page.locator("#take-in [role=alert]")).to_contain_text("damaged")
+    page.get_by_label("Result file").set_input_files(tmp_path / "result")
+    button(page, "Take it in").click()
+    expect_counts(page, job)
+    assert job.id not in page.url
+
+    service.run(deals=1, name="Calm")
+    page.goto(service.url)
+    page.get_by_label("Name contains").fill("urgent &")
+    expect(page.locator("#jobs td.name a")).to_have_text([job.name] * 2)
+    page.get_by_role("search").get_by_label("State").select_option("open")
+    page.reload()
+    expect(page.locator("#jobs")).to_have_text("No job matches.")

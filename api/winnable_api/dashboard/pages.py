@@ -2,14 +2,25 @@
 
 from flask import Blueprint, Response, render_template, request
 
-from winnable.engines.agnes import SOLVER_VERSION
-from winnable.game.dealfiles import FORMATS, MAX_DEAL_BYTES
-from winnable.limits import DEFAULT_MAX_NODES, MAX_NODES, MAX_OWN_DECKS
+from winnable.game.dealfiles import MAX_DEAL_BYTES
+from winnable.limits import (
+    DEFAULT_EXPERT_NODES,
+    DEFAULT_MAX_NODES,
+    DEFAULT_TRIES,
+    MAX_NODES,
+    MAX_OWN_DECKS,
+)
+from winnable.outcomes import EFFORT_CLASSES, VERDICT_BITS
+from winnable.results.selection import node_range
 from winnable.version import VERSION
 from winnable_api.context import service
 
 # No other host, and no inline script: markup that slipped into a page could not run.
 CONTENT_POLICY = "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+
+# The least and the most nodes of each class of effort. One class holds no whole number.
+_RANGES = (node_range(effort << VERDICT_BITS) for effort in range(EFFORT_CLASSES))
+EFFORT_RANGES = [(least, most) for least, most in _RANGES if least <= most]
 
 blueprint = Blueprint(
     "dashboard",
@@ -52,15 +63,27 @@ def compare() -> str:
     return _page("compare")
 
 
+@blueprint.get("/studies")
+def studies() -> str:
+    return _page("studies")
+
+
 @blueprint.get("/study")
-def study() -> str:
-    return _page("study" if request.args.get("jobs") else "new-study")
+@blueprint.get("/studies/<study>")
+def study(study: str = "") -> str:
+    """With `jobs`, it shows those as a study that is not kept. The comma marks such a list."""
+    if jobs := request.args.get("jobs"):
+        study = study or f"{jobs},"
+    return _page("study", study=study) if study else _page("new-study")
 
 
 def _page(name: str, **subject: str) -> str:
     """The page that `name`.html lays out and js/pages/`name`.js fills."""
     limits = {
         "defaultNodes": DEFAULT_MAX_NODES,
+        "expertNodes": DEFAULT_EXPERT_NODES,
+        "defaultTries": DEFAULT_TRIES,
+        "effortClasses": EFFORT_RANGES,
         "maxNodes": MAX_NODES,
         "ownDecks": MAX_OWN_DECKS,
         "dealBytes": MAX_DEAL_BYTES,
@@ -71,7 +94,5 @@ def _page(name: str, **subject: str) -> str:
         page=name,
         subject=subject,
         limits=limits,
-        formats=FORMATS,
         version=VERSION,
-        solver_version=SOLVER_VERSION,
     )

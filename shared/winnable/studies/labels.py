@@ -7,6 +7,7 @@ from winnable.game.variants import spell, title
 from winnable.jobs.models import Job, JobTerms
 from winnable.jobs.players import player_title
 from winnable.jobs.question import Approach
+from winnable.limits import DEFAULT_EXPERT_NODES
 from winnable.results.wording import describe_deals
 
 
@@ -45,11 +46,14 @@ def describe_players(rows: Sequence[Approach]) -> str:
 
 def _approach(row: JobTerms, rows: Sequence[JobTerms]) -> list[str]:
     peers = [other for other in rows if other.player == row.player]
+    budgets = {other.max_nodes for other in peers}
+    if row.player == "expert":  # Its budget is its strength, so any unusual one is worth saying.
+        budgets.add(DEFAULT_EXPERT_NODES)
     is_said = {
         "player": any(other.is_blind for other in rows),
         "peek": row.peek,
         "tries": row.tries is not None,
-        "max_nodes": any(other.max_nodes != row.max_nodes for other in peers),
+        "max_nodes": len(budgets) > 1,
         "pruning": not row.pruning and any(other.pruning for other in peers),
     }
     return [f"{name}={spell(getattr(row, name))}" for name, said in is_said.items() if said]

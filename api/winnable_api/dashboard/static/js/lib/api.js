@@ -7,6 +7,9 @@ const TOKEN_KEY = "winnable-token";
 // A read that hangs would leave old figures on the page without a word.
 const READ_TIMEOUT_MS = 10_000;
 
+// A Redis that is full or cannot write still answers a read, so its answering proves nothing.
+const OUT_OF_REACH = /^Redis at \S+ (?!answered with an error)/;
+
 /** A refusal, in words fit for the user. Its status is 0 if the server gave no answer. */
 export class Problem extends Error {
   constructor(message, field = null, status = null) {
@@ -17,6 +20,12 @@ export class Problem extends Error {
 
   get isOutage() {
     return this.status === 0 || this.status >= 502;
+  }
+
+  /** Whether a fresh `/status` shows that the cause has gone. */
+  isMendedBy({ workers }) {
+    if (this.status === 503 && this.message.startsWith("No worker is running")) return workers > 0;
+    return this.status === 0 || (this.status === 503 && OUT_OF_REACH.test(this.message));
   }
 
   /** Asking again would get the same answer. */
@@ -37,13 +46,22 @@ export const token = {
   forget: () => sessionStorage.removeItem(TOKEN_KEY),
 };
 
-export const get = (path, headers) =>
-  send(path, { headers, signal: AbortSignal.timeout(READ_TIMEOUT_MS) });
+/** `cancel` is a signal that gives the request up. */
+export const get = (path, headers, cancel) =>
+  send(path, { headers, signal: AbortSignal.any([AbortSignal.timeout(READ_TIMEOUT_MS), cancel].filter(Boolean)) });
 
 /** For the routes that read a whole job, which takes as long as it takes. */
 export const getLong = (path) => send(path, {});
 
-export const getFile = (path) => send(path, {}, (response) => response.blob());
+/** A file, whole. If it breaks off, the server is asked why, as it could no longer say. */
+export const getFile = (path) =>
+  send(path, {}, (response) => response.blob().catch(() => explainBreak(response)));
+
+/** Throws if the server refuses this download, of which a browser would say only that it failed. */
+export const tryDownload = (path) => send(path, {}, (response) => response.body.cancel());
+
+export const upload = (path, file) =>
+  send(path, { method: "POST", body: file, headers: { "Content-Type": "application/octet-stream" } });
 
 export const post = (path, body, headers) =>
   send(path, {
@@ -60,6 +78,8 @@ export const randomKey = () => crypto.getRandomValues(new Uint32Array(4)).join("
 
 export const jobPath = (id) => `/jobs/${encodeURIComponent(id)}`;
 
+export const studyPath = (id) => `/studies/${encodeURIComponent(id)}`;
+
 export const comparePath = (first, second) =>
   `${jobPath(first)}/compare/${encodeURIComponent(second)}`;
 
@@ -69,10 +89,20 @@ async function send(path, options, read = (response) => response.json()) {
   try {
     response = await fetch(PREFIX + path, { ...options, headers: { ...bearer, ...options.headers } });
     if (response.ok) return await read(response);
-  } catch {
-    throw new Problem("The server does not answer. Check that it is running.", null, 0);
+  } catch (error) {
+    if (error instanceof Problem) throw error;
+    const advice = error.name === "TimeoutError" ? "It may be frozen or overloaded." : "Check that it is running.";
+    throw new Problem(`The server does not answer. ${advice}`, null, 0);
   }
   throw await refusal(response);
+}
+
+async function explainBreak({ headers }) {
+  const cause = await get(`/downloads/${headers.get("Download-Id")}`).then(
+    ({ error }) => error,
+    (error) => (asProblem(error).status === 404 ? "The connection was lost." : error.message),
+  );
+  throw new Problem(`The download broke off, and nothing was saved. ${cause}`);
 }
 
 async function refusal(response) {

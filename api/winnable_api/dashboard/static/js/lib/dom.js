@@ -27,6 +27,11 @@ export function fill(parent, ...children) {
 export const withCode = (message) =>
   message.split("`").map((part, index) => (index % 2 ? html("code", part) : part));
 
+/** A study's label in the pieces between which a line may break. */
+export const labelPieces = (label) => label.split(/(?<=[: ])/);
+
+export const breakable = (label) => labelPieces(label).map((piece, index) => [index > 0 && html("wbr"), piece]);
+
 /** A table of `{label, kind, cell}` columns, whose rows turn into blocks on a phone. */
 export function table(columns, items) {
   const row = (item) =>

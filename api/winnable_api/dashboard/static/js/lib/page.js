@@ -6,15 +6,16 @@ import { capitalized } from "./format.js";
 
 export const limits = JSON.parse(document.body.dataset.limits);
 
-export const solverVersion = document.body.dataset.solverVersion;
-
-/** The job and the deal number in the page's path, where it has them. */
+/** The job, the deal number or the study in the page's path, where it has them. */
 export const subject = JSON.parse(document.body.dataset.subject);
 
 export const query = new URLSearchParams(location.search);
 
 /** The window's event for a token that has just been accepted. */
 export const AUTHORIZED = "authorized";
+
+/** The window's event for each fresh `/status`, which is its `detail`. */
+export const STATUS = "fleet-status";
 
 export const BUSY_SECONDS = 1;
 export const IDLE_SECONDS = 5;

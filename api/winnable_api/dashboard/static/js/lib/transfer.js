@@ -1,5 +1,6 @@
 // Handing things to the user: through the clipboard, or as a download.
 
+import { getFile, PREFIX, tryDownload } from "./api.js";
 import { html } from "./dom.js";
 
 const FEEDBACK_MS = 1500;
@@ -22,14 +23,22 @@ export function copyOnClick(button, getText) {
   });
 }
 
-/** The browser streams the file to disk by itself. */
-export function download(address, name = "") {
-  html("a", { href: address, download: name }).click();
+/** A file of the API's, of any size: the browser streams it to disk by itself. */
+export async function download(path) {
+  await tryDownload(path);
+  follow(PREFIX + path, "");
 }
+
+/** The same through the page, which can then send the token and tell why a download broke off. */
+export const fetchAndSave = async (path, name) => save(await getFile(path), name);
+
+export const saveJson = (value, name) => save(`${JSON.stringify(value, null, 2)}\n`, name);
 
 /** `content` is a text or a Blob. */
 export function save(content, name) {
   const address = URL.createObjectURL(new Blob([content]));
-  download(address, name);
+  follow(address, name);
   setTimeout(() => URL.revokeObjectURL(address), KEEP_BLOB_MS);
 }
+
+const follow = (href, name) => html("a", { href, download: name }).click();

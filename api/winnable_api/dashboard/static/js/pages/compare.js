@@ -8,6 +8,7 @@ import { count, counted, moment, points, pValue } from "../lib/format.js";
 import { eventually, poll, query } from "../lib/page.js";
 import { gameName } from "../parts/catalog.js";
 import { dealLink, dealRange, isOpen, jobLink, pauseFor } from "../parts/jobs.js";
+import { isBlind, playerInWords, playerTitle, searchWords } from "../parts/players.js";
 
 // The most that the API lists at once. An older job is compared from its own page.
 const MOST_CHOICES = 500;
@@ -16,7 +17,14 @@ const FLIPS_SHOWN = 24;
 const ids = [query.get("first"), query.get("second")];
 const drawPlot = chartIn(byId("plot"), intervalChart);
 
-const fullName = (job) => [job.name, gameName(job)].filter(Boolean).join(" · ");
+/** A job's game, with its player and its search unless the `other` has the same or they are usual. */
+function questionName(job, other) {
+  const isSameSearch = other && job.max_nodes === other.max_nodes && job.pruning === other.pruning;
+  const namesPlayer = isBlind(job) || (other && isBlind(other));
+  return [gameName(job), namesPlayer && playerTitle(job), ...(isSameSearch ? [] : searchWords(job))].filter(Boolean).join(", ");
+}
+
+const fullName = (job, other) => [job.name, questionName(job, other)].filter(Boolean).join(" · ");
 
 offerChoices(await eventually(listJobs));
 if (ids.every(Boolean)) {
@@ -53,7 +61,8 @@ function offerChoices(jobs) {
 
 function show(comparison, jobs) {
   const [first, second] = jobs;
-  const partial = jobs.some(isOpen) ? "This covers the deals that both jobs have finished so far."
+  const partial = jobs.some((job) => job.retrying) ? "A retry is unfinished, so some unknown deals have had a smaller budget than their job’s."
+    : jobs.some(isOpen) ? "This covers the deals that both jobs have finished so far."
     : "A job was stopped early. This covers the deals that both finished.";
   fill(byId("progress"), comparison.deals ? !comparison.complete && partial
     : "The jobs have not yet both finished a deal that they share.");
@@ -62,9 +71,10 @@ function show(comparison, jobs) {
 
   fill(byId("difference"), difference(comparison, jobs));
   fill(byId("pairs"), pairs(comparison));
+  fill(byId("players"), [...new Set(jobs.map(playerInWords))].join(" "));
   drawPlot([
-    { label: `First: ${gameName(first)}`, interval: comparison.first_rate },
-    { label: `Second: ${gameName(second)}`, interval: comparison.second_rate },
+    { label: `First: ${questionName(first, second)}`, interval: comparison.first_rate },
+    { label: `Second: ${questionName(second, first)}`, interval: comparison.second_rate },
   ]);
   byId("all-flips").href = `${PREFIX}${comparePath(...ids)}/flips.csv`;
   fill(byId("flips"), flips("first", first, comparison), flips("second", second, comparison));
@@ -75,7 +85,7 @@ function difference(comparison, [first, second]) {
   return [
     html("p.headline", estimate, html("small", " points")),
     html("p", `95% interval ${range}; McNemar’s exact test gives ${pValue(comparison.p_value)}.`),
-    html("p", conclusion(comparison.difference, jobLink(first, fullName(first)), jobLink(second, fullName(second)))),
+    html("p", conclusion(comparison.difference, jobLink(first, fullName(first, second)), jobLink(second, fullName(second, first)))),
     html("p.note", `Over ${dealRange(first, comparison)}.`,
       comparison.undecided > 0 && " Undecided deals widen the interval, and add nothing to the difference or the test."),
   ];

@@ -2,25 +2,29 @@
 
 import { chartIn } from "../charts/chart.js";
 import { convergenceChart, convergenceLegend } from "../charts/convergence.js";
+import { difficultyChart, difficultyLegend } from "../charts/difficulty.js";
 import { effortChart, effortLegend } from "../charts/effort.js";
 import { get, jobPath } from "../lib/api.js";
 import { byId, fill, html, withCode } from "../lib/dom.js";
-import { compact, count, counted, duration, moment, percent, rate } from "../lib/format.js";
+import { capitalized, compact, count, counted, duration, moment, percent, rate } from "../lib/format.js";
 import { poll, setTitle, subject } from "../lib/page.js";
 import { copyOnClick } from "../lib/transfer.js";
 import { gameName, rulesInWords, variantNamed } from "../parts/catalog.js";
-import { commandFor } from "../parts/command.js";
-import { setUpControls, showControls } from "../parts/job-controls.js";
+import { commandFor, whyNoCommand } from "../parts/command.js";
+import { setUpControls, showControls, unknownWords } from "../parts/job-controls.js";
+import { showDeals } from "../parts/job-deals.js";
 import { setUpDownloads } from "../parts/job-downloads.js";
 import {
-  dealLink, dealRange, isOpen, jobTitle, pauseFor, progressBar, progressWords, speedWords,
-  stateBadge, timeWords, verdictBadge, VERDICTS,
+  dealLink, dealRange, difficultyText, isOpen, isStopped, jobTitle, pauseFor, progressBar,
+  progressWords, skippedNotice, speedWords, stateBadge, timeWords, verdictBadge, VERDICTS,
 } from "../parts/jobs.js";
+import { isBlind, playerInWords, playerTitle, triesWords } from "../parts/players.js";
 import { rerunNotice } from "../parts/rerun.js";
 
 const path = jobPath(subject.job);
 const drawConvergence = chartIn(byId("convergence"), convergenceChart);
 const drawEffort = chartIn(byId("effort"), effortChart);
+const drawDifficulty = chartIn(byId("difficulty"), difficultyChart);
 
 let job;
 
@@ -28,12 +32,13 @@ const refresh = poll(async () => {
   // In this order, so that the summary of a job that has ended is its last.
   job = await get(path).catch(hideIfGone);
   const summary = await get(`${path}/summary`);
-  byId("job").hidden = false;
+  if (byId("job").hidden) layOut();
   showHeading();
   showResult(summary);
-  showDeals(summary);
+  showExamples(summary);
   showControls(job);
   showMethod();
+  await showDeals(job);
   if (!byId("words").hasChildNodes()) {
     fill(byId("words"), rulesInWords(await get(`${path}/deals/${job.first_deal}`)));
   }
@@ -42,13 +47,21 @@ const refresh = poll(async () => {
 });
 
 setUpControls(refresh);
-setUpDownloads(() => job);
 copyOnClick(byId("copy-command"), () => commandFor(job));
 fill(byId("effort-legend"), effortLegend());
+fill(byId("difficulty-legend"), difficultyLegend());
 
 function hideIfGone(problem) {
   if (problem.status === 404) byId("job").hidden = true;
   throw problem;
+}
+
+/** The effort of a blind game says nothing about its deal, and only tries give a difficulty. */
+function layOut() {
+  for (const part of document.querySelectorAll(".for-searches")) part.hidden = isBlind(job);
+  for (const part of document.querySelectorAll(".for-tries")) part.hidden = !job.tries;
+  setUpDownloads(job);
+  byId("job").hidden = false;
 }
 
 function showHeading() {
@@ -56,15 +69,22 @@ function showHeading() {
   const crashes = `${counted(job.crashed, "deal")} crashed every worker that tried, and count as unknown: `;
   setTitle(jobTitle(job));
   fill(byId("name"), jobTitle(job));
-  fill(byId("state"), stateBadge(job));
-  fill(byId("about"), [about, dealRange(job)].filter(Boolean).join(" · "));
+  fill(byId("state"), stateBadge(job), " ",
+    job.priority !== "normal" && html("span.badge.priority", `${capitalized(job.priority)} priority`));
+  fill(byId("about"), [about, playerTitle(job), dealRange(job)].filter(Boolean).join(" · "));
   fill(byId("notices"),
     job.error && html("p.notice.bad", html("strong", "The job failed. "), job.error),
-    job.crashed > 0 && html("p.notice", crashes, job.crashed_deals.join(", "), "."));
+    job.crashed > 0 && html("p.notice", crashes, job.crashed_deals.join(", "), "."),
+    job.retrying > 0 && !isOpen(job) && html("p.notice",
+      html("strong", `The retry at ${counted(job.max_nodes, "node")} is unfinished. `), unknownWords(job), " Retry again to finish it."),
+    job.state === "done" && job.found < job.find && html("p.notice",
+      html("strong", `Only ${count(job.found)} of the ${count(job.find)} were found. `), "Extend the job to look further."),
+    skippedNotice([job]));
 }
 
 function showResult(summary) {
-  fill(byId("rate"), html("h2", isOpen(job) ? "Win rate so far" : "Win rate"), winRate(summary));
+  const within = job.tries ? ` within ${triesWords(job.tries)}` : "";
+  fill(byId("rate"), html("h2", `The ${job.player} player’s win rate${within}${isOpen(job) ? ", so far" : ""}`), winRate(summary));
   fill(byId("verdicts"), VERDICTS.map((verdict) =>
     html("div", html("dt", verdictBadge(verdict)), html("dd.amount", count(job[verdict])))));
   const pace = [speedWords(job), timeWords(job)].filter(Boolean).join(", ");
@@ -73,12 +93,17 @@ function showResult(summary) {
   fill(byId("convergence-legend"), convergenceLegend(summary));
   drawConvergence(summary);
   drawEffort(summary);
+  if (!job.tries) return;
+  drawDifficulty(job);
+  fill(byId("replays"), job.won_within.map((each) =>
+    html("div", html("dt", `Within ${triesWords(each.tries)}`), html("dd.amount", rate(each).estimate), html("dd.note", rate(each).range))));
 }
 
 function winRate({ published }) {
   if (!job.unbroken) return [html("p.headline", "–"), html("p", "No deal is finished yet.")];
   const { estimate, range } = rate(job.win_rate);
   const notes = [
+    playerInWords(job),
     job.unbroken < job.done && `Over the first ${counted(job.unbroken, "deal")}, which have no gap.`,
     job.unknown > 0 && "The rate counts only proved wins; the interval lets unknown deals go either way.",
     ...published.map((each) => `${each.source} gives ${percent(each.estimate)} of ${count(each.deals)} deals.`),
@@ -90,8 +115,9 @@ function winRate({ published }) {
   ];
 }
 
-function showDeals({ examples, hardest }) {
-  fill(byId("examples"), VERDICTS.map((verdict) => [
+function showExamples({ examples, hardest }) {
+  const verdicts = VERDICTS.filter((verdict) => verdict !== "unknown" || !isBlind(job) || job.unknown);
+  fill(byId("examples"), verdicts.map((verdict) => [
     html("dt", verdictBadge(verdict)),
     html("dd", examples[verdict].map((deal) => dealLink(job, deal)), !examples[verdict].length && html("small", "None")),
   ]));
@@ -102,15 +128,23 @@ function showDeals({ examples, hardest }) {
 }
 
 function showMethod() {
+  const budget = `${counted(job.max_nodes, "node")} a deal${job.retrying ? ", once the retry is finished" : ""}`;
   const facts = {
     Job: job.id,
     Submitted: moment(job.created_at),
+    Player: capitalized(playerTitle(job)),
     Precision: job.precision && `±${Number((100 * job.precision).toPrecision(12))} points asked for`,
-    Budget: `${counted(job.max_nodes, "node")} a deal`,
+    "Asked for": job.find && counted(job.find, "won deal") + (job.difficulty ? ` of difficulty ${difficultyText(job.difficulty)}` : ""),
+    Budget: job.player !== "casual" && budget,
+    Priority: capitalized(job.priority),
     Work: `${counted(job.nodes, "node")} in ${duration(job.cpu_seconds)} of CPU time`,
-    "Solver version": job.solver_version,
+    "Solver version": job.solver_versions.join(", then "),
     "Decks’ SHA-256": job.decks_sha256,
   };
-  fill(byId("command"), commandFor(job));
+  const obstacle = whyNoCommand(job);
+  const isPart = isStopped(job) && job.unbroken < job.done;
+  byId("command").hidden = byId("copy-command").hidden = Boolean(obstacle);
+  fill(byId("command"), !obstacle && commandFor(job));
+  fill(byId("command-note"), obstacle ?? (isPart && `This gives the rate, which is over the first ${counted(job.unbroken, "deal")}.`));
   fill(byId("facts"), Object.entries(facts).map(([name, fact]) => fact && [html("dt", name), html("dd", fact)]));
 }

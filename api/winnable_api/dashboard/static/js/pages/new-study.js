@@ -1,42 +1,61 @@
-// The form that runs several rule sets on the same deals.
+// The form that runs several rule sets on the same deals. The server plans the study.
 
-import { asProblem, post, Problem } from "../lib/api.js";
-import { byId } from "../lib/dom.js";
-import { followSource, onSubmit } from "../lib/forms.js";
+import { studyPath } from "../lib/api.js";
+import { byId, html } from "../lib/dom.js";
+import { onSubmit, optional, wholeNumber } from "../lib/forms.js";
+import { options } from "../parts/catalog.js";
+import { readJobForm, setUpJobForm } from "../parts/job-form.js";
 import { RulesEditor } from "../parts/rules-editor.js";
-import { readJobFields, submitJobs } from "../parts/submit.js";
+import { submitOnce } from "../parts/submit.js";
 
 const FIRST_SETS = ["agnes", "agnes-mixed-runs"];
-const FEWEST_SETS = 2;
+
+// What a sweep's values look like, where it cannot simply take them all.
+const SAMPLE_VALUES = { columns: "1,2,3,4,5,6,7/7,6,5,4,3,2,1", max_nodes: "1000,1e6", tries: "1,10" };
 
 const form = byId("new-study");
 const editors = new Map();
 
+/** The numbering follows the baseline, whichever rule set that has become. */
+const baseline = Object.defineProperty(new EventTarget(), "game", { get: () => [...editors.values()][0].game });
+
 for (const variant of FIRST_SETS) addRuleSet({ variant });
-byId("add").addEventListener("click", () => {
-  addRuleSet([...editors.values()][0].game).querySelector("select").focus();
+byId("add").addEventListener("click", () => addRuleSet(baseline.game).querySelector("select").focus());
+byId("add-sweep").addEventListener("click", () => addSweep().querySelector("select").focus());
+
+setUpJobForm(form, baseline, otherPlayers);
+onSubmit(form, async () => {
+  const request = {
+    rule_sets: [...editors].map(([box, editor]) => ({ ...editor.game, ...ownApproach(box) })),
+    sweep: [...byId("sweeps").children].map(readSweep),
+    ...(await readJobForm(form)),
+    same_decks: true,
+  };
+  location.assign(studyPath((await submitOnce("/studies", request)).id));
 });
 
-followSource(form);
-onSubmit(form, async () => {
-  const games = [...editors.values()].map((editor) => editor.game);
-  const fields = await readJobFields(form);
-  await checkAll(games, fields);
-  const ids = await submitJobs(games.map((game) => ({ ...game, ...fields })));
-  location.assign(`/study?jobs=${ids}`);
-});
+/** Puts a copy of the template in the list, with its button to remove it. */
+function addFrom(template, list, adder, removed = () => {}) {
+  const box = byId(template).content.firstElementChild.cloneNode(true);
+  byId(list).append(box);
+  box.querySelector(".remove").addEventListener("click", () => {
+    box.remove();
+    removed();
+    form.dispatchEvent(new Event("change"));
+    byId(adder).focus();
+  });
+  return box;
+}
 
 function addRuleSet(game) {
-  const box = byId("rule-set").content.firstElementChild.cloneNode(true);
-  byId("rule-sets").append(box);
-  editors.set(box, new RulesEditor(box.querySelector(".rules-editor")));
-  editors.get(box).game = game;
-  box.querySelector(".remove").addEventListener("click", () => {
+  const box = addFrom("rule-set", "rule-sets", "add", () => {
     editors.delete(box);
-    box.remove();
     numberRuleSets();
-    byId("add").focus();
   });
+  const editor = new RulesEditor(box.querySelector(".rules-editor"));
+  editors.set(box, editor);
+  editor.game = game;
+  editor.addEventListener("change", () => baseline.dispatchEvent(new Event("change")));
   numberRuleSets();
   return box;
 }
@@ -44,29 +63,32 @@ function addRuleSet(game) {
 function numberRuleSets() {
   [...editors.keys()].forEach((box, index) => {
     box.querySelector("legend").textContent = `Rule set ${index + 1}${index ? "" : ", the baseline"}`;
-    box.querySelector(".remove").hidden = editors.size <= FEWEST_SETS;
+    box.querySelector(".remove").hidden = editors.size === 1;
   });
+  baseline.dispatchEvent(new Event("change"));
 }
 
-/** Before any job starts: each rule set is possible, is new, and deals the same decks as the first. */
-async function checkAll(games, { first_deal: deal = 1, numbering = "winnable" }) {
-  const seen = [];
-  for (const [index, game] of games.entries()) {
-    const name = `Rule set ${index + 1}`;
-    const { rules, cards } = await post("/deals", { ...game, deal, numbering }).catch((error) => {
-      const { message, field, status } = asProblem(error);
-      if (field === "deal") throw new Problem(message, "first_deal");
-      throw status === 422 ? new Problem(`${name}: ${message}`) : error;
-    });
-    const twin = seen.findIndex((other) => other.rules === JSON.stringify(rules));
-    if (twin >= 0) throw new Problem(`${name} is the same as rule set ${twin + 1}. Change or remove it.`);
-    seen.push({ rules: JSON.stringify(rules), cards: cards.join() });
-    if (seen[0].cards !== cards.join()) {
-      throw new Problem(
-        `${name} deals PySolFC’s shuffles in another order than rule set 1, so they would not be the`
-          + " same deals. Use winnable’s numbering.",
-        "numbering",
-      );
-    }
-  }
+function ownApproach({ elements }) {
+  return { player: optional(elements.own_player), max_nodes: optional(elements.own_budget, wholeNumber) };
+}
+
+function otherPlayers() {
+  const valuesOf = (name) => [...form.querySelectorAll(`[name=${name}]`)].map((select) => select.value);
+  if (valuesOf("swept").includes("player")) return [...form.elements.player.options].map((option) => option.value);
+  return valuesOf("own_player").filter(Boolean);
+}
+
+function addSweep() {
+  const box = addFrom("sweep", "sweeps", "add-sweep");
+  const { swept, sweep } = box.elements;
+  swept.firstElementChild.append(...options.map(({ name }) => html("option", name)));
+  swept.value = "spaces";
+  swept.addEventListener("change", () => {
+    sweep.value = SAMPLE_VALUES[swept.value] ?? "";
+  });
+  return box;
+}
+
+function readSweep({ elements }) {
+  return [elements.swept.value, optional(elements.sweep)].filter(Boolean).join("=");
 }

@@ -6,10 +6,13 @@ import { count, counted, duration, moment, roughly } from "../lib/format.js";
 import { BUSY_SECONDS, poll, query } from "../lib/page.js";
 import { gameName } from "../parts/catalog.js";
 import {
-  jobLink, jobTitle, progressBar, progressWords, rateCell, stateBadge, timeWords,
+  jobLink, jobTitle, OPEN_STATES, progressBar, progressWords, rateCell, stateBadge, timeWords,
 } from "../parts/jobs.js";
+import { pager, studyTable } from "../parts/lists.js";
+import { playerTitle, searchWords } from "../parts/players.js";
 
 const PAGE_SIZE = 20;
+const STUDIES_SHOWN = 3;
 
 const JOB_COLUMNS = [
   { label: "Job", kind: "name", cell: nameCell },
@@ -35,11 +38,10 @@ const WORKER_COLUMNS = [
   { label: "Busy cores", kind: "number", cell: (worker) => `${worker.busy} of ${worker.processes}` },
   { label: "Recent speed", kind: "number", cell: (worker) => `${speed(worker)} deals/s` },
   { label: "Deals solved", kind: "number", cell: (worker) => count(worker.deals) },
-  { label: "Solver version", kind: "number", cell: (worker) => worker.solver_version },
+  { label: "Solver versions", kind: "number", cell: (worker) => worker.solver_versions.join(", ") },
 ];
 
-const page = new URLSearchParams({ limit: PAGE_SIZE });
-if (query.has("cursor")) page.set("cursor", query.get("cursor"));
+const filter = byId("filter");
 
 // Oldest first, which is the order in which a study submits its jobs.
 const chosen = () => [...byId("jobs").querySelectorAll(":checked")].map((box) => box.value).reverse();
@@ -51,14 +53,36 @@ byId("compare-chosen").addEventListener("click", () => {
 });
 
 fill(byId("tiles"), tiles(null));
-poll(async () => {
-  const [status, jobs, { workers }] = await Promise.all([get("/status"), get(`/jobs?${page}`), get("/workers")]);
+for (const input of filter.elements) input.value = query.get(input.name) ?? "";
+
+const refresh = poll(async () => {
+  const paths = ["/status", `/jobs?${jobQuery()}`, `/studies?limit=${STUDIES_SHOWN}`, "/workers"];
+  const [status, jobs, { studies }, { workers }] = await Promise.all(paths.map((path) => get(path)));
+  const isFiltered = [...filter.elements].some((input) => input.value);
   fill(byId("tiles"), tiles(status));
-  fill(byId("jobs"), jobs.total ? [table(JOB_COLUMNS, jobs.jobs), pager(jobs)] : noJobs());
+  filter.hidden &&= !jobs.total && !isFiltered;
+  fill(byId("jobs"), jobs.total ? [table(JOB_COLUMNS, jobs.jobs), pager(jobs, "jobs")]
+    : isFiltered ? html("p.note", "No job matches.") : noJobs());
+  byId("studies-panel").hidden = !studies.length;
+  fill(byId("studies"), studyTable(studies));
   fill(byId("workers"), workers.length ? table(WORKER_COLUMNS, workers) : html("p.note", "None is running."));
   offerComparison();
   return BUSY_SECONDS;
 });
+
+filter.addEventListener("submit", (event) => event.preventDefault());
+filter.addEventListener("input", () => {
+  const given = new URLSearchParams([...new FormData(filter)].filter(([, value]) => value));
+  history.replaceState(null, "", given.size ? `?${given}` : "/");
+  refresh();
+});
+
+function jobQuery() {
+  const { state, name } = Object.fromEntries(new FormData(filter));
+  const cursor = new URLSearchParams(location.search).get("cursor");
+  const states = (state === "open" ? OPEN_STATES : [state]).map((each) => ["state", each]);
+  return new URLSearchParams([["limit", PAGE_SIZE], ["cursor", cursor], ["name", name.trim()], ...states].filter(([, value]) => value));
+}
 
 function speed({ deals_per_second: deals }) {
   return deals < 0.01 ? "0" : roughly(deals);
@@ -84,7 +108,8 @@ function backlog({ backlog_deals: deals, backlog_seconds: seconds, cores }) {
 
 function nameCell(job) {
   const box = html("input", { type: "checkbox", value: job.id, "aria-label": `Choose ${jobTitle(job)} to compare` });
-  const details = [job.name && gameName(job), moment(job.created_at)].filter(Boolean);
+  const priority = job.priority !== "normal" && `${job.priority} priority`;
+  const details = [job.name && gameName(job), playerTitle(job), ...searchWords(job), priority, moment(job.created_at)].filter(Boolean);
   return html("div.tick", box, html("div", jobLink(job), html("small", details.join(" · "))));
 }
 
@@ -92,13 +117,6 @@ function offerComparison() {
   const { length } = chosen();
   byId("compare-chosen").hidden = length < 2;
   fill(byId("compare-chosen"), `Compare these ${length}`);
-}
-
-function pager({ total, next_cursor: next }) {
-  if (next === null && !query.has("cursor")) return null;
-  return html("nav.pager", { "aria-label": "Pages of jobs" },
-    query.has("cursor") ? html("a", { href: "/" }, "Newest jobs") : html("small", counted(total, "job")),
-    next !== null && html("a", { href: `/?cursor=${next}` }, "Older jobs"));
 }
 
 function noJobs() {

@@ -1,93 +1,144 @@
-// Several jobs side by side: their intervals, and each one's paired difference from the first.
+// A study: its rates, each row's paired difference from the baseline, and its files.
 
 import { chartIn } from "../charts/chart.js";
 import { intervalChart, intervalLegend } from "../charts/intervals.js";
-import { asProblem, comparePath, get, getLong, jobPath } from "../lib/api.js";
-import { byId, fill, html, table } from "../lib/dom.js";
+import { get, getLong, post, remove, studyPath } from "../lib/api.js";
+import { breakable, byId, fill, html, table, withCode } from "../lib/dom.js";
 import { capitalized, count, counted, points, pValue } from "../lib/format.js";
-import { poll, query } from "../lib/page.js";
-import { gameName } from "../parts/catalog.js";
+import { onSubmit, optional } from "../lib/forms.js";
+import { poll, setTitle, subject } from "../lib/page.js";
+import { download, fetchAndSave, saveJson } from "../lib/transfer.js";
 import {
-  dealRange, isOpen, jobLink, jobTitle, pauseFor, progressBar, progressWords, rateCell, timeWords, VERDICTS,
+  isOpen, jobLink, pauseFor, progressBar, progressWords, rateCell, skippedNotice, stateBadge, timeWords, VERDICTS,
 } from "../parts/jobs.js";
+import { checkRerun, whyDifferent } from "../parts/rerun.js";
+import { submitOnce } from "../parts/submit.js";
 
-const ids = [...new Set(query.get("jobs").split(",").filter(Boolean))];
+const path = studyPath(subject.study);
 const drawPlot = chartIn(byId("plot"), intervalChart);
 
-const published = new Map();
+let study;
 
-// A comparison reads both jobs in full, so it is made once for each state that they end in.
-const comparisons = new Map();
-const stateOf = (job) => [job.id, job.done, job.unknown, isOpen(job)];
-const pairKey = (job, baseline) => [stateOf(job), stateOf(baseline)].join();
+// Comparing reads every job in full, so it is done once for each state in which they have ended.
+let compared = null;
+const stateOf = (job) => (isOpen(job) ? null : [job.id, job.done, job.unknown, job.retrying].join());
+const jobOf = (row, { jobs } = study) => jobs.find((job) => job.id === row.job);
 
-poll(async () => {
-  const jobs = await Promise.all(ids.map((id) => get(jobPath(id))));
-  await Promise.all(jobs.filter(({ id }) => !published.has(id)).map(async ({ id }) =>
-    published.set(id, (await get(`${jobPath(id)}/summary`)).published)));
-  if (!jobs.length) return Infinity;
-  show(jobs);
-  for (const job of jobs.slice(1)) {
-    await compare(job, jobs[0]);
-    show(jobs);
+const refresh = poll(async () => {
+  study = await get(`${path}?compare=false`).catch((problem) => {
+    if (problem.status === 404) byId("study").hidden = true;
+    throw problem;
+  });
+  show();
+  if (study.rows.some((row) => isReady(row) && !isCompared(row))) {
+    compared = await getLong(path);
+    show();
   }
-  return pauseFor(jobs);
+  fill(byId("rerun"), await rerunNotice());
+  return pauseFor(study.jobs);
 });
 
-async function compare(job, baseline) {
-  const key = pairKey(job, baseline);
-  if (isOpen(job) || isOpen(baseline) || comparisons.has(key)) return;
-  try {
-    comparisons.set(key, await getLong(`${comparePath(job.id, baseline.id)}?flips=0`));
-  } catch (error) {
-    if (asProblem(error).status !== 409) throw error;
-    comparisons.set(key, { refusal: error.message });
-  }
+onSubmit(byId("actions"), async (action) => {
+  if (action === "cancel") {
+    await post(`${path}/cancel`);
+    refresh();
+  } else if (action === "ask") byId("deletion").hidden = false;
+});
+onSubmit(byId("deletion"), async (what) => {
+  byId("deletion").hidden = what === "nothing";
+  if (what === "nothing") return;
+  await remove(`${path}?jobs=${what === "jobs"}`);
+  location.assign("/studies");
+});
+onSubmit(byId("keep"), async () => {
+  const request = { jobs: study.jobs.map((job) => job.id), name: optional(byId("keep").elements.name) };
+  location.assign(studyPath((await submitOnce("/studies", request)).id));
+});
+onSubmit(byId("files"), async (file) => {
+  const name = (ending) => `study${study.created_at ? `-${study.id}` : ""}.${ending}`;
+  if (file === "manifest") saveJson(await getLong(`${path}/manifest`), name("manifest.json"));
+  else if (file === "verdicts.csv") await download(`${path}/${file}`);
+  else await fetchAndSave(`${path}/${file}`, name(file.split(".")[1]));
+});
+
+/** Whether the row's job and the baseline are two, and have both ended. */
+function isReady(row) {
+  const [job, baseline] = [jobOf(row), study.jobs[0]];
+  return Boolean(job) && job !== baseline && !isOpen(job) && !isOpen(baseline);
 }
 
-function show(jobs) {
-  const [baseline] = jobs;
-  const sameName = jobs.every((job) => job.name === baseline.name);
-  const sameDeals = jobs.every((job) =>
-    dealRange(job) === dealRange(baseline) && job.decks_sha256 === baseline.decks_sha256);
-  const label = sameName ? gameName : jobTitle;
-  const rows = jobs.map((job) =>
-    ({ label: label(job), interval: job.unbroken ? job.win_rate : null, published: published.get(job.id) }));
+function isCompared(row) {
+  const states = (version) => [jobOf(row, version), version.jobs[0]].map((job) => job && stateOf(job)).join(" ");
+  return compared !== null && states(compared) === states(study);
+}
+
+function show() {
+  const isKept = study.created_at !== null;
+  const rows = study.rows.map((row, id) => ({ ...row, id, found: jobOf(row) }));
+  const plotted = rows.map(({ label, found, published }) =>
+    ({ label, interval: found?.unbroken ? found.win_rate : null, blank: found ? undefined : "deleted", published }));
 
   byId("study").hidden = false;
-  fill(document.querySelector("h1"), (sameName && baseline.name) || "Study");
-  fill(byId("about"), sameDeals
-    ? `${counted(jobs.length, "rule set")} on ${dealRange(baseline)}`
-    : `${counted(jobs.length, "job")}, not all on the same deals`);
-  fill(byId("plot-legend"), intervalLegend(rows));
-  drawPlot(rows);
+  setTitle(study.name || "Study");
+  fill(byId("name"), study.name || "Study");
+  fill(byId("state"), stateBadge(study));
+  fill(byId("about"), study.about);
+  byId("actions").querySelector("[value=cancel]").hidden = !isOpen(study);
+  byId("actions").querySelector("[value=ask]").hidden = !isKept;
+  byId("keep").hidden = isKept || study.jobs.length < 2;
+  fill(byId("notices"), isKept ? null : missingNotice(), skippedNotice(study.jobs),
+    [...new Set(study.jobs.map((job) => job.notice))].map((notice) => notice && html("p.notice", withCode(notice))));
+  fill(byId("plot-legend"), intervalLegend(plotted));
+  drawPlot(plotted);
+  const ofJob = (cell) => ({ found }) => (found ? cell(found) : "–");
   fill(byId("results"), table([
-    { label: "Rule set", kind: "name", cell: (job) => [jobLink(job, label(job)), progress(job)] },
+    { label: "Rule set", kind: "name", cell: nameCell },
     ...VERDICTS.map((verdict) =>
-      ({ label: capitalized(verdict), kind: "number", cell: (job) => count(job[verdict]) })),
-    { label: "Win rate", kind: "number whole", cell: rateCell },
-    { label: "Difference, in points", kind: "difference whole", cell: (job) => difference(job, baseline) },
-  ], jobs));
+      ({ label: capitalized(verdict), kind: "number", cell: ofJob((job) => count(job[verdict])) })),
+    { label: "Win rate", kind: "number whole", cell: ofJob(rateCell) },
+    { label: "Difference, in points", kind: "difference whole", cell: difference },
+  ], rows));
 }
 
-function progress(job) {
-  if (job.state === "done") return null;
-  const words = [capitalized(job.state), progressWords(job), timeWords(job)];
-  return [progressBar(job), html("small", words.filter(Boolean).join(" · "))];
+function missingNotice() {
+  const missing = new Set(subject.study.split(",").filter(Boolean)).size - study.rows.length;
+  return missing > 0 && html("p.notice", `This address names ${counted(missing, "job")} that the server no longer has.`);
 }
 
-function difference(job, baseline) {
-  if (job === baseline) return html("small", "The baseline");
-  const comparison = comparisons.get(pairKey(job, baseline));
-  if (comparison?.refusal) return html("small", comparison.refusal);
-  if (!comparison?.deals) return "–";
-  const { estimate, range } = points(comparison.difference);
+function nameCell({ label, found: job, note }) {
+  if (!job) return [breakable(label), html("small", note)];
+  const words = [capitalized(job.state), progressWords(job), timeWords(job)].filter(Boolean);
+  return [jobLink(job, breakable(label)), job.state !== "done" && [progressBar(job), html("small", words.join(" · "))]];
+}
+
+function difference(row) {
+  const [job, baseline] = [row.found, study.jobs[0]];
+  if (job && job === baseline) return html("small", "The baseline");
+  if (!isReady(row) || !isCompared(row)) return "–";
+  const pair = compared.comparisons.find(({ first }) => first === job.id);
+  if (!pair?.deals) return html("small", compared.rows.find((each) => each.job === job.id).note ?? "–");
+  const { estimate, range } = points(pair.difference);
   return [
     html("strong", estimate), " ",
     html("a", { href: `/compare?first=${job.id}&second=${baseline.id}` }, "deal by deal"),
-    html("small", `${range}, ${pValue(comparison.p_value)}`),
-    comparison.deals < Math.max(job.done, baseline.done)
-      && html("small", `Over the ${counted(comparison.deals, "deal")} that they share`),
-    comparison.undecided > 0 && html("small", `${counted(comparison.undecided, "deal")} undecided`),
+    html("small", `${range}, ${pValue(pair.p_value)}`),
+    pair.deals < Math.max(job.done, baseline.done) && html("small", `Over the ${counted(pair.deals, "deal")} that they share`),
+    pair.undecided > 0 && html("small", `${counted(pair.undecided, "deal")} undecided`),
   ];
+}
+
+async function rerunNotice() {
+  const rows = study.rows.filter((row) => row.claim && row.job);
+  if (!rows.length) return null;
+  const outcomes = [];
+  for (const row of rows) outcomes.push((await checkRerun(jobOf(row), row.claim)).outcome);
+  const having = (outcome) => rows.filter((_, index) => outcomes[index] === outcome);
+  const [different, same] = ["different", "same"].map(having);
+  if (different.length) {
+    return html("p.notice.bad", html("strong", "The rerun does not give the manifest’s checksum for "),
+      different.map((row) => row.label).join(", "), `. ${whyDifferent(jobOf(different[0]))}`);
+  }
+  if (having("waiting").length) return html("p.notice", "This is a rerun. Its checksums are compared once its deals are finished.");
+  if (same.length === study.rows.length) return html("p.notice.good", html("strong", "The rerun gives the manifest’s checksum for every row."));
+  return html("p.notice", `The rerun gives the manifest’s checksum for ${counted(same.length, "row")}. The others were retried or deleted.`);
 }

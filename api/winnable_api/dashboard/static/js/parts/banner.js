@@ -4,7 +4,7 @@ import { get, Problem, token } from "../lib/api.js";
 import { byId, fill, html } from "../lib/dom.js";
 import { counted } from "../lib/format.js";
 import { onSubmit } from "../lib/forms.js";
-import { AUTHORIZED, poll } from "../lib/page.js";
+import { AUTHORIZED, poll, STATUS } from "../lib/page.js";
 
 const STATUS_SECONDS = 2;
 
@@ -12,7 +12,9 @@ const tokenForm = byId("token-form");
 const code = (text) => html("code", text);
 
 const refresh = poll(async () => {
-  showStatus(await get("/status"));
+  const status = await get("/status");
+  showStatus(status);
+  dispatchEvent(new CustomEvent(STATUS, { detail: status }));
   return STATUS_SECONDS;
 }, showOutage);
 

@@ -1,7 +1,16 @@
 // The command line that reproduces a job.
 
-import { limits } from "../lib/page.js";
 import { changeList } from "./catalog.js";
+import { difficultyText, isStopped } from "./jobs.js";
+import { hasOwnBudget, isBlind } from "./players.js";
+
+/** Why no command gives the job's counts, or null if one does. */
+export function whyNoCommand(job) {
+  if (job.retrying) return "No command gives these counts until the retry is finished, since the deals have had different budgets.";
+  if (!isStopped(job)) return null;
+  if (job.decks_sha256 && job.unbroken < job.deals) return "No command stops part of the way through a file. Resume the job.";
+  return job.unbroken ? null : "The job was stopped before its first deal was finished.";
+}
 
 /** The job's name is left out: it is a user's text, and changes no result. */
 export function commandFor(job) {
@@ -11,7 +20,10 @@ export function commandFor(job) {
     whichDeals(job),
     String(job.first_deal) !== "1" && `--first-deal ${job.first_deal}`,
     job.numbering !== "winnable" && `--numbering ${job.numbering}`,
-    job.max_nodes !== limits.defaultNodes && `--max-nodes ${job.max_nodes}`,
+    isBlind(job) && `--player ${job.player}`,
+    job.peek && "--peek",
+    job.tries && `--tries ${job.tries}`,
+    hasOwnBudget(job) && `--max-nodes ${job.max_nodes}`,
     !job.pruning && "--no-pruning",
     job.verify && "--verify",
   ].filter(Boolean).join(" ");
@@ -20,6 +32,12 @@ export function commandFor(job) {
 function whichDeals(job) {
   if (job.decks_sha256) return "--decks FILE";
   // The rate of a job that was stopped is over the deals before its first gap.
-  if (job.state === "cancelled" && job.unbroken) return `--deals ${job.unbroken}`;
-  return job.pilot ? `--precision ${job.precision}` : `--deals ${job.deals}`;
+  if (isStopped(job)) return `--deals ${job.unbroken}`;
+  if (!job.pilot) return `--deals ${job.deals}`;
+  if (job.precision) return `--precision ${job.precision}`;
+  return [
+    `--find ${job.find}`,
+    job.difficulty && `--difficulty ${difficultyText(job.difficulty)}`,
+    job.most_deals && `--deals ${job.most_deals}`,
+  ].filter(Boolean).join(" ");
 }

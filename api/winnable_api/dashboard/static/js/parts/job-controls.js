@@ -6,6 +6,7 @@ import { count, counted } from "../lib/format.js";
 import { onSubmit, wholeNumber } from "../lib/forms.js";
 import { limits, subject } from "../lib/page.js";
 import { isOpen, isStopped, jobTitle } from "./jobs.js";
+import { isBlind } from "./players.js";
 import { largerBudget } from "./solve.js";
 
 const path = jobPath(subject.job);
@@ -36,8 +37,16 @@ export function showControls(latest) {
   actions.querySelector("[value=resume]").hidden = !isStopped(job);
   offer(extend, 2 * job.deals, whyNotExtend(),
     "Only the new deals are solved. Four times the deals halve the interval.");
-  offer(retry, largerBudget(job.max_nodes), whyNotRetry(),
-    `${counted(job.unknown, "deal")} stayed unknown at ${counted(job.max_nodes, "node")}.`);
+  retry.hidden = isBlind(job);
+  offer(retry, job.retrying ? job.max_nodes : largerBudget(job.max_nodes), whyNotRetry(), unknownWords(job));
+}
+
+/** Which budget the unknown deals have had. During a retry, that is not the job's for all. */
+export function unknownWords({ unknown, retrying, max_nodes: budget, previous_max_nodes: before }) {
+  const stayed = `${counted(unknown - retrying, "deal")} stayed unknown at ${counted(budget, "node")}.`;
+  if (!retrying) return stayed;
+  const waiting = `${counted(retrying, "unknown deal")} ${retrying === 1 ? "has" : "have"} had only ${counted(before, "node")}.`;
+  return unknown > retrying ? `${waiting} ${stayed}` : waiting;
 }
 
 async function deleteJob() {
@@ -56,12 +65,13 @@ function offer(form, suggestion, obstacle, hint) {
 
 function whyNotExtend() {
   if (job.decks_sha256) return "This job is over a file, and has all of its decks.";
-  return job.pilot ? "The pilot has yet to fix this job’s size." : null;
+  if (!job.pilot) return null;
+  return job.precision ? "The pilot has yet to fix this job’s size." : "The job is still looking for its deals.";
 }
 
 function whyNotRetry() {
   if (!job.unknown) return "No deal is unknown.";
-  if (isOpen(job) || job.done < job.deals) return "Unknown deals can be retried once all are finished.";
-  const spent = job.max_nodes >= limits.maxNodes && !job.crashed;
+  if (isOpen(job)) return "Unknown deals can be retried once the job has ended, or been cancelled.";
+  const spent = job.max_nodes >= limits.maxNodes && !job.crashed && !job.retrying;
   return spent ? "This job has had the largest budget." : null;
 }

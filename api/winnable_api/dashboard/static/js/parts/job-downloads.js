@@ -1,43 +1,74 @@
-// Downloading a job's deals and its manifest.
+// Downloading a job's deals, its manifest and its result file.
 
-import { getFile, getLong, jobPath, PREFIX, Problem, token } from "../lib/api.js";
-import { byId } from "../lib/dom.js";
-import { digits, onSubmit } from "../lib/forms.js";
-import { subject } from "../lib/page.js";
-import { download, save } from "../lib/transfer.js";
+import { asProblem, getLong, jobPath, Problem } from "../lib/api.js";
+import { byId, fill } from "../lib/dom.js";
+import { count } from "../lib/format.js";
+import { digits, onSubmit, optional, wholeNumber } from "../lib/forms.js";
+import { limits, subject } from "../lib/page.js";
+import { download, fetchAndSave, saveJson } from "../lib/transfer.js";
+import { difficultyText } from "./jobs.js";
+import { isBlind } from "./players.js";
 
 const path = jobPath(subject.job);
+const form = byId("export");
+const { elements } = form;
 
-export function setUpDownloads(getJob) {
-  const fileName = (ending) => `${getJob().variant}-${getJob().id}.${ending}`;
+/** Fits the forms to the job. What they depend on never changes. */
+export function setUpDownloads(job) {
+  const fileName = (ending) => `${job.variant}-${job.id}.${ending}`;
+  if (isBlind(job)) elements.solutions.labels[0].lastChild.data = " Add the moves of each game, won or lost";
+  if (job.find !== null) startFromTheFound(job);
+  form.addEventListener("input", showBounds);
+  showBounds();
 
-  onSubmit(byId("export"), async (format) => {
-    const filter = readFilter(byId("export"));
+  onSubmit(form, async (format) => {
+    const filter = readFilter();
     const address = `${path}/deals.${format}?${filter}`;
-    if (filter.has("solutions") && token.get()) {
-      // A link cannot carry the token, so this one file passes through the page.
-      save(await getFile(address), fileName(format));
-      return;
-    }
-    // The browser would report a refusal only as a failed download. Asking for no rows gets its words.
-    filter.set("limit", 0);
-    await getFile(`${path}/deals.${format}?${filter}`);
-    download(PREFIX + address);
+    if (!filter.has("solutions")) return download(address);
+    fill(byId("downloading"), "The workers are finding the moves. Keep this page open.");
+    return fetchAndSave(address, fileName(format)).finally(() => fill(byId("downloading")));
   });
 
-  onSubmit(byId("manifest"), async () => {
-    const manifest = await getLong(`${path}/manifest`);
-    save(`${JSON.stringify(manifest, null, 2)}\n`, fileName("manifest.json"));
+  onSubmit(byId("manifest"), async (what) => {
+    if (what === "results") await download(`${path}/results`);
+    else saveJson(await getLong(`${path}/manifest`), fileName("manifest.json"));
   });
 }
 
-function readFilter(form) {
+function startFromTheFound({ find, difficulty }) {
+  for (const box of elements.verdict) box.checked = box.value === "won";
+  elements.difficulty.value = difficulty ? difficultyText(difficulty) : "";
+  elements.limit.value = count(find);
+  // To the API, a job's won deals are those that it was asked to find.
+  elements.difficulty.placeholder = elements.difficulty.value || "Any";
+  elements.limit.placeholder = "All that were asked for";
+}
+
+/** Only a class of effort is kept of each deal, so the bounds that hold are those of whole classes. */
+function showBounds() {
+  let least, most;
+  try {
+    [least, most] = [elements.min_nodes, elements.max_nodes].map((input) => optional(input, wholeNumber));
+  } catch (error) {
+    asProblem(error);
+  }
+  const classOf = (nodes) => limits.effortClasses.find(([, top]) => nodes <= top) ?? [nodes, nodes];
+  const bounds = [
+    least !== undefined && `at least ${count(classOf(least)[0])}`,
+    most !== undefined && `at most ${count(classOf(most)[1])}`,
+  ].filter(Boolean).join(" and ");
+  fill(byId("bounds"), bounds && `Effort is kept only roughly, so you get the deals that took ${bounds} nodes.`);
+}
+
+function readFilter() {
   const verdicts = new FormData(form).getAll("verdict");
   if (!verdicts.length) throw new Problem("Tick at least one verdict.");
-  const filter = new URLSearchParams(verdicts.map((verdict) => ["verdict", verdict]));
-  for (const name of ["min_nodes", "max_nodes", "limit"]) {
-    if (form.elements[name].value.trim()) filter.set(name, digits(form.elements[name]));
-  }
-  if (form.elements.solutions.checked) filter.set("solutions", true);
-  return filter;
+  const fields = {
+    ...Object.fromEntries(["min_nodes", "max_nodes", "limit"].map((name) => [name, optional(elements[name], digits)])),
+    difficulty: optional(elements.difficulty),
+    solutions: elements.solutions.checked,
+    cards: elements.cards.checked,
+  };
+  const given = Object.entries(fields).filter(([, value]) => value);
+  return new URLSearchParams([...verdicts.map((verdict) => ["verdict", verdict]), ...given]);
 }

@@ -8,9 +8,13 @@ import { gameName } from "./catalog.js";
 
 export const VERDICTS = ["won", "lost", "unknown"];
 
+export const OPEN_STATES = ["queued", "running", "cancelling"];
+
+const OWNERS = { pysolfc: "PySolFC ", "pysolfc-ms": "PySolFC ", greenfelt: "Green Felt " };
+
 const SIGNS = { won: "✓", lost: "✕", unknown: "?" };
 
-export const isOpen = (job) => ["queued", "running", "cancelling"].includes(job.state);
+export const isOpen = (job) => OPEN_STATES.includes(job.state);
 
 export const isStopped = (job) => ["cancelled", "failed"].includes(job.state);
 
@@ -27,31 +31,37 @@ export const verdictLabel = (verdict) => `${SIGNS[verdict]} ${capitalized(verdic
 
 export const verdictBadge = (verdict) => html("span.badge", { class: verdict }, verdictLabel(verdict));
 
+/** From 32000 on, PySolFC's ms numbers are other deals than its bare ones. */
+const dealNumber = (job, deal, write) => (job.numbering === "pysolfc-ms" ? `ms${deal}` : write(deal));
+
 export const dealLink = (job, deal) =>
-  html("a.chip", { href: `${jobPath(job.id)}/deals/${deal}`, "data-key": deal }, String(deal));
+  html("a.chip", { href: `${jobPath(job.id)}/deals/${deal}`, "data-key": deal }, dealNumber(job, deal, String));
 
 /** Such as "deals 1 to 1,000", of the whole job or of a part of it. */
 export function dealRange(job, { first_deal: first, deals } = job) {
   if (job.decks_sha256) return counted(deals, "own deck");
-  const whose = job.numbering === "pysolfc" ? "PySolFC " : "";
-  if (deals === 1) return `${whose}deal ${count(first)}`;
-  return `${whose}deals ${count(first)} to ${count(BigInt(first) + BigInt(deals) - 1n)}`;
+  const [from, to] = [first, BigInt(first) + BigInt(deals) - 1n].map((deal) => dealNumber(job, deal, count));
+  return `${OWNERS[job.numbering] ?? ""}${deals === 1 ? `deal ${from}` : `deals ${from} to ${to}`}`;
 }
 
 export function progressBar(job) {
-  const share = (job.done - job.retrying) / job.deals;
+  const isLooking = job.find !== null && job.pilot;
+  const [now, most] = isLooking ? [Math.min(job.found, job.find), job.find] : [job.done - job.retrying, job.deals];
   const attributes = {
     class: job.state,
     role: "progressbar",
-    "aria-label": "Deals finished",
-    "aria-valuemax": job.deals,
-    "aria-valuenow": job.done - job.retrying,
+    "aria-label": isLooking ? "Deals found" : "Deals finished",
+    "aria-valuemax": most,
+    "aria-valuenow": now,
   };
-  return html("div.bar", attributes, html("div", { style: `width: ${percent(share)}` }));
+  return html("div.bar", attributes, html("div", { style: `width: ${percent(now / most)}` }));
 }
 
 export function progressWords(job) {
-  if (job.retrying) return `${counted(job.retrying, "unknown deal")} to retry`;
+  if (job.retrying) return `${isOpen(job) ? "" : "Retry unfinished: "}${counted(job.retrying, "unknown deal")} to retry`;
+  if (job.find !== null && (job.pilot || job.state === "done")) {
+    return `${count(Math.min(job.found, job.find))} of ${count(job.find)} found in ${counted(job.done, "deal")}`;
+  }
   if (job.state === "done") return counted(job.deals, "deal");
   return `${count(job.done)} of ${counted(job.deals, job.pilot ? "pilot deal" : "deal")}`;
 }
@@ -64,9 +74,18 @@ export function timeWords(job) {
 export const speedWords = (job) =>
   job.deals_per_second ? `${roughly(job.deals_per_second)} deals a second` : "";
 
+/** Such as "10-30%", as the API and the command line read it. */
+export const difficultyText = (shares) => `${shares.map((share) => Number((100 * share).toPrecision(12))).join("-")}%`;
+
 /** For a table. */
 export function rateCell(job) {
   if (!job.unbroken) return "–";
   const { estimate, range } = rate(job.win_rate);
   return [html("strong", estimate), html("small", range)];
+}
+
+/** What the reader of these jobs' file of decks passed over. */
+export function skippedNotice(jobs) {
+  const sentences = [...new Set(jobs.flatMap((job) => job.skipped))];
+  return sentences.length > 0 && html("p.notice", html("strong", "Not all of the file was read as deals. "), sentences.join(" "));
 }

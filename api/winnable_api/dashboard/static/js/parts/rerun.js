@@ -1,65 +1,64 @@
-// Running a manifest's result again, and checking the new job against its checksum.
+// Running a manifest's result again, and checking the new jobs against its checksums.
 
-import { get, getLong, jobPath, Problem, remove } from "../lib/api.js";
+import { getLong, jobPath, studyPath } from "../lib/api.js";
 import { html } from "../lib/dom.js";
+import { counted } from "../lib/format.js";
 import { readFile } from "../lib/forms.js";
 import { limits, query } from "../lib/page.js";
-import { submitJobs } from "./submit.js";
+import { submitOnce } from "./submit.js";
 
-const FORMAT_VERSION = 1;
-const MAX_MANIFEST_BYTES = 2 ** 16;
+const MAX_MANIFEST_BYTES = 2 ** 20;
 
-// The fields of a manifest that a job's request takes as they are.
-const REQUEST_FIELDS = ["variant", "rules", "first_deal", "numbering", "max_nodes", "pruning", "verify"];
+// For each job, its check. A checksum is asked for once, since that reads the whole job.
+const checks = new Map();
 
-/** Starts the job, and gives the address of its page. */
+/** Starts the job or the study, and gives the address of its page. */
 export async function rerun({ elements }) {
-  const manifest = parse(await readFile(elements.manifest, MAX_MANIFEST_BYTES, "readAsText"));
-  const request = Object.fromEntries([...REQUEST_FIELDS, "name"].map((name) => [name, manifest[name]]));
-  if (!manifest.decks_sha256) request.deals = manifest.deals;
-  else if (!elements.deal_file.files.length) {
-    throw new Problem("This result is over a file of decks. Choose that file too.", "deal_file");
-  } else request.deal_file = await readFile(elements.deal_file, limits.bodyBytes, "readAsText");
-
-  const [path] = (await submitJobs([request])).map(jobPath);
-  // Only the server can read the decks, and it does so when it is given a job.
-  if (manifest.decks_sha256 && (await get(path)).decks_sha256 !== manifest.decks_sha256) {
-    await remove(path);
-    throw new Problem("These are not the decks that the manifest is about.", "deal_file");
+  const request = { manifest: await readFile(elements.manifest, MAX_MANIFEST_BYTES, "readAsText") };
+  if (elements.deal_file.files.length) {
+    request.deal_file = await readFile(elements.deal_file, limits.bodyBytes, "readAsText");
   }
-  return `${path}?${new URLSearchParams({ checksum: manifest.checksum })}`;
+  const { job, claim, study } = await submitOnce("/reruns", request);
+  return study ? studyPath(study.id) : `${jobPath(job.id)}?${new URLSearchParams(claim)}`;
 }
 
-let checked = null;
+/**
+ * How a job compares with a manifest's `claim`. The `outcome` is "waiting", "same", "different", or
+ * "retried" if a larger budget has changed the deals before they could be compared.
+ */
+export async function checkRerun(job, claim) {
+  if (!checks.has(job.id)) {
+    // The browser remembers a match, because a retry leaves nothing to tell it by.
+    const memory = `winnable-rerun ${job.id} ${claim.checksum}`;
+    if (localStorage.getItem(memory)) return { outcome: "same", checksum: claim.checksum };
+    if (job.unbroken < claim.deals || job.retrying) return { outcome: "waiting" };
+    const { checksum, max_nodes: budget } = await getLong(`${jobPath(job.id)}/checksum?deals=${claim.deals}`);
+    const outcome = checksum === claim.checksum ? "same" : budget === claim.max_nodes ? "different" : "retried";
+    if (outcome === "same") localStorage.setItem(memory, "same");
+    checks.set(job.id, { outcome, checksum });
+  }
+  return checks.get(job.id);
+}
 
-/** For the page of a rerun, a notice of how it compares. Its first result is the one that counts. */
+/** For the page of a job whose address has a claim. Release 1.1 put only the checksum there. */
 export async function rerunNotice(job) {
   if (!query.has("checksum")) return null;
-  if (!checked && job.state === "done") checked = await getLong(`${jobPath(job.id)}/manifest`);
-  if (!checked) return html("p.notice", "This is a rerun. Its checksum is compared when it is done.");
-  const ours = html("code", checked.checksum);
-  if (checked.checksum === query.get("checksum")) {
-    return html("p.notice.good", html("strong", "The rerun gives the manifest’s checksum: "), ours);
+  const [deals, budget] = ["deals", "max_nodes"].map((name) => Number(query.get(name)) || job[name]);
+  const { outcome, checksum } = await checkRerun(job, { checksum: query.get("checksum"), deals, max_nodes: budget });
+  const part = deals < job.deals && ` That is over its first ${counted(deals, "deal")}.`;
+  switch (outcome) {
+    case "waiting":
+      return html("p.notice", "This is a rerun. Its checksum is compared once its deals are finished.");
+    case "same":
+      return html("p.notice.good", html("strong", "The rerun gives the manifest’s checksum: "), html("code", checksum), part);
+    case "retried":
+      return html("p.notice", "This rerun has since been retried with a larger budget than the manifest’s, so their checksums cannot be compared.");
+    default:
+      return html("p.notice.bad", html("strong", "The rerun does not give the manifest’s checksum. "),
+        "It gives ", html("code", checksum), `. ${whyDifferent(job)}`, part);
   }
-  return html("p.notice.bad", html("strong", "The rerun does not give the manifest’s checksum. "),
-    "It gives ", ours, ". Another version of the solver may leave other deals unknown.");
 }
 
-function parse(text) {
-  let manifest;
-  try {
-    manifest = JSON.parse(text);
-  } catch (error) {
-    throw new Problem(`This is not a manifest, since it is not JSON: ${error.message}.`, "manifest");
-  }
-  if (manifest?.format !== "winnable-manifest") {
-    throw new Problem('This is not a manifest: it lacks "format": "winnable-manifest".', "manifest");
-  }
-  if (manifest.format_version > FORMAT_VERSION) {
-    throw new Problem("The manifest is of a newer format. Upgrade winnable.", "manifest");
-  }
-  // The API would fill a gap with its default, and so run some other job.
-  const missing = [...REQUEST_FIELDS, "deals", "checksum"].find((name) => manifest[name] == null);
-  if (missing) throw new Problem(`The manifest is damaged: it has no "${missing}".`, "manifest");
-  return manifest;
-}
+export const whyDifferent = ({ player }) => (player === "thoughtful"
+  ? "Another version of the solver may leave other deals unknown."
+  : "Another version of this player plays other games.");
