@@ -7,7 +7,6 @@ from typing import Annotated
 
 from typer import Exit, Option, Typer
 
-from winnable.engines.agnes import SOLVER_VERSION
 from winnable.version import VERSION
 from winnable_cli.commands import deals, jobs, runs, service, study
 from winnable_cli.terminal import show
@@ -23,7 +22,10 @@ app = Typer(
 
 def _show_version(wanted: bool) -> None:
     if wanted:
-        show(f"winnable {VERSION}, solver version {SOLVER_VERSION}")
+        from winnable.engines.choice import ENGINES
+
+        first, *others = (engine.version for engine in ENGINES)
+        show(f"winnable {VERSION}, solver version {first}, with {' and '.join(others)}")
         raise Exit
 
 

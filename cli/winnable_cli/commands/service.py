@@ -8,7 +8,6 @@ from typer import Option
 
 from winnable_cli import options
 from winnable_cli.terminal import show, stopping_on_signal, tell
-from winnable_cli.text import counted
 
 Host = Annotated[str, Option(metavar="ADDRESS", help="Where the API listens.")]
 Port = Annotated[int, Option(metavar="N", help="The API's port; 0 takes any free one.")]
@@ -44,6 +43,7 @@ def up(
     """
     from winnable_cli.launcher.remote import remote_access
     from winnable_cli.launcher.service import Service
+    from winnable_cli.text import counted
 
     remote = remote_access(remote_workers, remote_port)
     stop = Event()
