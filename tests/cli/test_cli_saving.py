@@ -15,6 +15,7 @@ from command_line import ENDLESS, PROGRAM, Running, await_gone, refusal, winnabl
 import known
 from support.fleet import compile_solver
 from support.waiting import wait_until
+from winnable.library.local import spool
 from winnable.library.saving import open_result
 from winnable.results.resultfile import write_result
 
@@ -140,17 +141,22 @@ def test_a_killed_solver_leaves_the_result_so_far(tmp_path):
     assert result.json["done"] == saved()["done"] == len(Path("d.csv").read_text().split()) - 1 > 0
 
 
-@pytest.mark.parametrize(("memory", "status"), [(10**6, 0), (600, 1)])
-def test_a_full_temporary_folder_loses_nothing(memory, status):
-    sizes = f"spool.SPILL_BYTES, spool.MOST_IN_MEMORY = 64, {memory}"
-    program = limited(100, "from winnable.library.local import spool", sizes)
-    words = ["run", "agnes-sorel", "--deals", "3000", "--processes", "1", "--csv", "-"]
-    result = subprocess.run([*program, *words], capture_output=True, text=True, timeout=180)
-    done = len(result.stdout.splitlines()) - 1
-    assert (result.returncode, done == 3000) == (status, not status)
-    assert ("Cannot keep more verdicts" in result.stderr) == bool(status)
-    assert done >= 700
-    assert result.stdout == rows("agnes-sorel", "--deals", done)
+def test_a_full_temporary_folder_loses_nothing():
+    program = limited(100, "from winnable.library.local import spool", "spool.SPILL_BYTES = 64")
+    words = ["agnes-sorel", "--deals", "500", "--processes", "1", "--csv", "-"]
+    assert subprocess.check_output([*program, "run", *words], text=True) == rows(*words[:3])
+
+
+def test_a_run_with_no_room_left_anywhere_gives_its_result_so_far(monkeypatch):
+    monkeypatch.setattr("tempfile.tempdir", "missing")
+    monkeypatch.setattr(spool, "SPILL_BYTES", 64)
+    monkeypatch.setattr(spool, "MOST_IN_MEMORY", 200)
+    result = winnable("run", "agnes-sorel", "--deals", ENDLESS, "--csv", "-", status=1)
+    done = len(result.out.splitlines()) - 1
+    assert "Cannot keep more verdicts" in result.err
+    assert done >= 200
+    monkeypatch.setattr(spool, "SPILL_BYTES", 10**6)
+    assert result.out == rows("agnes-sorel", "--deals", done)
 
 
 def test_a_full_disk_leaves_the_older_files_whole(tmp_path):
@@ -227,7 +233,8 @@ def test_a_damaged_file_is_refused_and_left_as_it_is(command):
         assert FILE.read_bytes() == damaged
 
 
-def test_files_are_retried_cited_and_compared_with_no_server():
+def test_files_are_retried_cited_and_compared_with_no_server(monkeypatch):
+    monkeypatch.setattr(spool, "SPILL_BYTES", 32)  # Some verdicts on disk, and some in memory.
     quick = winnable("run", "agnes", "--deals", 40, "--max-nodes", 200, *SAVE)
     assert "winnable retry r.winnable --max-nodes 800" in quick.err
     Path("before").write_bytes(FILE.read_bytes())
