@@ -22,6 +22,16 @@ SAMPLE = parse_deck(SAMPLE_TEXT.split())
 # The plain search of this deal outlasts any test.
 ENDLESS = {"variant": "agnes-bernauer", "deal": 8, "pruning": "false", "max_nodes": 50_000_000}
 
+# For each move: whether its caption is cut off, and where the table begins.
+MEASURE_CAPTIONS = """() => [...document.querySelectorAll('#moves button')].map((move) => {
+    move.click();
+    const [step, table] = ['step', 'table'].map((id) => document.getElementById(id));
+    const text = new Range();
+    text.selectNodeContents(step);
+    const over = text.getBoundingClientRect().right - step.getBoundingClientRect().right;
+    return [over > 0.5, table.getBoundingClientRect().top + scrollY].join();
+})"""
+
 
 def change_rule(page, name, value):
     page.get_by_text("Change options").click()
@@ -166,19 +176,12 @@ def test_the_keys_work_as_the_hint_says_after_any_control(service, page):
     expect(page.get_by_label("Speed")).to_have_value("1400")
 
 
-@pytest.mark.parametrize(("variant", "deal"), [("agnes", WON_DEAL), ("agnes-bernauer-closed", 8)])
+@pytest.mark.parametrize(("variant", "deal"), [("agnes", WON_DEAL), ("agnes-bernauer-closed", 4)])
 def test_every_caption_is_whole_at_320_pixels_and_the_table_stays_put(service, page, variant, deal):
     page.set_viewport_size({"width": 320, "height": 640})
     open_deal(page, service, variant, deal=deal)
     expect(page.locator("#step")).to_contain_text("moves to go")
-    measures = page.evaluate("""() => [...document.querySelectorAll('#moves button')].map((move) => {
-        move.click();
-        const [step, table] = ['step', 'table'].map((id) => document.getElementById(id));
-        const text = new Range();
-        text.selectNodeContents(step);
-        const over = text.getBoundingClientRect().right - step.getBoundingClientRect().right;
-        return [over > 0.5, table.getBoundingClientRect().top + scrollY].join();
-    })""")
+    measures = page.evaluate(MEASURE_CAPTIONS)
     assert len(set(measures)) == 1
     assert measures[0].startswith("false")
     assert page.evaluate("document.documentElement.scrollWidth") <= 320
@@ -213,3 +216,21 @@ def test_a_deal_names_the_cards_that_it_turns(service, page):
     turned = ["queen of diamonds", "5 of spades", "king of diamonds", "3 of hearts"]
     turned += ["2 of hearts", "4 of diamonds", "queen of clubs"]
     assert card_names(page.locator("#step")) == card_names(page.locator("#moves")) == turned
+
+
+def test_errors_on_the_form_point_at_its_fields_by_their_labels(service, page):
+    page.expects_refusals = True
+    alert = page.locator("#choose [role=alert]")
+    page.goto(f"{service.url}/deal")
+    page.get_by_text("Go on from moves already played").click()
+    page.get_by_label("Numbering").select_option("Green Felt")
+    for label, typed, says in [
+        ("Moves played", "deal KS>F", "Move 2 (KS>F)"),
+        ("Deal number", "five", "Deal number: write a whole number"),
+        ("Deal number", "#1x", "“Deal number”"),
+        ("Deal number", "ms24", "choose that one"),
+    ]:
+        page.get_by_label(label).fill(typed)
+        button(page, "Solve").click()
+        expect(alert).to_contain_text(says)
+        expect(page.get_by_label(label)).to_have_attribute("aria-invalid", "true")

@@ -127,8 +127,8 @@ def test_an_illegal_move_is_put_back_with_the_referees_reason(service, page):
     before = spot(page, "8C")
     drag(page, "8C", "KS")
     expect(page.locator("#step")).to_have_text("8C does not pack on KS")
-    assert spot(page, "8C") == before
     press(page, "Escape")
+    assert spot(page, "8C") == before
     click(page, "KS")
     expect(page.locator("#step")).to_contain_text("has no move")
     page.goto(f"{service.url}/deal?variant=agnes&deal={WON_DEAL}&after=8C>F+KS>F")
@@ -172,6 +172,7 @@ def test_a_position_that_the_budget_leaves_open_gets_no_verdict_hint_or_blame(se
     button(page, "Review with 12M nodes").click()
     expect(page.locator("#review-words")).to_contain_text("No mistake in 1 move")
     expect(page.locator("#verdict h2")).to_have_text("✓ Winnable")
+    page.wait_for_url(lambda address: "max_nodes" not in address)
 
 
 def test_a_pasted_board_in_mid_game_is_watched_and_taken_over(service, page):

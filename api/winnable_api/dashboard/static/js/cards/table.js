@@ -68,7 +68,8 @@ export class Table {
       // Only a card that has moved is painted anew, last, and with it all that lie on it.
       if (pile !== place.pile || Number(height) !== place.height) disturbed.add(place.pile);
       if (disturbed.has(place.pile)) this.#pack.append(element);
-      element.classList.toggle("moved", pileBefore.get(keyOf(place)) !== place.pile);
+      const hasMoved = pileBefore.get(keyOf(place)) !== place.pile;
+      element.classList.toggle("moved", hasMoved || layout.turned.includes(place.card));
       this.#put(element, place, slideMs);
     }
     this.#dropStrays();

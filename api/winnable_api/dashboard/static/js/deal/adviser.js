@@ -1,6 +1,7 @@
 // What the chosen player makes of each position of one deal. A position is the moves that led to it.
 
 import { sameMoves, startsWith } from "../cards/moves.js";
+import { limits } from "../lib/page.js";
 import { Inquiry, largerBudget } from "../parts/solve.js";
 
 export const isBlind = ({ player = "thoughtful" }) => player !== "thoughtful";
@@ -46,15 +47,20 @@ export class Adviser extends EventTarget {
     const search = { after: moves, progress: { state: "queued" } };
     this.#search = search;
     search.inquiry = new Inquiry("/solves", { ...this.#start, ...this.#approach, after: moves }, (answer) => {
-      if (answer.state === "done") this.learn({ ...answer, after: moves });
       search.progress = answer;
-      this.#announce();
+      if (answer.state === "done") this.learn({ ...answer, after: moves });
+      else this.#announce();
     });
   }
 
   /** Keeps a `verdict` for the position `after` some moves, with any `moves` that go on from it. */
   learn(finding) {
     this.#findings.push({ state: "done", moves: [], ...finding });
+    // A link must hold the budget that this verdict took.
+    if (finding.max_nodes > (this.#approach.max_nodes ?? limits.defaultNodes)) {
+      this.#approach = { ...this.#approach, max_nodes: finding.max_nodes };
+    }
+    this.#announce();
   }
 
   rest() {

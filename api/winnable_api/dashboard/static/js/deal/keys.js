@@ -18,7 +18,7 @@ export function listenToKeys(keysInUse) {
   // A button that was clicked would keep the focus, and take Space and Enter for itself.
   document.addEventListener("click", ({ target, pointerType }) => {
     if (pointerType && target.closest(".heading button, #viewer :is(button, .tick)")) focusTable();
-  });
+  }, { capture: true });
 }
 
 /** Whether a control that was reached by the Tab key cannot be worked without this key. */

@@ -25,6 +25,6 @@ export function listMoves({ after, layouts }, mistake = null) {
 export function markCurrent(step) {
   list.querySelector("[aria-current]")?.removeAttribute("aria-current");
   const item = list.children[step - 1];
-  item?.setAttribute("aria-current", "step");
+  item?.firstChild.setAttribute("aria-current", "step");
   list.scrollTop = item ? item.offsetTop - (list.clientHeight - item.offsetHeight) / 2 : 0;
 }

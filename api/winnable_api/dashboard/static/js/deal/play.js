@@ -2,7 +2,7 @@
 
 import { cardName } from "../cards/faces.js";
 import { Hand } from "../cards/hand.js";
-import { isStockMove, moveWords, sameMoves } from "../cards/moves.js";
+import { isStockMove, moveWords } from "../cards/moves.js";
 import { asProblem } from "../lib/api.js";
 import { byId, fill } from "../lib/dom.js";
 import { capitalized } from "../lib/format.js";
@@ -41,8 +41,8 @@ export class Play {
   #shown = null;
   /** What the caption says in place of the last move. */
   #remark = null;
-  /** The moves after which a hint was asked for, and the move that it gave. */
-  #asked = null;
+  /** Whether a hint is wanted in this position, and the move that one gave. */
+  #isAsked = false;
   #hinted = null;
 
   constructor(game, table, adviser) {
@@ -75,7 +75,8 @@ export class Play {
     const { position, line } = this.#game;
     if (position !== this.#shown) {
       this.#shown = position;
-      this.#remark = this.#asked = this.#hinted = null;
+      this.#remark = this.#hinted = null;
+      this.#isAsked = false;
       this.#table.load(line.layouts, position.after.length);
       this.#hand.offer(position.legal_moves);
       this.#review.refresh();
@@ -136,7 +137,7 @@ export class Play {
       this.#play(this.#hinted);
       return;
     }
-    this.#asked = this.moves;
+    this.#isAsked = true;
     if (["stopped", "failed"].includes(this.#adviser.about(this.moves)?.state)) this.#adviser.tryAgain(this.moves);
     else this.refresh();
   }
@@ -153,8 +154,7 @@ export class Play {
   #advise() {
     const { won, layout, after } = this.#game.position;
     const isTold = byId("tell").checked;
-    const isAsked = this.#asked !== null && sameMoves(this.#asked, after);
-    const plain = (won && "won") || (turnedUnknown(layout) && "unnamed") || (!isTold && !isAsked && "withheld");
+    const plain = (won && "won") || (turnedUnknown(layout) && "unnamed") || (!isTold && !this.#isAsked && "withheld");
     if (plain) {
       this.#adviser.rest();
       showVerdict(PLAIN_WORDS[plain]);
@@ -164,14 +164,14 @@ export class Play {
     const advice = this.#adviser.about(after);
     const givesHint = advice.verdict && advice.moves.length > 0;
     showVerdict(givesHint && !isTold ? PLAIN_WORDS.withheld : wordsFor(advice, this.#adviser.approach, false));
-    if (isAsked) this.#answer(advice);
+    if (this.#isAsked) this.#answer(advice);
   }
 
   #answer(advice) {
     this.#remark = isPending(advice) ? "Looking for a hint…" : this.#whyNoHint(advice);
-    if (isPending(advice)) return;
-    this.#asked = null;
-    if (advice.moves?.length) this.#propose(advice.moves[0]);
+    if (!advice.verdict || !advice.moves.length) return;
+    this.#isAsked = false;
+    this.#propose(advice.moves[0]);
   }
 
   #whyNoHint({ verdict }) {
@@ -210,7 +210,7 @@ export class Play {
     if (held) return ["Choose a place for ", cardName(held), "."];
     if (won) return `You won in ${after.length} moves.`;
     const last = after.length > 0 && [`Move ${after.length}: `, moveWords(after.at(-1), layouts.at(-1))];
-    if (legal.length) return last || "Your move.";
+    if (legal.length || turnedUnknown(layouts.at(-1))) return last || "Your move.";
     return [last && [last, ". "], "No move is left."];
   }
 }

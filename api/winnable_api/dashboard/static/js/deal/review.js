@@ -57,9 +57,11 @@ export class Review {
   }
 
   /** So that hints go on from the better move, and the verdict agrees with the review. */
-  #passOn({ won_until: wonUntil, lost_from: lostFrom, winning_line: line }) {
-    if (wonUntil !== null) this.#adviser.learn({ verdict: "won", after: this.#moves.slice(0, wonUntil), moves: line });
-    if (lostFrom !== null) this.#adviser.learn({ verdict: "lost", after: this.#moves.slice(0, lostFrom) });
+  #passOn({ won_until: wonUntil, lost_from: lostFrom, winning_line: line, max_nodes: budget }) {
+    const learn = (verdict, played, moves) =>
+      this.#adviser.learn({ verdict, after: this.#moves.slice(0, played), moves, max_nodes: budget });
+    if (wonUntil !== null) learn("won", wonUntil, line);
+    if (lostFrom !== null) learn("lost", lostFrom, []);
   }
 
   /** The budget for another go at a review that was left open, or false. */

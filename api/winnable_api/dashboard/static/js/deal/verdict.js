@@ -15,7 +15,7 @@ export const PLAIN_WORDS = {
   unnamed: {
     tone: "unknown",
     heading: "Which card is it?",
-    text: "That move turned a card that the board gives as ??. Name it in the board to go on.",
+    text: "That move turned a card that the board gives as ??. To go on, write its name in the board.",
     button: "name-card",
   },
   withheld: { heading: "Your game", text: "Whether it can still be won is not shown." },
@@ -73,7 +73,7 @@ function blindWords({ verdict, moves, tries_won: triesWon }, { player, peek, tri
     won: `${who} wins in ${length}, without seeing the hidden cards.`,
     lost: `${who} ${moves.length ? `gives up after ${length}` : "gives up here"}. `
       + `That proves nothing: ${isDeal ? "the deal" : "the game"} may still be winnable.`,
-    unknown: `${who} has ${length}. What follows depends on a card given as ??.`,
+    unknown: `${who} plans ${length}. What follows depends on a card given as ??.`,
   };
   const notes = [
     tries && triesWon != null && `It won ${triesWon} of ${tries} ${tries === 1 ? "try" : "tries"}.`,

@@ -114,6 +114,7 @@ export class Viewer extends EventTarget {
     byId("peek").checked = sight.peek;
     byId("peek").parentElement.hidden = !isBlind(approach);
     byId("reveal").parentElement.hidden = isBlind(approach);
+    fill(byId("tell-label"), isBlind(approach) ? "Say if that player would win" : "Say if I can still win");
     this.#table.sight = sight;
     this.#current.refresh();
     this.dispatchEvent(new Event("change"));

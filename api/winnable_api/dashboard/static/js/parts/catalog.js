@@ -35,6 +35,6 @@ export function rulesInWords({ words, published = [] }) {
   );
   return [
     html("ul.words", words.map((sentence) => html("li", sentence))),
-    figures.length > 0 && html("p.note", `Published for these rules: ${figures.join("; ")}.`),
+    figures.length > 0 && html("p.note", `Published for these rules, for a player who knows every card: ${figures.join("; ")}.`),
   ];
 }

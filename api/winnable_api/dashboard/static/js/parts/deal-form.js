@@ -57,13 +57,9 @@ export function startFrom(position, getPlayer) {
   addEventListener("pageshow", restore);
 }
 
-/** Hands the user a board to edit, with its first unknown card in sight selected. */
 export function editBoard(text) {
   paste(text);
-  const unknown = text.search(/^(?!Talon).*(?<!<)\?\?/m);
-  const from = unknown < 0 ? 0 : unknown + text.slice(unknown).search(/(?<!<)\?\?/);
   elements.text.focus();
-  elements.text.setSelectionRange(from, unknown < 0 ? 0 : from + 2);
 }
 
 const textOf = ({ cards, start }) => (cards.length ? cards.join(" ") : start);

@@ -65,7 +65,7 @@ export class Inquiry {
   async #ask(request, seconds) {
     const id = this.#id;
     try {
-      if (id) return await get(`${this.#path}/${id}?wait=${seconds}`);
+      if (id) return await get(`${this.#path}/${id}?wait=${seconds}`, {}, this.#ended.signal);
       const answer = await post(this.#path, request, this.#asker);
       if (isPending(answer)) this.#id = answer.id;
       return answer;
