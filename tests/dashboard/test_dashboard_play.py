@@ -82,11 +82,14 @@ def test_keys_play_a_game_that_its_link_and_a_reload_bring_back(service, page):
     click(page, "8D")
     press(page, "ArrowDown", "ArrowDown", "Enter")
     expect_played(page, ["8D>4"])
-    press(page, "d", "d", "d", "u", "u", "r")
-    played = ["8D>4", "deal", "deal"]
+    press(page, "d", "d", "d", "u", "u")
     expect(page.locator("#moves li")).to_have_count(4)
-    page.wait_for_url(re.compile(r"after=8D%3E4\+deal\+deal$"))
+    expect_played(page, ["8D>4", "deal"])
+    page.wait_for_url(re.compile(r"after=8D%3E4\+deal$"))
+    press(page, "r")
+    played = ["8D>4", "deal", "deal"]
     expect_played(page, played)
+    page.wait_for_url(re.compile(r"after=8D%3E4\+deal\+deal$"))
 
     button(page, "Copy link").click()
     assert clipboard(page) == page.url
