@@ -64,6 +64,8 @@ export function placeCards({ piles }, layout) {
       height,
       ...cornerOf(pile, height, cards.length),
       down: height < hidden,
+      // The card under the top one shows when that is lifted. Those under both never do.
+      buried: pile.depth === undefined && height < cards.length - (pile.spread ?? 1) - 1,
       sideways: Boolean(pile.sideways) && height < cards.length - 1,
     }));
   });

@@ -164,11 +164,12 @@ export class Table {
   }
 
   #put(element, place, slideMs) {
-    const { card, pile, height, down, sideways } = place;
+    const { card, pile, height, down, buried, sideways } = place;
     const seen = down && !this.#sight.hidden ? UNKNOWN : card;
     if (element.dataset.card !== seen) paintCard(element, seen);
     Object.assign(element.dataset, { pile, height });
     element.classList.toggle("down", down);
+    element.classList.toggle("buried", buried);
     element.classList.toggle("sideways", sideways);
     const [from, to] = [element.style.transform, translation(place)];
     element.style.transform = to;

@@ -1,7 +1,7 @@
 // The list of a line's moves, in which a click goes to the position after one.
 
 import { moveWords } from "../cards/moves.js";
-import { byId, fill, html } from "../lib/dom.js";
+import { byId, html } from "../lib/dom.js";
 
 const list = byId("moves");
 
@@ -12,13 +12,14 @@ export function onMoveClicked(goTo) {
   });
 }
 
-/** The keys reach every move, so these buttons are not stops of the Tab key. */
+/** Only the moves that differ from those listed are drawn anew. */
 export function listMoves({ after, layouts }, mistake = null) {
-  fill(list, after.map((move, index) => {
-    const step = index + 1;
-    return html("li", { class: step === mistake ? "mistake" : null },
-      html("button", { tabindex: -1, value: step }, html("small", step), html("span", moveWords(move, layouts[step]))));
-  }));
+  const differs = [...list.children].findIndex((item, index) => item.dataset.move !== after[index]);
+  while (differs >= 0 && list.children.length > differs) list.lastChild.remove();
+  for (let step = list.children.length + 1; step <= after.length; step++) {
+    list.append(listItem(step, after[step - 1], layouts[step]));
+  }
+  [...list.children].forEach((item, index) => item.classList.toggle("mistake", index + 1 === mistake));
 }
 
 /** Scrolls only the list: scrollIntoView would move the page too. */
@@ -27,4 +28,10 @@ export function markCurrent(step) {
   const item = list.children[step - 1];
   item?.firstChild.setAttribute("aria-current", "step");
   list.scrollTop = item ? item.offsetTop - (list.clientHeight - item.offsetHeight) / 2 : 0;
+}
+
+/** The keys reach every move, so these buttons are not stops of the Tab key. */
+function listItem(step, move, layout) {
+  return html("li", { "data-move": move },
+    html("button", { tabindex: -1, value: step }, html("small", step), html("span", moveWords(move, layout))));
 }
