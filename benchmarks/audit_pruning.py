@@ -1,4 +1,4 @@
-"""The pruned search against the plain one, deal by deal, on every variant.
+"""The pruned search against the plain one, deal by deal, on every variant of the first engine.
 
 A pruning rule that is wrong shows as a deal that one search wins and the other loses. Only the
 deals that both settle can show that, so the table says how many those are.
@@ -12,11 +12,13 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 from common import positive
+from winnable.engines.agnes import plays
 from winnable.engines.agnes.front import AgnesSolver
 from winnable.game.variants import VARIANTS
 from winnable.library.local.machine import available_cores
 from winnable.outcomes import Verdict, verdict_of
 
+PLAYED = [name for name, variant in VARIANTS.items() if plays(variant.rules)]
 CHUNK = 50
 COLUMNS = ("both won", "both lost", "only pruned", "only plain", "neither", "contradict")
 
@@ -61,7 +63,7 @@ def main() -> None:
     add = parser.add_argument
     add("--deals", type=positive, default=5000, help="for each variant")
     add("--first-deal", type=positive, default=1)
-    add("--variants", nargs="+", choices=VARIANTS, default=list(VARIANTS), metavar="NAME")
+    add("--variants", nargs="+", choices=PLAYED, default=PLAYED, metavar="NAME")
     add("--max-nodes", type=positive, default=100_000, help="the plain search's budget")
     add("--pruned-nodes", type=positive, help="the pruned search's budget; by default the same")
     add("--processes", type=positive, default=available_cores(), help="searches at a time")

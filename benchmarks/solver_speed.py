@@ -19,12 +19,14 @@ from typing import TypeVar
 
 from common import describe_machine, positive
 from quagnes_peer import SPACES, PeerError, PeerRun, run_peer
+from winnable.engines.agnes import plays
 from winnable.game.variants import VARIANTS
 from winnable.limits import DEFAULT_MAX_NODES
 from winnable.outcomes import verdict_of
 
 T = TypeVar("T")
 
+PLAYED = [name for name, variant in VARIANTS.items() if plays(variant.rules)]
 USUAL_VARIANTS = ["agnes", "agnes-top-fill", "agnes-sorel", "whitehead", "agnes-bernauer"]
 # Most Sorel deals are lost at a glance, so a fair sample needs more of them.
 OUR_FACTOR, PEER_FACTOR = {"agnes-sorel": 10}, {"agnes-sorel": 5}
@@ -151,7 +153,7 @@ def main() -> None:
     add("--quagnes", type=Path, metavar="PATH", help="the quagnes-cpp program")
     add("--deals", type=positive, default=20_000, help="agnes-sorel gets 10 times as many")
     add("--peer-deals", type=positive, default=1000, help="agnes-sorel gets 5 times as many")
-    add("--variants", nargs="+", choices=VARIANTS, default=USUAL_VARIANTS, metavar="NAME")
+    add("--variants", nargs="+", choices=PLAYED, default=USUAL_VARIANTS, metavar="NAME")
     add("--max-nodes", type=positive, default=DEFAULT_MAX_NODES)
     add(
         "--scaling",

@@ -1,8 +1,17 @@
-"""Seeded random mixes of the options."""
+"""Seeded random mixes of the options, and what else the tests of this engine share."""
 
 import random
 
+from winnable.engines.agnes import plays
+from winnable.engines.agnes.front import AgnesSolver
+from winnable.engines.agnes.game import Pruning
 from winnable.game.rules import Rules, tableau_order
+from winnable.game.variants import VARIANTS
+
+OUR_VARIANTS = {name: variant.rules for name, variant in VARIANTS.items() if plays(variant.rules)}
+SUIT_RUNS = {"pack": "color", "runs": "suit", "split_runs": True, "top_on_base": False}
+PACKED_RUNS = {"runs": "packed", "split_runs": True, "space_takes": "run"}
+LODGING = {"pack": "color", "spaces": "none", "top_on_base": True, "take_back": False}
 
 CHOICES = {
     "face_down": [False, False, True],
@@ -17,6 +26,15 @@ CHOICES = {
     "top_on_base": [False, False, True],
     "take_back": [False, False, True],
 }
+
+
+class LookingAhead(AgnesSolver):
+    """Has no pruning but the look ahead, and takes the strict look wherever it can, or nowhere."""
+
+    def __init__(self, rules, max_nodes, strict=True):
+        super().__init__(rules, max_nodes, Pruning.DEAD_ENDS | Pruning.LODGERS)
+        games = self._own[0]
+        games["strict_share"], games["long_ending"] = 10**9 * strict, 0
 
 
 def mixes(seed, count, columns=(5, 10), depths=(1, 4), **fixed):

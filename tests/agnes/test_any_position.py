@@ -4,7 +4,7 @@ import random
 from collections import Counter
 
 import pytest
-from mixes import close_decks, mixes, stray
+from mixes import PACKED_RUNS, close_decks, mixes, stray
 
 from winnable.engines.agnes.front import AgnesSolver
 from winnable.game.numbering import numbered_deck
@@ -13,13 +13,17 @@ from winnable.game.rules import Rules
 from winnable.outcomes import Solution
 
 # Deep columns keep a game small enough for the plain search. Shallow ones give it spaces.
-LAYOUTS = [{"columns": (3, 5), "depths": (6, 9)}, {"columns": (5, 8), "depths": (2, 5)}]
+KINDS = [
+    {"columns": (3, 5), "depths": (6, 9)},
+    {"columns": (5, 8), "depths": (2, 5)},
+    {"columns": (4, 7), "depths": (3, 6), "spaces": "top-rank", **PACKED_RUNS},
+]
 
 
 def compare_positions(seed, count, budget, samples):
     """Solve positions on winning lines, and others a few random moves away from those."""
     chance, seen = random.Random(seed), Counter()
-    for rules, first in (mix for each in LAYOUTS for mix in mixes(seed, count, **each)):
+    for rules, first in (mix for each in KINDS for mix in mixes(seed, count, **each)):
         pruned, plain = AgnesSolver(rules, budget), AgnesSolver(rules, budget, pruning=False)
         for deck in (tuple(close_decks(rules, first, 1)), numbered_deck(first, rules)):
             start = stray(Board(rules, deck), chance, chance.randrange(6))
@@ -31,7 +35,7 @@ def compare_positions(seed, count, budget, samples):
                     verdict = pruned.solve(board).verdict
                     assert verdict != "lost", (rules, deck, place)
                     seen["on a line", verdict] += 1
-                board = stray(board, chance, chance.randint(1, 12))
+                board = stray(board, chance, chance.randint(1, 6))
                 verdicts = pruned.solve(board).verdict, plain.solve(board).verdict
                 assert set(verdicts) != {"won", "lost"}, (rules, deck, place)
                 seen[verdicts] += 1
@@ -41,14 +45,14 @@ def compare_positions(seed, count, budget, samples):
 
 
 def test_positions_on_winning_lines_are_won_and_the_plain_search_agrees_on_others():
-    on_lines, won, lost = compare_positions(seed=7, count=30, budget=5000, samples=4)
+    on_lines, won, lost = compare_positions(seed=7, count=20, budget=5000, samples=4)
     assert on_lines > 150
     assert min(won, lost) > 40
 
 
 @pytest.mark.long
 def test_many_more_positions():
-    on_lines, won, lost = compare_positions(seed=8, count=900, budget=10_000, samples=20)
+    on_lines, won, lost = compare_positions(seed=8, count=600, budget=10_000, samples=20)
     assert on_lines + won + lost > 50_000
     assert lost > 2000
 

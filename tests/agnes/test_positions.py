@@ -1,16 +1,18 @@
 """Most deals are won or lost by a wide margin, so their verdicts say little about a rule.
 
-The positions in the middle of a long search are much closer. This solves those with and without
-the rules that matter there. It compiles a kernel of its own, which is why it is a long test.
+The positions just off a winning line, or in the middle of a long search, are much closer. This
+solves those with and without the rules that matter there. The long form compiles its own kernel.
 """
 
+import random
 from collections import Counter
 
 import numba
 import numpy as np
 import pytest
-from mixes import mixes
+from mixes import SUIT_RUNS, mixes, stray
 
+from winnable.engines.agnes.front import AgnesSolver
 from winnable.engines.agnes.game import Pruning, make_game
 from winnable.engines.agnes.position import POSITION
 from winnable.engines.agnes.pruning import play_safe_moves, take_step
@@ -19,12 +21,28 @@ from winnable.engines.control import Control
 from winnable.engines.kernel.compiler import int64
 from winnable.engines.kernel.piles import make_piles
 from winnable.game.numbering import numbered_deck
-from winnable.game.referee import Board
+from winnable.game.referee import Board, play_moves
 from winnable.game.variants import resolve_rules
 from winnable.outcomes import LOST, WON
 
 BUDGET, LONG_SEARCH, SAMPLES = 4000, 1000, 40
-PLAINER = Pruning.ALL ^ Pruning.TWIN_RUNS ^ Pruning.DEAD_ENDS
+PLAINER = Pruning.ALL ^ Pruning.TWIN_RUNS ^ Pruning.DEAD_ENDS ^ Pruning.SCHEDULES
+
+
+@pytest.mark.parametrize(
+    "variant", ["agnes", "agnes-card-fill", "whitehead", "pysolfc-agnes-bernauer"]
+)
+def test_a_plainer_search_agrees_just_off_a_winning_line(variant):
+    rules, chance, seen = resolve_rules(variant), random.Random(6), Counter()
+    plainer, pruned = AgnesSolver(rules, BUDGET, PLAINER), AgnesSolver(rules, BUDGET)
+    for number in range(1, 21):
+        start = Board(rules, numbered_deck(number, rules))
+        line = pruned.solve(start).moves
+        for place in range(5, min(len(line), 45), 10):
+            board = stray(play_moves(start, line[:place]), chance, 4)
+            seen[plainer.solve(board).verdict, pruned.solve(board).verdict] += 1
+    assert seen["won", "lost"] == seen["lost", "won"] == 0
+    assert min(seen["won", "won"], seen["lost", "lost"]) >= 8
 
 
 @numba.njit
@@ -57,10 +75,9 @@ def verdict_pairs(plainer, pruned, memory, piles, signals, met):
 
 @pytest.mark.long
 def test_no_position_that_a_plainer_search_wins_is_lost():
-    suit_runs = {"pack": "color", "runs": "suit", "split_runs": True, "top_on_base": False}
     games = [(resolve_rules(name), 1, 8000) for name in ("agnes", "agnes-late-fill")]
     games += [(resolve_rules(name), 1, 500) for name in ("whitehead", "pysolfc-whitehead")]
-    games += [(*mix, 20) for mix in mixes(6, 300, (5, 8), (2, 6), **suit_runs)]
+    games += [(*mix, 20) for mix in mixes(6, 300, (5, 8), (2, 6), **SUIT_RUNS)]
     memory, signals, met = make_memory(BUDGET), Control().signals, np.zeros(BUDGET, POSITION)
     seen = Counter()
     for rules, first, count in games:

@@ -1,15 +1,14 @@
 from collections import Counter
 
 import pytest
-from mixes import close_decks, contradictions, letters, mixes
+from mixes import LODGING, PACKED_RUNS, SUIT_RUNS, close_decks, contradictions, letters, mixes
 
 from winnable.engines.agnes.front import AgnesSolver
 from winnable.engines.agnes.game import Pruning
 from winnable.game.numbering import numbered_deck
 from winnable.game.variants import resolve_rules
 
-SUIT_RUNS = {"pack": "color", "runs": "suit", "split_runs": True, "top_on_base": False}
-PACKED_RUNS = {"runs": "packed", "split_runs": True, "space_takes": "run"}
+SCHEDULED = PACKED_RUNS | {"spaces": "top-rank"}
 
 # Each rule with the options that it needs. The other options are drawn at random.
 CASES = [
@@ -23,6 +22,9 @@ CASES = [
     (Pruning.WHOLE_RUNS | Pruning.TWIN_RUNS, SUIT_RUNS),
     (Pruning.LONE_SUIT, {"pack": "color", "top_on_base": False, "take_back": False}),
     (Pruning.DEAD_ENDS, {}),
+    (Pruning.DEAD_ENDS | Pruning.LODGERS, LODGING),
+    (Pruning.SCHEDULES, SCHEDULED),
+    (Pruning.SCHEDULES, PACKED_RUNS | {"spaces": "none"}),
     (Pruning.ALL, {}),
     (Pruning.ALL, SUIT_RUNS),
     (Pruning.ALL, PACKED_RUNS),
@@ -67,13 +69,30 @@ def test_every_rule_has_a_case():
     assert covered == Pruning.ALL
 
 
+def compare_without(rule, seed, count, deals, budget):
+    agreed, changed = Counter(), 0
+    needs = [options for pruning, options in CASES if rule in pruning != Pruning.ALL]
+    for rules, first in mixes(seed, count, (6, 9), (2, 5), **needs[0]):
+        without = AgnesSolver(rules, budget, Pruning.ALL ^ rule).solve_range(first, deals)
+        pruned = AgnesSolver(rules, budget).solve_range(first, deals)
+        assert contradictions(letters(without), letters(pruned)) == [], (rules, first)
+        agreed.update(a for a, b in zip(letters(without), letters(pruned), strict=True) if a == b)
+        changed += without.nodes != pruned.nodes
+    assert agreed["W"] + agreed["L"] > count * deals / 2, "too few deals were settled"
+    assert min(agreed["W"], agreed["L"]) >= count / 2, "too few deals were won, or lost"
+    assert changed, "the rule was never at work"
+
+
 @pytest.mark.parametrize("rule", list(Pruning), ids=lambda rule: rule.name)
 def test_switching_one_rule_off_keeps_the_verdicts(rule):
     """The other rules let this reach deals that are too hard for the plain search."""
-    for rules, first in mixes(seed=4, count=25):
-        without = AgnesSolver(rules, 5000, Pruning.ALL ^ rule).solve_range(first, 10)
-        pruned = AgnesSolver(rules, 5000).solve_range(first, 10)
-        assert contradictions(letters(without), letters(pruned)) == [], (rules, first)
+    compare_without(rule, seed=4, count=20, deals=10, budget=5000)
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("rule", list(Pruning), ids=lambda rule: rule.name)
+def test_switching_one_rule_off_keeps_the_verdicts_of_many_more_deals(rule):
+    compare_without(rule, seed=9, count=60, deals=15, budget=10_000)
 
 
 @pytest.mark.parametrize(

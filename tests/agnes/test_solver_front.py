@@ -134,3 +134,9 @@ def test_a_budget_out_of_range_is_refused(budget):
 def test_extreme_layouts_are_solved(columns):
     result = AgnesSolver(Rules(columns=columns), 5000).solve_range(1, 20, verify=True)
     assert result.won + result.lost > 10
+
+
+@pytest.mark.parametrize("variant", ["klondike", "klondike-draw-1"])
+def test_rules_that_the_search_would_misread_are_refused(variant):
+    with pytest.raises(InputError, match="draw=1 and passes=1"):
+        AgnesSolver(resolve_rules(variant))

@@ -24,12 +24,12 @@ def solve_chunk(
     tally.line_length = 0
     while goes_on(tally, outcomes, signals):
         shuffle(dealer, decks, tally.done)
-        verdict, nodes, last = search(game, memory, dealer.piles, signals)
+        verdict, nodes = search(game, memory, dealer.piles, signals)
         if verdict == UNFINISHED:
             return
         if verdict == WON and len(line):
             position = memory.slots[0].position
-            tally.line_length = trace(game, position, dealer.piles, memory.nodes, last, line)
+            tally.line_length = trace(game, position, dealer.piles, memory, line)
             if tally.line_length > len(line):
                 return
             tally.line_length = tidy(game, memory.slots, dealer.piles, line, tally.line_length)

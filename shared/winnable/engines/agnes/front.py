@@ -2,10 +2,12 @@
 
 from typing import Self
 
+from winnable.engines.agnes import plays
 from winnable.engines.agnes.chunks import solve_chunk
 from winnable.engines.agnes.game import Pruning, make_game
 from winnable.engines.agnes.search import make_memory
 from winnable.engines.kernel.front import CompiledSolver, allocate
+from winnable.errors import InputError
 from winnable.game.rules import Rules
 from winnable.jobs.question import Question
 from winnable.limits import DEFAULT_MAX_NODES
@@ -18,6 +20,8 @@ class AgnesSolver(CompiledSolver):
     def __init__(
         self, rules: Rules, max_nodes: int = DEFAULT_MAX_NODES, pruning: bool | Pruning = True
     ) -> None:
+        if not plays(rules):
+            raise InputError("this engine plays with draw=1 and passes=1 only", "rules")
         if isinstance(pruning, bool):
             pruning = Pruning.ALL if pruning else Pruning.NONE
         super().__init__(rules, make_game(rules, pruning), allocate(make_memory, max_nodes))

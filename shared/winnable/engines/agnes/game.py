@@ -29,7 +29,9 @@ class Pruning(IntFlag):
     LONE_SUIT = 64
     IDLE_MOVES = 128
     TWIN_RUNS = 256
-    ALL = 511
+    LODGERS = 512
+    SCHEDULES = 1024
+    ALL = 2047
 
 
 GAME = np.dtype(
@@ -63,10 +65,13 @@ GAME = np.dtype(
         ("like_columns", "?"),
         ("idle_moves", "?"),
         ("dead_ends", "?"),
+        ("lodgers", "?"),
+        ("schedules", "?"),
         # Where the look for dead ends takes a win for granted, to save time. Any value is sound.
         ("plenty_of_spaces", "i8"),
         ("parking_is_free", "?"),
         ("strict_share", "i8"),  # branches of the strict look for each 100 nodes
+        ("long_ending", "i8"),  # positions for each way into the last stage, for it to pay there
         # The deal.
         ("names", "u1", 64),  # each card as the rest of the program numbers it
         ("stock", "u1", DECK_SIZE),
@@ -75,7 +80,7 @@ GAME = np.dtype(
         # The moves of the search's latest step.
         ("step", "u2", _LONGEST_STEP),
         ("step_length", "i8"),
-        ("met_own_tail", "?"),
+        ("met_own_tail", "?"),  # where like parents was in force
     ],
     align=True,
 )
@@ -135,6 +140,12 @@ def _switch_on(game: Array, rules: Rules, pruning: Pruning) -> None:
     game["idle_moves"] = Pruning.IDLE_MOVES in pruning and not rules.take_back
     game["like_columns"] = Pruning.LIKE_COLUMNS in pruning
     game["dead_ends"] = Pruning.DEAD_ENDS in pruning
+    tops_stay = rules.top_on_base and (rules.pack, rules.spaces) == ("color", "none")
+    game["lodgers"] = Pruning.LODGERS in pruning and tops_stay and not rules.take_back
+    # Schedules would hold where any card fills a space too, but are slow there.
+    schedules = runs_move_freely and rules.spaces != "any"
+    returns_round = rules.take_back and rules.top_on_base
+    game["schedules"] = Pruning.SCHEDULES in pruning and schedules and not returns_round
 
 
 def _ration_lookahead(game: Array, rules: Rules) -> None:
@@ -143,3 +154,4 @@ def _ration_lookahead(game: Array, rules: Rules) -> None:
     game["plenty_of_spaces"] = plenty if rules.spaces == "any" else MAX_COLUMNS + 1
     game["parking_is_free"] = rules.spaces == "top-rank" and rules.stock != "columns"
     game["strict_share"] = {"columns": 3000, "reserve": 150, "waste": 10}[rules.stock]
+    game["long_ending"] = 15

@@ -13,7 +13,7 @@ from winnable.engines.agnes.position import (
     target_of,
 )
 from winnable.engines.agnes.pruning import take_step
-from winnable.engines.agnes.search import set_up
+from winnable.engines.agnes.search import Memory, set_up
 from winnable.engines.agnes.start import lay_out
 from winnable.engines.kernel.compiler import Array, Record, inlined, int64, kernel, lowest
 from winnable.engines.kernel.tally import DEAL_MOVE, MOVE_STEP
@@ -22,33 +22,31 @@ _STRUCK_OUT = move_of(HOME, HOME)
 
 
 @inlined
-def _append_step(game: Record, line: Array, length: int) -> int:
-    for place in range(game.step_length):
-        if length + place < len(line):
-            line[length + place] = game.step[place]
-    return int(length + game.step_length)
+def _append(line: Array, length: int, moves: Array, count: int) -> int:
+    for place in range(min(count, len(line) - length)):
+        line[length + place] = moves[place]
+    return length + count
 
 
 @kernel
-def trace(
-    game: Record, position: Record, piles: Record, nodes: Array, last: int, line: Array
-) -> int:
-    """Write as much as fits of the moves that lead to a node, and return their number.
+def trace(game: Record, position: Record, piles: Record, memory: Memory, line: Array) -> int:
+    """Write as much as fits of the moves of the search's win, and return their number.
 
     The nodes on the way end up pointing at their successors.
     """
-    node, successor = last, 0
+    scratch, nodes = memory.scratch[0], memory.nodes
+    node, successor = scratch.last_node, 0
     while node:
         parent = int64(nodes[node].parent)
         nodes[node].parent = successor
         node, successor = parent, node
     set_up(game, position, piles)
-    length = _append_step(game, line, 0)
+    length = _append(line, int64(0), game.step, game.step_length)
     while successor:
         take_step(game, position, int64(nodes[successor].move))
-        length = _append_step(game, line, length)
+        length = _append(line, length, game.step, game.step_length)
         successor = int64(nodes[successor].parent)
-    return length
+    return _append(line, length, scratch.schedule.line, scratch.schedule.line_length)
 
 
 @kernel

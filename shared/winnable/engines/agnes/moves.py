@@ -7,6 +7,7 @@ from winnable.engines.agnes.cards import (
     FLOORS,
     HOME,
     TWIN,
+    children,
     first_children,
     first_parent,
     first_parents,
@@ -81,6 +82,13 @@ def is_own_tail(game: Record, position: Record, card: int, target: int) -> bool:
 
 
 @inlined
+def run_on(game: Record, position: Record, card: int) -> int:
+    """The child that lies on a card which has one."""
+    child = lowest(children(game, only(card)))
+    return child if position.under[child] == card else child ^ TWIN
+
+
+@inlined
 def _add_packing(
     game: Record, position: Record, cards: int, twin: int, moves: Array, size: int
 ) -> int:
@@ -89,7 +97,7 @@ def _add_packing(
         cards &= cards - 1
         target = first_parent(game, card) ^ twin
         if is_own_tail(game, position, card, target):
-            game.met_own_tail = True
+            game.met_own_tail |= position.stage >= game.like_parents_stage
         else:
             moves[size] = move_of(card, target)
             size += 1

@@ -9,13 +9,12 @@ from winnable.engines.agnes.cards import (
     CARDS,
     HOME,
     TWIN,
-    children,
     next_home,
     only,
     parents,
     twins,
 )
-from winnable.engines.agnes.moves import Choices, in_runs, is_own_tail, legal_choices
+from winnable.engines.agnes.moves import Choices, in_runs, is_own_tail, legal_choices, run_on
 from winnable.engines.agnes.packed_runs import without_idle_moves, without_parent_swaps
 from winnable.engines.agnes.position import (
     DEAL,
@@ -107,9 +106,7 @@ def play_safe_moves(game: Record, position: Record) -> None:
 @inlined
 def _shift_run_off(game: Record, position: Record, card: int) -> bool:
     """Move the run that lies on a card to that card's twin."""
-    child = lowest(children(game, only(card)))
-    if position.under[child] != card:
-        child ^= TWIN
+    child = run_on(game, position, card)
     if is_own_tail(game, position, child, card ^ TWIN):
         game.met_own_tail = True
         return False

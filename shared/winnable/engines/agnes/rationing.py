@@ -3,16 +3,15 @@
 import numpy as np
 
 from winnable.engines.agnes.cards import CARDS, FLOORS, only
-from winnable.engines.agnes.dead_ends import LOOKAHEAD, is_dead_end
+from winnable.engines.agnes.lookahead.dead_ends import LOOKAHEAD
+from winnable.engines.agnes.lookahead.lodgers import is_dead_end
 from winnable.engines.agnes.position import card_of
 from winnable.engines.kernel.compiler import Record, inlined
+from winnable.engines.kernel.splicing import spliced
 
 NO_LOOK, QUICK_LOOK, STRICT_LOOK = range(3)
 
 _QUICK_PATIENCE, _STRICT_PATIENCE = 100, 5000
-
-# The positions of the last stage for each way into it, above which a strict look pays there.
-_LONG_ENDING = 15
 
 RATIONS = np.dtype(
     [("lookahead", LOOKAHEAD), ("endings", "i8"), ("ending_positions", "i8")], align=True
@@ -34,7 +33,7 @@ def look_after(game: Record, position: Record, move: int, child: Record) -> int:
     return NO_LOOK if (was_packed and child.home == position.home) or has_space else QUICK_LOOK
 
 
-@inlined
+@spliced
 def is_hopeless(
     game: Record, position: Record, look: int, rations: Record, node_count: int
 ) -> bool:
@@ -45,9 +44,19 @@ def is_hopeless(
         return False
     if is_dead_end(game, position, rations.lookahead, False, _QUICK_PATIENCE):
         return True
+    # Once the tableau is settled, a schedule sees all that the strict look does.
+    if game.schedules and not (game.take_back or game.awaiting[position.stage]):
+        return False
     # The strict look costs much, so it is kept for where much of the game is still to come.
-    is_worthwhile = not is_ending or rations.ending_positions > _LONG_ENDING * rations.endings
+    is_worthwhile = not is_ending or rations.ending_positions > game.long_ending * rations.endings
     is_affordable = rations.lookahead.strict_branches < game.strict_share * node_count // 100
     if look == STRICT_LOOK and is_worthwhile and is_affordable:
         return is_dead_end(game, position, rations.lookahead, True, _STRICT_PATIENCE)
     return False
+
+
+@inlined
+def is_worth_a_schedule(game: Record, node: int, look: int) -> bool:
+    """The start is. So is each position after a deal to the columns, which no schedule foresees."""
+    after_deal = look == STRICT_LOOK and game.deals_to_columns and not game.take_back
+    return bool(game.schedules and (node == 0 or after_deal))

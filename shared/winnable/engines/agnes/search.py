@@ -17,10 +17,19 @@ from winnable.engines.agnes.game import MAX_STAGES
 from winnable.engines.agnes.moves import MAX_MOVES, list_moves
 from winnable.engines.agnes.position import POSITION
 from winnable.engines.agnes.pruning import play_safe_moves, search_key, take_step, useful_choices
-from winnable.engines.agnes.rationing import RATIONS, STRICT_LOOK, is_hopeless, look_after, renew
+from winnable.engines.agnes.rationing import (
+    RATIONS,
+    STRICT_LOOK,
+    is_hopeless,
+    is_worth_a_schedule,
+    look_after,
+    renew,
+)
+from winnable.engines.agnes.schedule.ordering import SCHEDULE, settle
 from winnable.engines.agnes.start import lay_out
-from winnable.engines.kernel.compiler import Array, Record, inlined, int64, kernel, prefetch
+from winnable.engines.kernel.compiler import Array, Record, int64, kernel, prefetch
 from winnable.engines.kernel.signals import is_stopped
+from winnable.engines.kernel.splicing import spliced
 from winnable.engines.kernel.table import (
     FIRST_SIZE,
     NODE,
@@ -36,6 +45,8 @@ from winnable.outcomes import LOST, UNFINISHED, UNKNOWN, WON
 _NODES_FOR_EACH_GATHERED = 1024
 _MOST_GATHERED = 16
 
+_NO_NODE = -1
+
 _CHILD = np.dtype(
     [("position", POSITION), ("key", "i8"), ("parent", "u4"), ("move", "u2"), ("look", "u1")],
     align=True,
@@ -49,6 +60,8 @@ SCRATCH = np.dtype(
         ("position", POSITION),
         ("moves", "u2", MAX_MOVES),
         ("children", _CHILD, _MOST_GATHERED + MAX_MOVES),
+        ("last_node", "i8"),  # where a win ends, or goes on with the schedule's line
+        ("schedule", SCHEDULE),
     ],
     align=True,
 )
@@ -74,11 +87,14 @@ def make_memory(max_nodes: int) -> Memory:
     )
 
 
-@inlined
+@spliced
 def _gather_children(
-    game: Record, memory: Memory, signals: Array, node_count: int, size: int
+    game: Record, memory: Memory, signals: Array, node_count: int, size: int, budget: int
 ) -> int:
-    """Take each useful step from the best positions that are no dead ends. Return their number."""
+    """Take each useful step from the best positions that are no dead ends. Return their number.
+
+    If a schedule wins one of those positions, `scratch.last_node` says which.
+    """
     scratch, child_count = memory.scratch[0], 0
     enough = min(node_count // _NODES_FOR_EACH_GATHERED, _MOST_GATHERED)
     while scratch.frontier.stages and child_count <= enough and not is_stopped(signals):
@@ -87,6 +103,13 @@ def _gather_children(
         if is_hopeless(game, position, slot.look, scratch.rations, node_count):
             continue
         scratch.frontier.turn -= 1
+        if is_worth_a_schedule(game, slot.node, slot.look):
+            verdict = settle(game, position, scratch.schedule, signals, budget - node_count)
+            if verdict == WON:
+                scratch.last_node = slot.node
+                break
+            if verdict == LOST:
+                continue
         choices = useful_choices(game, position)
         for step in range(list_moves(game, position, choices, scratch.moves)):
             child, move = scratch.children[child_count], int64(scratch.moves[step])
@@ -101,12 +124,15 @@ def _gather_children(
 
 @kernel
 def explore(game: Record, memory: Memory, signals: Array, budget: int) -> tuple[int, int]:
-    """Search from `scratch.position`. Return the verdict and the count of nodes. A win is last."""
+    """Search from `scratch.position`. Return the verdict and the nodes, less the schedules'."""
     scratch, slots, nodes, index = memory.scratch[0], memory.slots, memory.nodes, memory.places
     frontier, root = scratch.frontier, scratch.position
 
     # 1. The root is the first node.
+    scratch.last_node = _NO_NODE
+    scratch.schedule.nodes = scratch.schedule.line_length = 0
     if root.home == CARDS:
+        scratch.last_node = 0
         return WON, 1
     waiting.clear(frontier, root.stage)
     forget(scratch.familiarity)
@@ -118,19 +144,25 @@ def explore(game: Record, memory: Memory, signals: Array, budget: int) -> tuple[
     slot = waiting.push(game, frontier, slots, root, estimate(game, root, scratch.familiarity))
     slot.node, slot.look = 0, STRICT_LOOK
 
-    # 2. Step on from the best positions, and keep those that are new.
+    # 2. Step on from the best positions, and keep those that are new. A schedule may end it sooner.
     while frontier.stages:
         if is_stopped(signals):
             return UNFINISHED, node_count
-        for place in range(_gather_children(game, memory, signals, node_count, size)):
+        child_count = _gather_children(game, memory, signals, node_count, size, budget)
+        if scratch.last_node != _NO_NODE:
+            return WON, node_count
+        if node_count + scratch.schedule.nodes > budget:
+            return UNKNOWN, node_count
+        for place in range(child_count):
             child = scratch.children[place]
             if not add_key(index, size, child.key):
                 continue
-            if node_count >= budget or waiting.is_full(frontier, slots):
+            if node_count + scratch.schedule.nodes >= budget or waiting.is_full(frontier, slots):
                 return UNKNOWN, node_count
             node = nodes[node_count]
             node.parent, node.move = child.parent, child.move
             if child.position.home == CARDS:
+                scratch.last_node = node_count
                 return WON, node_count + 1
             distance = estimate(game, child.position, scratch.familiarity)
             slot = waiting.push(game, frontier, slots, child.position, distance)
@@ -155,19 +187,19 @@ def set_up(game: Record, position: Record, piles: Record) -> None:
     play_safe_moves(game, position)
 
 
-@kernel
-def search(game: Record, memory: Memory, piles: Record, signals: Array) -> tuple[int, int, int]:
-    """A deal's verdict, the nodes that it took, and the last of them."""
-    spent = 0
+@spliced
+def search(game: Record, memory: Memory, piles: Record, signals: Array) -> tuple[int, int]:
+    """A position's verdict, and the nodes that it took."""
+    scratch, budget, spent = memory.scratch[0], len(memory.nodes), 0
     game.like_parents_stage = game.usual_like_parents_stage
     while True:
         game.met_own_tail = False
-        set_up(game, memory.scratch[0].position, piles)
-        verdict, node_count = explore(game, memory, signals, len(memory.nodes) - spent)
-        spent += node_count
+        set_up(game, scratch.position, piles)
+        verdict, node_count = explore(game, memory, signals, budget - spent)
+        spent = min(spent + node_count + scratch.schedule.nodes, budget)
         if verdict != LOST or not game.met_own_tail or game.like_parents_stage == MAX_STAGES:
-            return verdict, spent, node_count - 1
-        if spent == len(memory.nodes):
-            return UNKNOWN, spent, 0
+            return verdict, spent
+        if spent == budget:
+            return UNKNOWN, spent
         # A run that wrapped round to its own parent voids the rule of like parents.
         game.like_parents_stage = MAX_STAGES

@@ -7,6 +7,8 @@ reach. Two things are still scarce: spaces, which cards are *parked* in, and, wh
 This file has the game's state and its choices. `play_out.py` makes the other moves.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
 from winnable.engines.agnes.cards import (
@@ -44,6 +46,14 @@ OUTLOOK = np.dtype(
     ],
     align=True,
 )
+
+
+class Lodging(NamedTuple):
+    """The top cards that a base waits for, and those that pack on none: see `lodgers.py`."""
+
+    lodgers: int
+    barred_tops: int
+
 
 # The outlooks of one position share an array `under`. It is the position's, plus the card or floor
 # that each stock card was dealt over.

@@ -8,8 +8,16 @@ waited.
 import numpy as np
 
 from winnable.engines.agnes.cards import HOME, only
-from winnable.engines.agnes.outlook import OUTLOOK, begin, deal, may_be_shut_in, park, shut_in
-from winnable.engines.agnes.play_out import Findings, play_out
+from winnable.engines.agnes.lookahead.outlook import (
+    OUTLOOK,
+    Lodging,
+    begin,
+    deal,
+    may_be_shut_in,
+    park,
+    shut_in,
+)
+from winnable.engines.agnes.lookahead.play_out import Findings, play_out
 from winnable.engines.kernel.compiler import Array, Record, inlined, kernel, lowest
 
 _MAX_DEPTH = 128
@@ -120,6 +128,19 @@ def _take_next_choice(
 
 
 @inlined
+def _adopt_free_parking(twig: Record, branch: Record) -> None:
+    """If a parked card has given its space back, count the twig's moves among the branch's own.
+
+    They cost nothing, like those that `play_out` makes, and each of the branch's other choices is
+    still open after them. A card that they put in the way is held back by the branch, with all its
+    choices open again.
+    """
+    if not twig.end.parked & ~branch.end.parked:
+        branch.untried = 0
+        twig.inherited, twig.choice = twig.end.left, _ANY_CHOICE
+
+
+@inlined
 def _hand_back(twig: Record, branch: Record) -> None:
     """Tell a branch which of its cards were in the way in a twig that has failed."""
     known = branch.in_twins_way | branch.in_hosts_way
@@ -136,10 +157,10 @@ def _hand_back(twig: Record, branch: Record) -> None:
 
 
 @kernel
-def is_dead_end(
-    game: Record, position: Record, lookahead: Record, strict: bool, patience: int
+def loses_kinder_game(
+    game: Record, position: Record, lookahead: Record, lodging: Lodging, strict: bool, patience: int
 ) -> bool:
-    """True only if the position is lost. It gives up, with False, after `patience` branches."""
+    """True only if every branch loses. It gives up, with False, after `patience` branches."""
     under, branches = lookahead.under, lookahead.branches
     branch = branches[0]
     begin(game, position, under, branch.start)
@@ -152,18 +173,15 @@ def is_dead_end(
         lookahead.strict_branches += strict
         # Two calls, so that the lenient one is compiled without the strict one's work.
         if strict:
-            found = play_out(game, position, under, branch.end, True)
+            found = play_out(game, position, under, branch.end, lodging, True)
         else:
-            found = play_out(game, position, under, branch.end, False)
+            found = play_out(game, position, under, branch.end, lodging, False)
         if found.is_hopeful:
             return False
         _list_choices(game, position, branch, found)
 
-        # A parked card that found a parent has cost nothing, so no other choice can do better.
-        parks = branch.choice not in (_DEAL, _ANY_CHOICE)
-        if parks and not branch.end.parked & ~branches[depth - 1].end.parked:
-            branches[depth - 1].untried = 0
-            branch.inherited, branch.choice = branch.end.left, _ANY_CHOICE
+        if branch.choice not in (_DEAL, _ANY_CHOICE):
+            _adopt_free_parking(branch, branches[depth - 1])
 
         while not _has_choice(branches[depth]):
             if not depth:

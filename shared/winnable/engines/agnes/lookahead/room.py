@@ -1,0 +1,103 @@
+"""Where the cards of the kinder game could go: the spaces that are left, and the parents."""
+
+from typing import NamedTuple
+
+from winnable.engines.agnes.cards import CARDS, FLOORS, first_children, twins
+from winnable.engines.agnes.moves import liftable
+from winnable.engines.kernel.compiler import Record, count, inlined
+
+
+class Style(NamedTuple):
+    """The fields of the game that most moves depend on. The helpers take it in the game's place."""
+
+    color_step: int
+    wrapping: int
+    first_runs: int
+    second_runs: int
+    suit_runs: bool
+    space_takes_runs: bool
+    parking_is_free: bool
+    lodgers: int
+    barred_tops: int
+
+
+class Moment(NamedTuple):
+    """The sets of an outlook that change from round to round, kept out of memory meanwhile."""
+
+    bared: int
+    left: int
+    moved: int
+    home: int
+    outside: int
+    parked: int
+    cleared: int
+
+
+class Spaces(NamedTuple):
+    free: int  # how many
+    open_floors: int  # how many, if every card that a deal may have shut in is out of the way
+    fillers: int  # the cards that the rules let into a space
+    takers: int  # those that could go into one now
+
+
+class Claims(NamedTuple):
+    """The cards that have a parent to go to, and what the strict look holds against that."""
+
+    packable: int
+    may_settle: int  # could leave a space for a parent
+    contested: int  # has had only one parent, like its twin
+    taken: int  # its twin sits on that parent
+    crossed: int  # sits on that parent, which is of the other suit
+    pinned: int  # has a crossed card in its run, and too few spaces to be parked
+    unmovable: int  # the same, and no space to move at all
+    held: int  # is held back in this branch
+
+
+@inlined
+def unmoved_links(position: Record, now: Moment) -> tuple[int, int]:
+    """The cards that still lie on their first parent, and on their second."""
+    return position.on_first & ~now.left, position.on_second & ~now.left
+
+
+@inlined
+def count_spaces(style: Style, now: Moment, fillers: int, never_shut: int) -> Spaces:
+    open_floors = count(now.bared & FLOORS) - count(now.parked & never_shut)
+    free = min(open_floors, count(now.cleared) - count(now.parked))
+    takers = fillers if free > 0 else 0
+    if not style.space_takes_runs:
+        # A twin that has left is bare, and either may be parked for the other.
+        takers &= now.bared | twins(now.left)
+    return Spaces(free, open_floors, fillers, takers)
+
+
+@inlined
+def lenient_claims(style: Style, now: Moment) -> Claims:
+    """A parent that has been bare has room for both its children."""
+    first = first_children(style, now.bared & ~now.outside)
+    has_parent = first | twins(first)
+    return Claims(has_parent & ~style.barred_tops, has_parent, 0, 0, 0, 0, 0, 0)
+
+
+@inlined
+def strict_claims(
+    style: Style, position: Record, outlook: Record, now: Moment, spaces: Spaces
+) -> Claims:
+    """A card that has left, and has had only one parent to go to, *sits* on that parent.
+
+    Its twin cannot go there, and a parent of another suit needs a space to get from under it.
+    """
+    first = first_children(style, (now.bared | outlook.once_bared) & ~now.outside)
+    contested = (first ^ twins(first)) & ~outlook.exempt
+    sitting = now.left & contested & ~(now.home | now.parked)
+    crossed = pinned = unmovable = 0
+    if style.suit_runs:
+        crossed = sitting & ~(first | twins(now.parked))
+        on_first, on_second = unmoved_links(position, now)
+        spare = spaces.free if spaces.fillers == CARDS else 0
+        if spare < 2:
+            pinned = liftable(style, twins(crossed << 1) & ~now.moved, on_first, on_second)
+            unmovable = pinned if spare < 1 else 0
+    held = outlook.after_twin & ~twins(now.left) | outlook.after_host & ~twins(now.moved >> 1)
+    packable, taken = lenient_claims(style, now).packable, twins(sitting)
+    may_settle = (first | twins(first)) & ~taken
+    return Claims(packable, may_settle, contested, taken, crossed, pinned, unmovable, held)

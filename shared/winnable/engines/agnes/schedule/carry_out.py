@@ -1,0 +1,65 @@
+"""Turns an order of events into moves, by choosing which parent or space holds each card."""
+
+from winnable.engines.agnes.cards import CARDS, FLOORS, HOME, children, only, parents
+from winnable.engines.agnes.moves import in_runs, is_legal, run_on
+from winnable.engines.agnes.position import DEAL, move_of, play
+from winnable.engines.agnes.schedule.events import DEALING, EVENT_COUNT, HOMING
+from winnable.engines.kernel.compiler import Record, inlined, int64, kernel, lowest
+
+# Before each event, a run may have to leave a space, and another the card that goes home.
+LONGEST_LINE = 3 * EVENT_COUNT
+
+
+@kernel
+def _make(game: Record, schedule: Record, move: int) -> bool:
+    if not is_legal(game, schedule.position, move):
+        return False
+    play(game, schedule.position, move)
+    schedule.line[schedule.line_length] = move
+    schedule.line_length += 1
+    return True
+
+
+@inlined
+def _pack(game: Record, schedule: Record, card: int) -> bool:
+    targets = parents(game, only(card)) & schedule.position.bare
+    while targets and not _make(game, schedule, move_of(card, lowest(targets))):
+        targets &= targets - 1
+    return bool(targets)
+
+
+@inlined
+def _seat(game: Record, schedule: Record, card: int) -> bool:
+    """Move a card onto a parent, or else into a space, which another run may have to leave."""
+    if _pack(game, schedule, card):
+        return True
+    position = schedule.position
+    in_spaces = position.on_floor & game.space_fillers & in_runs(game, position)
+    could_leave = in_spaces & children(game, position.bare)
+    if could_leave and not position.bare & FLOORS:
+        _pack(game, schedule, lowest(could_leave))
+    spaces = position.bare & FLOORS
+    return bool(spaces and _make(game, schedule, move_of(card, lowest(spaces))))
+
+
+@kernel
+def carry_out(game: Record, schedule: Record) -> bool:
+    """Play `schedule.events` on `schedule.position`, and say whether that wins by legal moves.
+
+    Counting parents misses only that a run which wraps round cannot move onto its own last card.
+    """
+    position = schedule.position
+    for place in range(schedule.length):
+        event = int64(schedule.events[place])
+        card = event & 63
+        if event >= DEALING:
+            _make(game, schedule, int64(DEAL))
+        else:
+            is_bare = (position.bare | position.loose) & only(card)
+            if event < HOMING or not is_bare:
+                mover = card if event < HOMING else run_on(game, position, card)
+                if not _seat(game, schedule, mover):
+                    return False
+            if event >= HOMING and not _make(game, schedule, move_of(card, int64(HOME))):
+                return False
+    return bool(position.home == CARDS)

@@ -1,0 +1,222 @@
+"""Each pruning rule on a position that is small enough to follow by hand.
+
+A line is a column, with its last card at the right, and `-` is a space. All other cards are home.
+Unless a test says otherwise, cards pack by color, runs move by suit, and no space can be filled.
+In the lost positions, the first column can never be cleared.
+"""
+
+import pytest
+from mixes import LookingAhead
+
+from winnable.engines.agnes.front import AgnesSolver
+from winnable.engines.agnes.game import Pruning
+from winnable.engines.agnes.schedule.ordering import NODES_FOR_AN_ATTEMPT
+from winnable.game.arranging import arrange
+from winnable.game.cards import parse_card
+from winnable.game.rules import Rules
+
+
+def drawn(drawing, stock="", **options):
+    lines = [line.replace("-", "") for line in drawing.strip().splitlines()]
+    *columns, stock = [[parse_card(name) for name in line.split()] for line in (*lines, stock)]
+    in_play = {card for pile in (*columns, stock) for card in pile}
+    sizes = tuple(max(len(column), 1) for column in columns)
+    return arrange(
+        Rules(columns=sizes, base="ace", stock="waste", **{"spaces": "none"} | options),
+        columns=columns,
+        hidden=[0] * len(columns),
+        foundations=[sorted(set(range(13 * suit, 13 * suit + 13)) - in_play) for suit in range(4)],
+        stock=stock,
+        base_rank=0,
+    )
+
+
+def nodes_to_lose(board, pruning):
+    solution = AgnesSolver(board.rules, 10_000, pruning).solve(board)
+    assert solution.verdict == "lost"
+    return solution.nodes
+
+
+def nodes_without_and_with(board, rule, others=Pruning.NONE):
+    return nodes_to_lose(board, others), nodes_to_lose(board, others | rule)
+
+
+def is_won(board):
+    solvers = AgnesSolver(board.rules, 10_000), LookingAhead(board.rules, 10_000)
+    return all(solver.solve(board).verdict == "won" for solver in solvers)
+
+
+def look_ahead_sees_the_loss(board, strict):
+    return LookingAhead(board.rules, 1, strict).solve(board).verdict == "lost"
+
+
+def test_safe_home_sends_cards_home_that_hold_nothing():
+    board = drawn("""
+        QC KC
+        KH
+        KD
+        KS
+    """)
+    assert nodes_without_and_with(board, Pruning.SAFE_HOME) == (8, 1)
+
+
+def test_safe_home_keeps_a_card_back_that_a_child_needs():
+    assert is_won(
+        drawn("""
+            KC QC TC JC
+            KS QS
+        """)
+    )
+
+
+def test_lone_suit_joins_a_card_whose_twin_is_home():
+    board = drawn("""
+        JH QC KC
+        KH
+        QH
+    """)
+    assert nodes_without_and_with(board, Pruning.LONE_SUIT) == (2, 1)
+
+
+def test_like_columns_lets_one_space_stand_for_all():
+    board = drawn(
+        """
+        KC KS JC QC
+        KH
+        -
+        -
+        """,
+        spaces="top-rank",
+    )
+    assert nodes_without_and_with(board, Pruning.LIKE_COLUMNS) == (4, 2)
+
+
+def test_late_deals_turns_the_stock_only_to_play_a_card():
+    board = drawn("QC KC", stock="KH QH")
+    assert nodes_without_and_with(board, Pruning.LATE_DEALS) == (5, 3)
+
+
+TWO_PARENTS = """
+    JH QD JD QC KC
+    KH QH
+    KD
+"""
+
+
+def test_like_parents_does_not_tell_them_apart():
+    board = drawn(TWO_PARENTS, runs="packed")
+    assert nodes_without_and_with(board, Pruning.LIKE_PARENTS) == (2, 1)
+
+
+def test_whole_runs_splits_no_run_without_a_purpose():
+    assert nodes_without_and_with(drawn(TWO_PARENTS), Pruning.WHOLE_RUNS) == (2, 1)
+
+
+def test_idle_moves_empties_no_column_that_nobody_needs():
+    board = drawn(
+        """
+        JH QC KC
+        KH
+        QH
+        """,
+        runs="packed",
+    )
+    assert nodes_without_and_with(board, Pruning.IDLE_MOVES, Pruning.LIKE_PARENTS) == (2, 1)
+
+
+def test_twin_runs_does_not_swap_twins_by_way_of_a_space():
+    board = drawn(
+        """
+        JH JD JC JS KC KS QC QS
+        KH QH
+        KD QD
+        -
+        """,
+        spaces="any",
+    )
+    others = Pruning.WHOLE_RUNS | Pruning.LIKE_COLUMNS
+    without, with_it = nodes_without_and_with(board, Pruning.TWIN_RUNS, others)
+    assert without > with_it == 2
+
+
+def test_dead_ends_sees_a_card_that_can_never_leave():
+    board = drawn("""
+        QC KC
+        KH
+        KD
+    """)
+    assert nodes_without_and_with(board, Pruning.DEAD_ENDS) == (4, 1)
+
+
+ONE_PARENT_FOR_TWINS = """
+    KS QS TC TS JC JS
+    KC QC
+"""
+PINNED_RUN = """
+    KC QC JS TC QS
+    KS JC
+"""
+# The jack of clubs wins the tie for the queen, but only the jack of spades uncovers the tens.
+TIE_BETWEEN_TWINS = """
+    KS QS TC TS JS
+    KH JC
+    KC QC
+"""
+
+
+@pytest.mark.parametrize("drawing", [ONE_PARENT_FOR_TWINS, PINNED_RUN])
+def test_only_the_strict_look_sees_a_card_in_the_way(drawing):
+    board = drawn(drawing)
+    assert nodes_to_lose(board, Pruning.NONE) > 1
+    assert not look_ahead_sees_the_loss(board, strict=False)
+    assert look_ahead_sees_the_loss(board, strict=True)
+
+
+def test_the_strict_look_holds_back_the_twin_that_won_a_tie():
+    assert is_won(drawn(TIE_BETWEEN_TWINS))
+
+
+def test_a_parked_card_that_finds_a_parent_leaves_the_other_choices_open():
+    """Parking the queen of clubs is free. The win then needs the space for the king of spades."""
+    board = drawn(
+        """
+        KH JC QS KS
+        QH KD KC QD QC
+        -
+        """,
+        spaces="any",
+    )
+    assert is_won(board)
+
+
+SPADES, CLUBS = "KS QS JS TS 9S 8S 7S 6S 5S 4S 3S", "QC JC TC 9C 8C 7C 6C 5C 4C 3C 2C"
+
+
+def test_lodgers_sees_that_a_king_on_an_ace_holds_that_suit_back():
+    board = drawn(f"{SPADES} {CLUBS} 2S KC\nAC\nAS", runs="packed", top_on_base=True)
+    without, with_it = nodes_without_and_with(board, Pruning.LODGERS, Pruning.DEAD_ENDS)
+    assert without > with_it == 1
+
+
+def test_lodgers_lets_a_suit_wait_until_the_other_is_home():
+    assert is_won(drawn(f"{SPADES} 2S {CLUBS} KC\nAC\nAS", runs="packed", top_on_base=True))
+
+
+@pytest.mark.parametrize(
+    ("drawing", "verdict", "attempts"),
+    [(ONE_PARENT_FOR_TWINS, "lost", 2), (TIE_BETWEEN_TWINS, "won", 2)],
+)
+def test_a_schedule_holds_back_the_twin_that_is_to_blame(drawing, verdict, attempts):
+    board = drawn(drawing, runs="packed")
+    solution = AgnesSolver(board.rules, 1000, Pruning.SCHEDULES).solve(board)
+    assert (solution.verdict, solution.nodes) == (verdict, 1 + attempts * NODES_FOR_AN_ATTEMPT)
+
+
+def test_a_schedule_knows_that_a_parent_can_return_from_home():
+    """The jack needs a queen. One lies under it, and the other is home."""
+    drawing = """
+        KC QC TC JC
+        KS
+    """
+    assert nodes_to_lose(drawn(drawing, runs="packed"), Pruning.SCHEDULES)
+    assert is_won(drawn(drawing, runs="packed", take_back=True))
