@@ -176,7 +176,10 @@ def test_the_keys_work_as_the_hint_says_after_any_control(service, page):
     expect(page.get_by_label("Speed")).to_have_value("1400")
 
 
-@pytest.mark.parametrize(("variant", "deal"), [("agnes", WON_DEAL), ("agnes-bernauer-closed", 4)])
+@pytest.mark.parametrize(
+    ("variant", "deal"),
+    [("agnes", WON_DEAL), pytest.param("agnes-bernauer-closed", 4, marks=pytest.mark.long)],
+)
 def test_every_caption_is_whole_at_320_pixels_and_the_table_stays_put(service, page, variant, deal):
     page.set_viewport_size({"width": 320, "height": 640})
     open_deal(page, service, variant, deal=deal)
@@ -187,6 +190,7 @@ def test_every_caption_is_whole_at_320_pixels_and_the_table_stays_put(service, p
     assert page.evaluate("document.documentElement.scrollWidth") <= 320
 
 
+@pytest.mark.long
 def test_pysolfcs_numbers_are_offered_and_its_own_deals_are_marked(service, page):
     numbering = page.get_by_label("Numbering")
     page.goto(f"{service.url}/deal")
@@ -218,6 +222,7 @@ def test_a_deal_names_the_cards_that_it_turns(service, page):
     assert card_names(page.locator("#step")) == card_names(page.locator("#moves")) == turned
 
 
+@pytest.mark.long
 def test_errors_on_the_form_point_at_its_fields_by_their_labels(service, page):
     page.expects_refusals = True
     alert = page.locator("#choose [role=alert]")

@@ -52,7 +52,7 @@ def first_win(service, variant, rules):
         ("agnes", {"columns": "3,3,3,3,3,3,3,3,3,3"}),
         ("pysolfc-whitehead", {}),
         ("agnes-bernauer-closed", {}),
-        ("klondike", {}),
+        pytest.param("klondike", {}, marks=pytest.mark.long),
     ],
 )
 def test_every_position_shown_is_the_referees(service, page, variant, changes):

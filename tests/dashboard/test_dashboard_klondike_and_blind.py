@@ -3,6 +3,7 @@
 import json
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from dashboard.browsing import CARDS_SHOWN, button, choose, clipboard, piles_of, piles_shown
@@ -91,6 +92,7 @@ def test_a_blind_jobs_games_are_replayed_won_or_lost_with_hidden_cards_hidden(se
     assert clipboard(page).endswith(f"deal={deal}&player=casual&peek=true")
 
 
+@pytest.mark.long
 def test_a_hint_is_never_from_the_best_of_many_tries_and_peek_shows_two_cards(service, page):
     open_deal(
         page, service, deal=WON_DEAL, player="casual", tries=20, after="deal " * 3, view="watch"

@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from dashboard.browsing import button, choose, clipboard, piles_on, piles_shown
@@ -70,6 +71,7 @@ def test_a_losing_move_is_seen_and_undone_and_hints_lead_to_the_win(service, pag
     expect(page.locator("#home")).to_have_text("52 of 52 home")
 
 
+@pytest.mark.long
 def test_keys_play_a_game_that_its_link_and_a_reload_bring_back(service, page):
     open_deal(page, service, deal=WON_DEAL, view="play")
     # The stock comes first, and then the cards from the left: 8D has two places.
@@ -124,6 +126,7 @@ def test_a_finger_taps_and_drags_cards_on_a_phone(service, page):
     assert page.locator("#table").bounding_box() == table, "the table moved under the finger"
 
 
+@pytest.mark.long
 def test_an_illegal_move_is_put_back_with_the_referees_reason(service, page):
     page.expects_refusals = True
     open_deal(page, service, deal=WON_DEAL, view="play")
@@ -164,6 +167,7 @@ def test_the_switch_hides_the_verdict_and_a_review_finds_the_mistake(service, pa
     expect(page.locator("#review-words")).to_contain_text("No mistake in 7 moves")
 
 
+@pytest.mark.long
 def test_a_position_that_the_budget_leaves_open_gets_no_verdict_hint_or_blame(service, page):
     open_deal(page, service, deal=WON_DEAL, after="8C>F", max_nodes=1)
     expect(page.locator("#verdict h2")).to_have_text("? Open")
@@ -178,6 +182,7 @@ def test_a_position_that_the_budget_leaves_open_gets_no_verdict_hint_or_blame(se
     page.wait_for_url(lambda address: "max_nodes" not in address)
 
 
+@pytest.mark.long
 def test_a_pasted_board_in_mid_game_is_watched_and_taken_over(service, page):
     page.goto(f"{service.url}/deal")
     choose(page, "Paste")
@@ -187,13 +192,14 @@ def test_a_pasted_board_in_mid_game_is_watched_and_taken_over(service, page):
     expect(page.locator("#step")).to_contain_text("The board, with")
     assert piles_shown(page) == piles_on(board_after(SOUND_MOVES))
     press(page, "ArrowRight", "ArrowRight")
-    button(page, "Take over here").click()
+    button(page, "Take over").click()
     expect(page.locator("#step")).to_contain_text("Move 2:")
     button(page, "Back to the start").click()
     expect(page.locator("#step")).to_have_text("Your move.")
     assert piles_shown(page) == piles_seen(board_after(SOUND_MOVES))
 
 
+@pytest.mark.long
 def test_the_link_of_a_very_long_game_still_opens(service, page):
     there_and_back = ["8D>4", *["8D>F", "8D>4"] * 300]
     game = {"variant": "agnes", "rule": "take_back=true", "deal": WON_DEAL}

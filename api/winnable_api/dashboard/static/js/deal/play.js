@@ -128,7 +128,9 @@ export class Play {
 
   async #rewind(step, better) {
     await this.goTo(step);
-    if (this.#shown && this.moves.length === step) this.#propose(better);
+    if (!this.#shown || this.moves.length !== step) return;
+    this.#propose(better);
+    this.#table.root.closest("section").scrollIntoView({ block: "nearest" });
   }
 
   /** A hint that is on the table is played. */

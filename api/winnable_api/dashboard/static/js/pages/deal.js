@@ -42,7 +42,9 @@ async function readFromJob() {
 function adviserFor(start, job, verdict) {
   if (location.search) return new Adviser(start, link.approach);
   const approach = approachOf(job);
-  if (isBlind(job) || !verdict) return new Adviser(start, approach);
+  // During a retry, an unknown deal may not have had the job's budget yet.
+  const isSettled = verdict && !(verdict === "unknown" && job.retrying);
+  if (isBlind(job) || !isSettled) return new Adviser(start, approach);
   // As in an export: today's solver may need more nodes for a win than the one that found it.
   if (verdict === "won") return new Adviser(start, { max_nodes: Math.max(job.max_nodes, limits.defaultNodes) });
   // Only a win has anything that the job did not keep: its moves.
