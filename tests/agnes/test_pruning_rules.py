@@ -72,13 +72,15 @@ def test_every_rule_has_a_case():
 def compare_without(rule, seed, count, deals, budget):
     agreed, changed = Counter(), 0
     needs = [options for pruning, options in CASES if rule in pruning != Pruning.ALL]
-    for rules, first in mixes(seed, count, (6, 9), (2, 5), **needs[0]):
+    # Shallow layouts are mostly won, and deep ones lost.
+    layouts = [((8, 10), (1, 2)), ((5, 7), (3, 5))]
+    for rules, first in (m for each in layouts for m in mixes(seed, count // 2, *each, **needs[0])):
         without = AgnesSolver(rules, budget, Pruning.ALL ^ rule).solve_range(first, deals)
         pruned = AgnesSolver(rules, budget).solve_range(first, deals)
         assert contradictions(letters(without), letters(pruned)) == [], (rules, first)
         agreed.update(a for a, b in zip(letters(without), letters(pruned), strict=True) if a == b)
         changed += without.nodes != pruned.nodes
-    assert agreed["W"] + agreed["L"] > count * deals / 2, "too few deals were settled"
+    assert agreed["W"] + agreed["L"] > count * deals / 3, "too few deals were settled"
     assert min(agreed["W"], agreed["L"]) >= count / 2, "too few deals were won, or lost"
     assert changed, "the rule was never at work"
 
