@@ -35,11 +35,14 @@ def _foundation(suit: int, height: int) -> int:
     return sum(1 << bit_of(level, suit) for level in range(height))
 
 
-_SUITS = tuple(_foundation(suit, SUIT_SIZE) for suit in range(len(_BASE_BITS)))
+SUIT_CARDS = tuple(_foundation(suit, SUIT_SIZE) for suit in range(len(_BASE_BITS)))
 _FOUNDATIONS = np.array(
-    [[_foundation(suit, height) for height in range(SUIT_SIZE + 1)] for suit in range(len(_SUITS))]
+    [
+        [_foundation(suit, height) for height in range(SUIT_SIZE + 1)]
+        for suit in range(len(SUIT_CARDS))
+    ]
 )
-_SUIT_OF = np.array([suit for bit in range(DECK_SIZE) for suit in _SUITS if suit >> bit & 1])
+_SUIT_OF = np.array([suit for bit in range(DECK_SIZE) for suit in SUIT_CARDS if suit >> bit & 1])
 
 
 @inlined
@@ -117,9 +120,14 @@ def and_above(card: int) -> int:
 def highest_home(cards: int) -> int:
     """The highest foundations that can be built of these cards."""
     home = 0
-    for suit in _SUITS:
+    for suit in SUIT_CARDS:
         home |= suit & first(suit & ~cards) - 1
     return home
+
+
+@inlined
+def and_below(card: int) -> int:
+    return suit_of(card) & 2 * card - 1
 
 
 @inlined
@@ -131,15 +139,15 @@ def foundation(suit: int, height: int) -> int:
 def heights_of(home: int) -> int:
     """The foundations in 16 bits."""
     heights = 0
-    for suit in range(len(_SUITS)):
-        heights |= count(home & _SUITS[suit]) << 4 * suit
+    for suit in range(len(SUIT_CARDS)):
+        heights |= count(home & SUIT_CARDS[suit]) << 4 * suit
     return heights
 
 
 @inlined
 def home_of(heights: int) -> int:
     home = 0
-    for suit in range(len(_SUITS)):
+    for suit in range(len(SUIT_CARDS)):
         home |= foundation(suit, heights >> 4 * suit & 0b1111)
     return home
 

@@ -4,6 +4,13 @@ import numpy as np
 
 from winnable.engines.kernel.compiler import Array, Record, inlined, int64, kernel
 from winnable.engines.kernel.signals import is_stopped
+from winnable.engines.klondike.attempts import (
+    advice_of,
+    harmless_cards,
+    list_attempts,
+    move_on,
+    pass_blame,
+)
 from winnable.engines.klondike.cards import ALL
 from winnable.engines.klondike.lessons import (
     LESSONS,
@@ -14,15 +21,7 @@ from winnable.engines.klondike.lessons import (
     learn,
     recall,
 )
-from winnable.engines.klondike.outlook import (
-    MAX_DEPTH,
-    TRIAL,
-    advice_of,
-    begin_trial,
-    harmless_cards,
-    list_attempts,
-    move_on,
-)
+from winnable.engines.klondike.outlook import MAX_DEPTH, TRIAL, begin_trial
 
 # The outlooks that may be searched at once, and for each node. Thus the budget bounds the time.
 _FIRST_ALLOWANCE = 200_000
@@ -94,6 +93,6 @@ def is_dead_end(
             if not depth:
                 return True
             depth -= 1
-            trial.outlooks[depth].blame |= blame & ~trial.outlooks[depth].fetched
+            pass_blame(game, trial, depth, blame)
             blame = NO_LESSON
         depth += 1

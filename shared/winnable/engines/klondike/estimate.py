@@ -7,9 +7,8 @@ from winnable.engines.klondike.cards import ALL, LEVEL, outnumber, scrambled
 from winnable.engines.klondike.position import stock_of
 
 _COUNTERS = 1024
-_QUARTERS = 4
-_FRONT_OF_THE_STOCK = 10
-_LEAST = 128  # keeps the estimate above zero
+_FRONT_CARDS = 10
+_LEAST = 192  # keeps the estimate above zero
 
 # Counting the positions that look alike steers the search away from where it has failed.
 FAMILIARITY = np.dtype([("tableaus", "u4", _COUNTERS), ("stocks", "u4", _COUNTERS)])
@@ -29,11 +28,10 @@ def _half_doublings(counters: Array, cards: int) -> int:
 
 
 @inlined
-def _front(start: Record, length: int) -> int:
-    """The cards at the front of the starting row."""
-    if length >= start.stock_size:
+def _front_of_the_stock(start: Record) -> int:
+    if start.stock_size <= _FRONT_CARDS:
         return int64(start.stock)
-    return int64(start.before[lowest(start.stock_order[length])])
+    return int64(start.before[lowest(start.stock_order[_FRONT_CARDS])])
 
 
 @inlined
@@ -50,18 +48,15 @@ def _tableau_cost(tuning: Record, start: Record, position: Record) -> int:
 
 @inlined
 def _stock_cost(tuning: Record, start: Record, position: Record) -> int:
-    stock, early = stock_of(start, position), 0
-    for quarter in range(1, _QUARTERS):
-        early += count(stock & _front(start, start.stock_size * quarter // _QUARTERS))
     spent = tuning.waste * position.waste + tuning.passes * position.passes
-    return int64(tuning.stock * count(stock) + tuning.front * early + spent)
+    return int64(tuning.stock * count(stock_of(start, position)) + spent)
 
 
 @inlined
 def estimate(
     tuning: Record, start: Record, position: Record, is_advised: bool, familiarity: Record
 ) -> int:
-    front = stock_of(start, position) & _front(start, _FRONT_OF_THE_STOCK)
+    front = stock_of(start, position) & _front_of_the_stock(start)
     likeness = tuning.like_tableau * _half_doublings(familiarity.tableaus, position.heads)
     likeness += tuning.like_stock * _half_doublings(familiarity.stocks, front)
     cost = _tableau_cost(tuning, start, position) + _stock_cost(tuning, start, position)

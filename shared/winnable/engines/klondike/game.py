@@ -25,7 +25,9 @@ class Pruning(IntFlag):
     DEAD_ENDS = 64
     STOCK_ORDER = 128
     HELD_CARDS = 256
-    ALL = 511
+    SENT_CARDS = 512
+    BLAMELESS_MOVES = 1024
+    ALL = 2047
 
 
 GAME = np.dtype(
@@ -53,6 +55,8 @@ GAME = np.dtype(
         ("dead_ends", "?"),
         ("stock_order", "?"),
         ("held_cards", "?"),
+        ("sent_cards", "?"),
+        ("blameless_moves", "?"),
         ("tuning", TUNING),
     ],
     align=True,

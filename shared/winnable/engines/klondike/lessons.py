@@ -14,8 +14,8 @@ _HOPES = 1 << 12
 
 NO_LESSON = -1
 
-# With these heads and this order, the game is lost if the blamed cards have left the stock and the
-# held ones are not home.
+# With these heads and this order, the game is lost if the blamed cards are loose and the held
+# ones are not home.
 _LESSON = np.dtype(
     [
         ("heads", "i8"),
@@ -65,11 +65,11 @@ def begin_deal(learned: Record) -> None:
 @inlined
 def recall(learned: Record, outlook: Record) -> int:
     """The blamed cards of a lesson that applies."""
-    number = learned.newest[outlook.key & _LISTS - 1]
+    number, loose = learned.newest[outlook.key & _LISTS - 1], outlook.loose | outlook.used
     while number:
         lesson = learned.lessons[number]
         differences = lesson.heads ^ outlook.heads | lesson.order ^ outlook.order
-        if not differences | lesson.blame & ~outlook.used | lesson.held & ~outlook.held:
+        if not differences | lesson.blame & ~loose | lesson.held & ~outlook.held:
             return int64(lesson.blame)
         number = lesson.older
     return NO_LESSON

@@ -45,6 +45,7 @@ TURN = move_of(STOCK, STOCK)  # a deal or a redeal
 
 _MAX_MOVES = DECK_SIZE * (MAX_COLUMNS + 1) + 1
 _NOT_ZERO = 1 << 62
+_CARD_COST, _PASS_COST, _MOVES_FOR_A_POINT = 4, 48, 4
 
 _SCRATCH = np.dtype(
     [("waiting", WAITING), ("board", BOARD), ("child", BOARD), ("moves", "u2", _MAX_MOVES)],
@@ -90,6 +91,13 @@ def _disorder(game: Record, board: Record) -> int:
     for card in range(DECK_SIZE):
         cards += board.under[card] < FIRST_FLOOR and not continues_a_run(game, board, card)
     return cards
+
+
+@inlined
+def _estimate(board: Record, depth: int) -> int:
+    """The depth keeps the search from wandering far among moves that change nothing."""
+    cards = count(ALL & ~board.home) + count(board.hidden)
+    return int64(_CARD_COST * cards + _PASS_COST * board.passes + depth // _MOVES_FOR_A_POINT)
 
 
 @inlined
@@ -148,7 +156,8 @@ def search_plainly(
         parent = pop(waiting, memory.links)
         end_turn(waiting)
         scratch.board = root
-        for place in range(walk_back(memory, parent) - 1, -1, -1):
+        depth = walk_back(memory, parent)
+        for place in range(depth - 1, -1, -1):
             _make(game, board, int64(memory.path[place]))
         for place in range(_list_moves(game, start, board, scratch.moves)):
             scratch.child = board
@@ -161,7 +170,7 @@ def search_plainly(
             nodes[node_count].parent, nodes[node_count].move = parent, scratch.moves[place]
             if child.home == ALL:
                 return WON, node_count + 1
-            estimate = count(ALL & ~child.home) + count(child.hidden) + DECK_SIZE * child.passes
+            estimate = _estimate(child, depth)
             push(waiting, memory.links, node_count, DECK_SIZE - _disorder(game, child), estimate)
             size = grown(memory.places, size, memory.keys, node_count, key, signals)
             node_count += 1

@@ -136,9 +136,8 @@ def search(game: Record, start: Record, memory: Memory, signals: Array) -> tuple
         # 3. Step on from the best position, unless it is a dead end.
         parent, child_count = pop(scratch.waiting, memory.links), 0
         read_node(game, start, nodes[parent], scratch.position)
-        looks = game.dead_ends and node_count > game.tuning.unlooked
-        if not (
-            looks and is_dead_end(game, start, scratch.position, scratch.look, node_count, signals)
+        if not game.dead_ends or not is_dead_end(
+            game, start, scratch.position, scratch.look, node_count, signals
         ):
             child_count = make_children(game, start, scratch)
             end_turn(scratch.waiting)

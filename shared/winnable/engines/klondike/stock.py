@@ -48,8 +48,7 @@ def turn(game: Record, stock: int, position: Record) -> None:
 @inlined
 def comes_to(game: Record, stock: int, waste: int, passes: int, later: Record) -> bool:
     """Whether deals and redeals lead to the waste of a later position, in no more passes."""
+    places = places_in_this_pass(game, stock, waste) if passes == later.passes else 0
     if passes + game.pass_step <= later.passes:
-        return places_in_reach(game, stock, waste, passes) >> later.waste & 1 != 0
-    return (
-        passes == later.passes and places_in_this_pass(game, stock, waste) >> later.waste & 1 != 0
-    )
+        places = places_in_reach(game, stock, waste, passes)
+    return bool(places >> later.waste & 1)

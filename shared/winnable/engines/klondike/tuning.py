@@ -1,4 +1,4 @@
-"""The numbers that order the search and ration its look ahead. Any values give sound verdicts.
+"""The numbers that order the search. Any values give sound verdicts.
 
 They were chosen on deals from 1,000,000,000 up.
 """
@@ -14,21 +14,16 @@ _VALUES = {
     "buried": (12, 4, 4),  # head or buried card
     "deep": (2, 2, 2),  # four in the square of their number in a column
     "stock": (0, 4, 4),  # card of the stock or waste
-    "front": (0, 3, 3),  # quarter of the starting row that lies behind such a card
-    "away": (8, 12, 12),  # card that is not home
-    "waste": (0, 0, 1),  # card of the waste
-    "passes": (0, 0, 32),  # pass that is over
+    "away": (8, 12, 6),  # card that is not home
+    "waste": (0, 0, 2),  # card of the waste
+    "passes": (0, 0, 104),  # pass that is over
     "like_tableau": (4, 0, 0),  # doubling of the positions seen with the same heads
     "like_stock": (8, 8, 8),  # and of those with the same front of the stock
     # What it takes off for...
     "room": (4, 4, 4),  # each pair with a bare card
-    "advice": (32, 48, 48),  # a step that the look ahead took too
-    # The loose cards that make a stage, and the nodes before the first look ahead.
+    "advice": (64, 80, 48),  # a step that the look ahead took too
+    # The loose cards that make a stage. More than the deck has make it all one stage.
     "stage_size": (64, 1, 1),
-    "unlooked": (0, 0, 0),
-    # The longest part of the stock that the look ahead keeps in order, and that in the last pass.
-    "ordered": (0, 6, 6),
-    "last_ordered": (0, 0, 52),
 }
 
 TUNING = np.dtype([(name, "i8") for name in _VALUES])

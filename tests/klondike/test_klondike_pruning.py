@@ -1,0 +1,110 @@
+"""Each pruning rule, held to a search without it."""
+
+from collections import Counter
+
+import pytest
+from klondikes import contradictions, ending, letters, mixes, opening, stray
+
+from winnable.engines.klondike.front import KlondikeSolver
+from winnable.engines.klondike.game import Pruning
+from winnable.game.numbering import numbered_deck
+from winnable.game.referee import Board
+from winnable.game.variants import resolve_rules
+
+MERGED = Pruning.LIKE_PARENTS
+LOOKING = MERGED | Pruning.DEAD_ENDS
+KINGS = {"spaces": "top-rank"}
+
+# Each rule, the rules that it builds on, and the options that it needs. The rest are random.
+CASES = [
+    (Pruning.LIKE_PARENTS, Pruning.NONE, {}),
+    (Pruning.LIKE_PARENTS, Pruning.NONE, {"spaces": "any"}),
+    (Pruning.LATE_DEALS, MERGED, {}),
+    (Pruning.EARLY_PLACE, MERGED | Pruning.LATE_DEALS, {}),
+    (Pruning.HIGH_FOUNDATIONS, MERGED, KINGS | {"take_back": True}),
+    (Pruning.SAFE_HOME, MERGED, {}),
+    (Pruning.SAFE_STOCK, MERGED, {"draw": 1, "passes": "unlimited"}),
+    (Pruning.DEAD_ENDS, MERGED, KINGS),
+    (Pruning.STOCK_ORDER, LOOKING, KINGS),
+    (Pruning.HELD_CARDS, LOOKING, KINGS),
+    (Pruning.SENT_CARDS, LOOKING, KINGS),
+    (Pruning.BLAMELESS_MOVES, LOOKING, KINGS),
+    (Pruning.ALL, Pruning.NONE, {}),
+    (Pruning.ALL, Pruning.NONE, {"passes": 1}),
+    (Pruning.ALL, Pruning.NONE, {"passes": 3}),
+]
+every_case = pytest.mark.parametrize(
+    ("rule", "others", "options"), CASES, ids=[f"{c[0].name}-{n}" for n, c in enumerate(CASES)]
+)
+every_klondike = pytest.mark.parametrize(
+    "variant", ["klondike", "klondike-draw-1", "klondike-vegas", "klondike-vegas-draw-1"]
+)
+
+
+def compare(pruning, options, seed, count, budget):
+    """Wins are what a rule could lose, and the losses show that it is at work."""
+    agreed = Counter()
+    for rules, chance in mixes(seed, count, **options):
+        plain = KlondikeSolver(rules, budget, Pruning.NONE)
+        pruned = KlondikeSolver(rules, budget, pruning)
+        starts = [opening(rules, chance), stray(ending(rules, chance), chance, 3)]
+        for start in starts + [ending(rules, chance) for _ in range(3)]:
+            verdicts = {solver.solve(start).verdict for solver in (plain, pruned)}
+            assert verdicts != {"won", "lost"}, (rules, vars(start))
+            if len(verdicts) == 1:
+                agreed[verdicts.pop(), rules.passes == "unlimited"] += 1
+    for verdict in ("won", "lost"):
+        assert agreed[verdict, True] + agreed[verdict, False] >= count / 2, agreed
+        assert "passes" in options or agreed[verdict, False] >= count / 4, agreed
+
+
+@every_case
+def test_pruning_keeps_the_plain_verdicts(rule, others, options):
+    compare(rule | others, options, seed=2, count=30, budget=2000)
+
+
+@pytest.mark.long
+@every_case
+def test_pruning_keeps_the_plain_verdicts_of_many_more_positions(rule, others, options):
+    compare(rule | others, options, seed=3, count=500, budget=10_000)
+
+
+def compare_whole_deals(variant, rule, count, budget):
+    rules = resolve_rules(variant)
+    with_it = letters(KlondikeSolver(rules, budget).solve_range(1, count))
+    without = letters(KlondikeSolver(rules, budget, Pruning.ALL & ~rule).solve_range(1, count))
+    assert contradictions(with_it, without) == []
+    assert without.count("W") >= count / 10
+
+
+@pytest.mark.long
+@every_klondike
+@pytest.mark.parametrize("rule", [rule for rule in Pruning if rule != MERGED], ids=lambda r: r.name)
+def test_switching_one_rule_off_changes_no_verdict_of_a_whole_deal(variant, rule):
+    compare_whole_deals(variant, rule, count=150, budget=10_000)
+
+
+def follow_wins_found_without_the_look_ahead(variant, deals):
+    """Such lines stray close to dead ends. With one node, a search only looks ahead."""
+    rules, positions = resolve_rules(variant), 0
+    blinkered = KlondikeSolver(rules, 10_000, Pruning.ALL & ~Pruning.DEAD_ENDS)
+    looking = KlondikeSolver(rules, max_nodes=1)
+    for deal in range(1, deals + 1):
+        board = Board(rules, numbered_deck(deal, rules))
+        for move in blinkered.solve(board).moves:
+            if move.card is not None:
+                assert looking.solve(board).verdict != "lost", (deal, vars(board))
+                positions += 1
+            board.play(move)
+    assert positions >= 5 * deals
+
+
+@every_klondike
+def test_no_position_of_a_winning_line_is_a_dead_end(variant):
+    follow_wins_found_without_the_look_ahead(variant, deals=12)
+
+
+@pytest.mark.long
+@every_klondike
+def test_no_position_of_many_more_winning_lines_is_a_dead_end(variant):
+    follow_wins_found_without_the_look_ahead(variant, deals=500)
