@@ -10,9 +10,7 @@ ENGINES = (agnes.ENGINE, klondike.ENGINE, blind.ENGINE)
 def engine_for(question: Question) -> Engine:
     if question.is_blind:
         return blind.ENGINE
-    if (question.rules.draw, question.rules.passes) != (1, 1):
-        return klondike.ENGINE
-    return agnes.ENGINE
+    return agnes.ENGINE if agnes.plays(question.rules) else klondike.ENGINE
 
 
 def solver_for(question: Question) -> Solver:
