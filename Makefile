@@ -17,7 +17,7 @@ export PATH := $(abspath $(BIN)):$(PATH)
 .DEFAULT_GOAL := help
 .PHONY: help run up test lint format examples install dev redis constraints clean \
 	known-answers audit-pruning check-install check-docker check-releases check-faults check-long \
-	bench-solver bench-release bench-hints bench-service bench-ledger win-rates
+	bench-solver bench-klondike bench-release bench-hints bench-service bench-ledger win-rates
 
 help:
 	@awk -F ':.*## ' '/^##@/ { print "\n" substr($$0, 5) } NF == 2 && /^[a-z]/ \
@@ -63,7 +63,7 @@ clean: ## Remove the environment and the caches; stored jobs stay
 ##@ Long checks
 
 known-answers: dev ## Check every known verdict
-	$(LONG) tests/agnes/test_known_answers.py $(ARGS)
+	$(LONG) tests/agnes/test_known_answers.py tests/klondike/test_klondike_known_answers.py $(ARGS)
 
 audit-pruning: dev ## Compare the pruned search with the plain one, on every variant
 	$(PYTHON_IN_VENV) benchmarks/audit_pruning.py $(ARGS)
@@ -88,6 +88,9 @@ check-long: dev redis ## Run every long test
 
 bench-solver: dev ## Deals a CPU-second beside quagnes-cpp: QUAGNES=path/to/its/program
 	$(PYTHON_IN_VENV) benchmarks/solver_speed.py $(if $(QUAGNES),--quagnes "$(QUAGNES)") $(ARGS)
+
+bench-klondike: dev ## Klondike deals a CPU-second beside lonelybot: LONECLI=path/to/its/program
+	$(PYTHON_IN_VENV) benchmarks/klondike_speed.py $(if $(LONECLI),"$(LONECLI)") $(ARGS)
 
 bench-release: dev ## The first engine beside release 1.1: OLD_PYTHON=path/to/its/python
 	$(PYTHON_IN_VENV) benchmarks/release_speed.py --old-python "$(OLD_PYTHON)" $(ARGS)
