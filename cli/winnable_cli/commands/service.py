@@ -44,7 +44,6 @@ def up(
     from winnable_cli.launcher.remote import remote_access
     from winnable_cli.launcher.service import Service
     from winnable_cli.text import counted
-    from winnable_cli.text import counted
 
     remote = remote_access(remote_workers, remote_port)
     stop = Event()
