@@ -220,3 +220,19 @@ def test_a_schedule_knows_that_a_parent_can_return_from_home():
     """
     assert nodes_to_lose(drawn(drawing, runs="packed"), Pruning.SCHEDULES)
     assert is_won(drawn(drawing, runs="packed", take_back=True))
+
+
+def test_a_schedule_shifts_part_of_a_run_that_ends_in_its_own_parent():
+    """The jack of clubs needs its queen, which must first be carried to another column."""
+    board = drawn(
+        """
+        QS AC JC TC 9C 8C 7C 6C 5C 4C 3C 2C AS KC QC
+        JS TS 9S 8S 7S 6S 5S 4S 3S 2S
+        KS
+        """,
+        runs="packed",
+        top_on_base=True,
+    )
+    solution = AgnesSolver(board.rules, 1000, Pruning.SCHEDULES).solve(board)
+    assert solution.verdict == "won"
+    assert solution.nodes % NODES_FOR_AN_ATTEMPT == 1

@@ -1,12 +1,12 @@
 """Turns an order of events into moves, by choosing which parent or space holds each card."""
 
-from winnable.engines.agnes.cards import CARDS, FLOORS, HOME, children, only, parents
+from winnable.engines.agnes.cards import CARDS, FLOORS, HOME, children, only, parents, with_runs
 from winnable.engines.agnes.moves import in_runs, is_legal, run_on
 from winnable.engines.agnes.position import DEAL, move_of, play
 from winnable.engines.agnes.schedule.events import DEALING, EVENT_COUNT, HOMING
 from winnable.engines.kernel.compiler import Record, inlined, int64, kernel, lowest
 
-# Before each event, a run may have to leave a space, and another the card that goes home.
+# Before each event, a run may have to leave the card that goes home, and another make way for it.
 LONGEST_LINE = 3 * EVENT_COUNT
 
 
@@ -34,6 +34,12 @@ def _seat(game: Record, schedule: Record, card: int) -> bool:
     if _pack(game, schedule, card):
         return True
     position = schedule.position
+    if game.wrapping and parents(game, only(card)) & position.bare:
+        # The bare parent ends the card's own run. Moving part of the run away takes it elsewhere.
+        carried = with_runs(game, only(card), position.on_first, position.on_second)
+        others = children(game, position.bare & ~carried) & carried
+        if others:
+            return _pack(game, schedule, lowest(others)) and _pack(game, schedule, card)
     in_spaces = position.on_floor & game.space_fillers & in_runs(game, position)
     could_leave = in_spaces & children(game, position.bare)
     if could_leave and not position.bare & FLOORS:
@@ -44,10 +50,7 @@ def _seat(game: Record, schedule: Record, card: int) -> bool:
 
 @kernel
 def carry_out(game: Record, schedule: Record) -> bool:
-    """Play `schedule.events` on `schedule.position`, and say whether that wins by legal moves.
-
-    Counting parents misses only that a run which wraps round cannot move onto its own last card.
-    """
+    """Play `schedule.events` on `schedule.position`, and say whether that wins by legal moves."""
     position = schedule.position
     for place in range(schedule.length):
         event = int64(schedule.events[place])
