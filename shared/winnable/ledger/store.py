@@ -2,8 +2,10 @@
 
 import json
 import logging
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import cache
 from importlib.resources import files
 from typing import Any
 
@@ -102,6 +104,20 @@ def key(*parts: str) -> str:
     return ":".join(("winnable", *parts))
 
 
+@cache
+def _scripts() -> dict[str, str]:
+    """Each operation's script. Redis runs all of it at every call, so it ends with that file."""
+    source, scripts = "", {}
+    for name in LUA_FILES:
+        text = (files("winnable.ledger") / "lua" / f"{name}.lua").read_text("utf-8")
+        source += f"{text}\n"
+        for operation in re.findall(r"^function op\.(\w+)", text, re.MULTILINE):
+            flag = "no-writes" if operation in READS_ONLY else "allow-oom"
+            flag = "no-cluster" if operation in NEEDS_MEMORY else flag
+            scripts[operation] = f"#!lua flags={flag}\n{source}return dispatch()"
+    return scripts
+
+
 class Store:
     """Connects on first use. Threads may share it, and a forked process gets its own sockets."""
 
@@ -121,19 +137,15 @@ class Store:
             pool.connection_class(**pool.connection_kwargs)
         except (TypeError, ValueError, redis.RedisError) as error:
             raise InputError(f"WINNABLE_REDIS_URL has a bad option: {error}") from None
-        folder = files("winnable.ledger") / "lua"
-        source = "\n".join((folder / f"{name}.lua").read_text("utf-8") for name in LUA_FILES)
         self._scripts = {
-            flag: self.redis.register_script(f"#!lua flags={flag}\n{source}\nreturn dispatch()")
-            for flag in ("no-cluster", "allow-oom", "no-writes")
+            operation: self.redis.register_script(text) for operation, text in _scripts().items()
         }
 
     def run(
         self, operation: str, blob: bytes = b"", other_blob: bytes = b"", /, **arguments: object
     ) -> Reply:
         """Runs one function of the Lua, atomically. Arguments that are None are left out."""
-        flag = "no-writes" if operation in READS_ONLY else "allow-oom"
-        script = self._scripts["no-cluster" if operation in NEEDS_MEMORY else flag]
+        script = self._scripts[operation]
         given = json.dumps({name: value for name, value in arguments.items() if value is not None})
         with self.explained():
             reply: Reply = json.loads(script(args=[operation, given, blob, other_blob]))

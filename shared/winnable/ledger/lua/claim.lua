@@ -74,14 +74,6 @@ local function new_lease(args)
   return lease
 end
 
-local function versions_owed(versions)
-  local owed = {}
-  for _, version in ipairs(versions) do
-    if work_is_owed(version) then table.insert(owed, version) end
-  end
-  return owed
-end
-
 local function messages_waiting(versions)
   local messages = 0
   for _, version in ipairs(versions) do

@@ -1,5 +1,5 @@
--- The files of this folder are joined into one script, this one first. A call names one function
--- of `op` and passes its arguments as JSON; bytes travel apart, in up to two blobs.
+-- The files of this folder are joined, from this one up to the one that a call needs. A call names
+-- one function of `op` and passes its arguments as JSON; bytes travel apart, in up to two blobs.
 --
 -- Three rules hold throughout:
 --   1. A script cannot roll back, so an operation makes every check before its first write.

@@ -27,15 +27,14 @@ function op.beat(args)
   local worker = key('worker', args.id)
   stamp_format()
   call('HSET', worker, 'about', args.about, 'seen_ms', now, 'version', args.versions[1])
-  call('HSETNX', worker, 'started_ms', now)
+  if call('HSETNX', worker, 'started_ms', now) == 1 then
+    for version in pairs(args.heirs) do call('HSET', worker, 'room:' .. version, args.room) end
+  end
   call('EXPIRE', worker, args.keep_seconds)
   call('ZADD', key('workers'), now + args.lease_ms, args.id)
   call('ZREMRANGEBYSCORE', key('workers'), '-inf', now)
   mark_served(key('served'), args.lease_ms)
-  for version in pairs(args.heirs) do
-    call('HSET', worker, 'room:' .. version, args.room)
-    mark_served(key('served', version), args.lease_ms)
-  end
+  for version in pairs(args.heirs) do mark_served(key('served', version), args.lease_ms) end
   take_over(args.heirs)
   return {
     leases = leases_of(args.id),

@@ -29,11 +29,13 @@ local function take_over_solves(line, lane, version)
 end
 
 local function needs_taking_over(heirs)
+  local lines = {}
   for earlier, version in pairs(heirs) do
-    if call('EXISTS', key('ready', earlier), key('solves', earlier)) > 0 then return true end
+    table.insert(lines, key('ready', earlier))
+    table.insert(lines, key('solves', earlier))
     if earlier ~= version and work_is_owed(earlier) then return true end
   end
-  return not books_are_whole()
+  return call('EXISTS', unpack(lines)) > 0 or not books_are_whole()
 end
 
 local function take_over(heirs)

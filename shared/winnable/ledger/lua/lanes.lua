@@ -16,6 +16,7 @@ local MOST_DEBT_SECONDS = 4
 
 -- Ties go to the earlier lane.
 local LANES = {'high:new', 'normal:new', 'low:new', 'high', 'batches', 'normal', 'low'}
+local URGENT_LANES = {'singles', 'high:new', 'normal:new', 'low:new'}
 local WEIGHTS = {high = 4, normal = 1, batches = 1, low = 0.25}
 
 -- A job that no worker could take for a while is owed no more than this for it.
@@ -33,14 +34,31 @@ local function holds_solves(lane)
   return lane == 'singles' or lane == 'batches'
 end
 
+local SOLVES, READY = key('solves', ''), key('ready', '')
+
 local function line_key(version, lane)
-  return key(holds_solves(lane) and 'solves' or 'ready', version, lane)
+  return (holds_solves(lane) and SOLVES or READY) .. version .. ':' .. lane
+end
+
+-- One command, since most lines are empty and a busy fleet asks all the time.
+local function any_waits(versions, lanes)
+  local lines = {}
+  for _, version in ipairs(versions) do
+    for _, lane in ipairs(lanes) do lines[#lines + 1] = line_key(version, lane) end
+  end
+  return #lines > 0 and call('EXISTS', unpack(lines)) > 0
 end
 
 local function work_is_owed(version)
-  local lines = {line_key(version, 'singles')}
-  for _, lane in ipairs(LANES) do table.insert(lines, line_key(version, lane)) end
-  return call('EXISTS', unpack(lines)) > 0
+  return any_waits({version}, {'singles', unpack(LANES)})
+end
+
+local function versions_owed(versions)
+  local owed = {}
+  for _, version in ipairs(versions) do
+    if work_is_owed(version) then table.insert(owed, version) end
+  end
+  return owed
 end
 
 local function turn_of(name)
@@ -147,9 +165,9 @@ local function first_in_line(taker, version, lane)
   end
 end
 
-local function first_in_lane(taker, lane)
+local function first_in_lane(taker, versions, lane)
   local first
-  for _, version in ipairs(taker.versions) do
+  for _, version in ipairs(versions) do
     local work = first_in_line(taker, version, lane)
     if work and (not first or work.turn < first.turn) then first = work end
   end
@@ -158,11 +176,12 @@ end
 
 -- The most urgent work that this taker can do.
 local function next_work(taker)
-  local single = first_in_lane(taker, 'singles')
+  local versions = versions_owed(taker.versions)
+  local single = first_in_lane(taker, versions, 'singles')
   if single then return single end
   local first, lowest
   for _, lane in ipairs(LANES) do
-    local work = first_in_lane(taker, lane)
+    local work = first_in_lane(taker, versions, lane)
     local turn = work and lane_turn(lane)
     if work and (not first or turn < lowest) then first, lowest = work, turn end
   end

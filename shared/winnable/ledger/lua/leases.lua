@@ -82,7 +82,8 @@ end
 
 -- A single deal, or a new job whose turn it is, has found no free process.
 local function should_make_way(lease, taker)
-  local work = lease.lane ~= 'singles' and next_work(taker)
+  if lease.lane == 'singles' or not any_waits(taker.versions, URGENT_LANES) then return false end
+  local work = next_work(taker)
   return work and (work.lane == 'singles' or is_new(work.lane))
 end
 
