@@ -15,9 +15,9 @@ LONG := $(BIN)/pytest -m long
 export PATH := $(abspath $(BIN)):$(PATH)
 
 .DEFAULT_GOAL := help
-.PHONY: help run up test lint format examples install dev redis constraints clean \
+.PHONY: help run up test lint format examples weights install dev redis constraints clean \
 	known-answers audit-pruning check-install check-docker check-releases check-faults check-long \
-	bench-solver bench-klondike bench-release bench-hints bench-service bench-ledger win-rates
+	bench-solver bench-klondike bench-release bench-blind bench-hints bench-service bench-ledger win-rates
 
 help:
 	@awk -F ':.*## ' '/^##@/ { print "\n" substr($$0, 5) } NF == 2 && /^[a-z]/ \
@@ -50,6 +50,9 @@ format: dev ## Format the code and sort its imports
 
 examples: install redis ## Run the commands in the manual again, and write in their output
 	$(PYTHON_IN_VENV) scripts/refresh_examples.py docs/cli.md docs/results.md docs/studies.md docs/positions.md
+
+weights: dev ## Train the blind expert again, from a fixed seed
+	$(PYTHON_IN_VENV) scripts/train_expert.py $(ARGS)
 
 dev: $(VENV)/.installed-dev ## Add the test and lint tools to the environment
 
@@ -94,6 +97,10 @@ bench-klondike: dev ## Klondike deals a CPU-second beside lonelybot: LONECLI=pat
 
 bench-release: dev ## The first engine beside release 1.1: OLD_PYTHON=path/to/its/python
 	$(PYTHON_IN_VENV) benchmarks/release_speed.py --old-python "$(OLD_PYTHON)" $(ARGS)
+
+bench-blind: dev ## The blind players' rates, and how well difficulty repeats
+	$(PYTHON_IN_VENV) benchmarks/blind_play.py rates $(ARGS)
+	$(PYTHON_IN_VENV) benchmarks/blind_play.py twins
 
 bench-hints: dev redis ## The wait for a hint and for a review, with a warm worker
 	$(PYTHON_IN_VENV) benchmarks/hint_speed.py $(ARGS)

@@ -33,7 +33,7 @@ WORKER_SECONDS = 3600
 
 
 @dataclass(frozen=True)
-class Claim:
+class Grant:
     """The work to do, if there is any, and by solver version what the rest of the work needs."""
 
     work: Chunk | Errand | None
@@ -73,7 +73,7 @@ class WorkLedger:
         self._chunk_seconds = settings.chunk_seconds
         self._next_token = secrets.token_hex(16)
 
-    def claim(self, pid: int, unready: Collection[str] = ()) -> Claim:
+    def claim(self, pid: int, unready: Collection[str] = ()) -> Grant:
         """Leases the most urgent work, but none for the versions that are `unready`.
 
         A claim that raised may have been granted all the same. The next one then gives that lease.
@@ -96,7 +96,7 @@ class WorkLedger:
             with suppress(NotFoundError):
                 work = self._chunk(reply) if "job" in reply["lease"] else _errand(reply)
         self._next_token = secrets.token_hex(16)
-        return Claim(work, reply["messages"], list(reply["needed"]))
+        return Grant(work, reply["messages"], list(reply["needed"]))
 
     def lacks_messages(self) -> bool:
         """Whether work is owed, and no message waits that would bring a process to it."""
