@@ -226,9 +226,8 @@ def test_a_schedule_shifts_part_of_a_run_that_ends_in_its_own_parent():
     """The jack of clubs needs its queen, which must first be carried to another column."""
     board = drawn(
         """
-        QS AC JC TC 9C 8C 7C 6C 5C 4C 3C 2C AS KC QC
-        JS TS 9S 8S 7S 6S 5S 4S 3S 2S
-        KS
+        AC JC TC 9C 8C 7C 6C 5C 4C 3C 2C AS KC QC
+        KS QS JS TS 9S 8S 7S 6S 5S 4S 3S 2S
         """,
         runs="packed",
         top_on_base=True,

@@ -28,7 +28,7 @@ def _pack(game: Record, schedule: Record, card: int) -> bool:
     return bool(targets)
 
 
-@inlined
+@kernel
 def _seat(game: Record, schedule: Record, card: int) -> bool:
     """Move a card onto a parent, or else into a space, which another run may have to leave."""
     if _pack(game, schedule, card):
@@ -48,6 +48,15 @@ def _seat(game: Record, schedule: Record, card: int) -> bool:
     return bool(spaces and _make(game, schedule, move_of(card, lowest(spaces))))
 
 
+@inlined
+def _send_home(game: Record, schedule: Record, card: int) -> bool:
+    position = schedule.position
+    is_bare = (position.bare | position.loose) & only(card)
+    if not is_bare and not _seat(game, schedule, run_on(game, position, card)):
+        return False
+    return _make(game, schedule, move_of(card, int64(HOME)))
+
+
 @kernel
 def carry_out(game: Record, schedule: Record) -> bool:
     """Play `schedule.events` on `schedule.position`, and say whether that wins by legal moves."""
@@ -56,13 +65,13 @@ def carry_out(game: Record, schedule: Record) -> bool:
         event = int64(schedule.events[place])
         card = event & 63
         if event >= DEALING:
-            _make(game, schedule, int64(DEAL))
+            is_done = _make(game, schedule, int64(DEAL))
+        elif event >= HOMING:
+            is_done = _send_home(game, schedule, card)
         else:
-            is_bare = (position.bare | position.loose) & only(card)
-            if event < HOMING or not is_bare:
-                mover = card if event < HOMING else run_on(game, position, card)
-                if not _seat(game, schedule, mover):
-                    return False
-            if event >= HOMING and not _make(game, schedule, move_of(card, int64(HOME))):
-                return False
+            # A space that nothing may fill is of no use, and one more run to shift cards to is.
+            is_idle = not game.space_fillers and position.on_floor & only(card) != 0
+            is_done = is_idle or _seat(game, schedule, card)
+        if not is_done:
+            return False
     return bool(position.home == CARDS)
