@@ -96,7 +96,8 @@ def drawn(drawing, **options):
     def cards(names):
         return [parse_card(name.strip("<>")) for name in names]
 
-    rules = resolve_rules("klondike", {"columns": [7] * len(columns)} | options)
+    sizes = [max(len(column), 4) for column in columns]
+    rules = resolve_rules("klondike", {"columns": sizes} | options)
     shown = {card for pile in (*columns, waste, stock) for card in cards(pile)}
     return arrange(
         rules,
