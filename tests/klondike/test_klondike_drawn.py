@@ -7,11 +7,11 @@ import pytest
 from klondikes import drawn
 
 from winnable.engines.klondike.front import KlondikeSolver
-from winnable.engines.klondike.game import Pruning
+from winnable.engines.klondike.game import KlondikePruning
 from winnable.game.referee import Move
 
-MERGED = Pruning.LIKE_PARENTS
-LOOKING = MERGED | Pruning.DEAD_ENDS
+MERGED = KlondikePruning.LIKE_PARENTS
+LOOKING = MERGED | KlondikePruning.DEAD_ENDS
 
 # The jack covers both its parents and the ten of its own suit. The rest is free play.
 BLOCKED = """
@@ -57,14 +57,18 @@ IDLE_COLUMNS = """
 """
 
 
-def solve(board, pruning=Pruning.ALL):
+def solve(board, pruning=KlondikePruning.ALL):
     return KlondikeSolver(board.rules, 100_000, pruning).solve(board)
 
 
 def verdict(drawing, **options):
     """That of the plain search, which every set of rules must give too."""
     board = drawn(drawing, **options)
-    sets = [Pruning.NONE, Pruning.ALL, *(Pruning.ALL & ~rule for rule in Pruning)]
+    sets = [
+        KlondikePruning.NONE,
+        KlondikePruning.ALL,
+        *(KlondikePruning.ALL & ~rule for rule in KlondikePruning),
+    ]
     (found,) = {solve(board, pruning).verdict for pruning in sets}
     return found
 
@@ -72,12 +76,12 @@ def verdict(drawing, **options):
 @pytest.mark.parametrize(
     ("rule", "others", "draw"),
     [
-        (Pruning.LIKE_PARENTS, Pruning.NONE, 3),
-        (Pruning.LATE_DEALS, MERGED, 3),
-        (Pruning.EARLY_PLACE, MERGED | Pruning.LATE_DEALS, 1),
-        (Pruning.HIGH_FOUNDATIONS, MERGED, 3),
-        (Pruning.SAFE_HOME, MERGED, 3),
-        (Pruning.SAFE_STOCK, MERGED, 1),
+        (KlondikePruning.LIKE_PARENTS, KlondikePruning.NONE, 3),
+        (KlondikePruning.LATE_DEALS, MERGED, 3),
+        (KlondikePruning.EARLY_PLACE, MERGED | KlondikePruning.LATE_DEALS, 1),
+        (KlondikePruning.HIGH_FOUNDATIONS, MERGED, 3),
+        (KlondikePruning.SAFE_HOME, MERGED, 3),
+        (KlondikePruning.SAFE_STOCK, MERGED, 1),
     ],
 )
 def test_a_rule_leaves_out_some_of_the_free_play(rule, others, draw):
@@ -89,11 +93,11 @@ def test_a_rule_leaves_out_some_of_the_free_play(rule, others, draw):
 @pytest.mark.parametrize(
     ("drawing", "draw", "rule", "others"),
     [
-        (BLOCKED, 3, Pruning.DEAD_ENDS, MERGED),
-        (ONE_PARENT, 1, Pruning.DEAD_ENDS, MERGED),
-        (STUCK_TRIPLE, 3, Pruning.STOCK_ORDER, LOOKING),
-        (NO_SWAP, 1, Pruning.HELD_CARDS, LOOKING),
-        (SENT_AND_STUCK, 1, Pruning.SENT_CARDS, LOOKING),
+        (BLOCKED, 3, KlondikePruning.DEAD_ENDS, MERGED),
+        (ONE_PARENT, 1, KlondikePruning.DEAD_ENDS, MERGED),
+        (STUCK_TRIPLE, 3, KlondikePruning.STOCK_ORDER, LOOKING),
+        (NO_SWAP, 1, KlondikePruning.HELD_CARDS, LOOKING),
+        (SENT_AND_STUCK, 1, KlondikePruning.SENT_CARDS, LOOKING),
     ],
 )
 def test_a_rule_lets_the_look_ahead_see_a_loss_at_once(drawing, draw, rule, others):
@@ -111,7 +115,7 @@ def test_the_look_ahead_tries_nothing_beside_a_blameless_move():
         return solver._own[2].scratch[0]["look"]["searched"]
 
     assert verdict(IDLE_COLUMNS) == "lost"
-    assert outlooks(LOOKING | Pruning.BLAMELESS_MOVES) < outlooks(LOOKING) / 2
+    assert outlooks(LOOKING | KlondikePruning.BLAMELESS_MOVES) < outlooks(LOOKING) / 2
 
 
 @pytest.mark.parametrize("order", [(0, 1, 2, 3), (1, 0, 2, 3)])
@@ -146,7 +150,7 @@ def test_a_spare_card_on_the_waste_may_have_to_stay_there():
     board = drawn("<KC> <JS> <JD> QC\nKD QD JH | KH QH JC KS QS TC")
     assert solve(board).verdict == "won"
     board.play(Move.parse("JH>F"))
-    assert solve(board).verdict == solve(board, Pruning.NONE).verdict == "lost"
+    assert solve(board).verdict == solve(board, KlondikePruning.NONE).verdict == "lost"
 
 
 def test_the_place_in_a_pass_matters():

@@ -9,9 +9,8 @@ from winnable.engines import klondike
 from winnable.engines.control import Control
 from winnable.engines.kernel import front
 from winnable.engines.klondike.front import KlondikeSolver
-from winnable.engines.klondike.game import Pruning
+from winnable.engines.klondike.game import KlondikePruning
 from winnable.engines.protocol import Stopped
-from winnable.errors import InputError
 from winnable.game.numbering import numbered_deck
 from winnable.game.referee import Board, IllegalMoveError, play_moves
 from winnable.game.variants import VARIANTS, resolve_rules
@@ -43,7 +42,7 @@ def test_a_deal_takes_the_same_nodes_whatever_came_before_it_and_whatever_the_bu
             assert (short.nodes, letters(short)) == (nodes - 1, "?")
 
 
-@pytest.mark.parametrize("pruning", [Pruning.NONE, Pruning.LIKE_PARENTS])
+@pytest.mark.parametrize("pruning", [KlondikePruning.NONE, KlondikePruning.LIKE_PARENTS])
 def test_a_long_search_shows_its_pulse_and_can_be_stopped(pruning):
     control = Control()
 
@@ -99,9 +98,3 @@ def test_the_smallest_and_largest_layouts_are_played(columns, draw):
     rules = resolve_rules("klondike", {"columns": columns, "draw": draw})
     result = KlondikeSolver(rules, 2000).solve_range(1, 5, verify=True)
     assert result.won + result.lost >= 1
-
-
-def test_a_game_without_a_waste_is_refused_by_name():
-    with pytest.raises(InputError) as refusal:
-        KlondikeSolver(resolve_rules("agnes"))
-    assert refusal.value.field == "rules.stock"

@@ -6,32 +6,32 @@ import pytest
 from klondikes import contradictions, ending, letters, mixes, opening, stray
 
 from winnable.engines.klondike.front import KlondikeSolver
-from winnable.engines.klondike.game import Pruning
+from winnable.engines.klondike.game import KlondikePruning
 from winnable.game.numbering import numbered_deck
 from winnable.game.referee import Board
 from winnable.game.variants import resolve_rules
 
-MERGED = Pruning.LIKE_PARENTS
-LOOKING = MERGED | Pruning.DEAD_ENDS
+MERGED = KlondikePruning.LIKE_PARENTS
+LOOKING = MERGED | KlondikePruning.DEAD_ENDS
 KINGS = {"spaces": "top-rank"}
 
 # Each rule, the rules that it builds on, and the options that it needs. The rest are random.
 CASES = [
-    (Pruning.LIKE_PARENTS, Pruning.NONE, {}),
-    (Pruning.LIKE_PARENTS, Pruning.NONE, {"spaces": "any"}),
-    (Pruning.LATE_DEALS, MERGED, {}),
-    (Pruning.EARLY_PLACE, MERGED | Pruning.LATE_DEALS, {}),
-    (Pruning.HIGH_FOUNDATIONS, MERGED, KINGS | {"take_back": True}),
-    (Pruning.SAFE_HOME, MERGED, {}),
-    (Pruning.SAFE_STOCK, MERGED, {"draw": 1, "passes": "unlimited"}),
-    (Pruning.DEAD_ENDS, MERGED, KINGS),
-    (Pruning.STOCK_ORDER, LOOKING, KINGS),
-    (Pruning.HELD_CARDS, LOOKING, KINGS),
-    (Pruning.SENT_CARDS, LOOKING, KINGS),
-    (Pruning.BLAMELESS_MOVES, LOOKING, KINGS),
-    (Pruning.ALL, Pruning.NONE, {}),
-    (Pruning.ALL, Pruning.NONE, {"passes": 1}),
-    (Pruning.ALL, Pruning.NONE, {"passes": 3}),
+    (KlondikePruning.LIKE_PARENTS, KlondikePruning.NONE, {}),
+    (KlondikePruning.LIKE_PARENTS, KlondikePruning.NONE, {"spaces": "any"}),
+    (KlondikePruning.LATE_DEALS, MERGED, {}),
+    (KlondikePruning.EARLY_PLACE, MERGED | KlondikePruning.LATE_DEALS, {}),
+    (KlondikePruning.HIGH_FOUNDATIONS, MERGED, KINGS | {"take_back": True}),
+    (KlondikePruning.SAFE_HOME, MERGED, {}),
+    (KlondikePruning.SAFE_STOCK, MERGED, {"draw": 1, "passes": "unlimited"}),
+    (KlondikePruning.DEAD_ENDS, MERGED, KINGS),
+    (KlondikePruning.STOCK_ORDER, LOOKING, KINGS),
+    (KlondikePruning.HELD_CARDS, LOOKING, KINGS),
+    (KlondikePruning.SENT_CARDS, LOOKING, KINGS),
+    (KlondikePruning.BLAMELESS_MOVES, LOOKING, KINGS),
+    (KlondikePruning.ALL, KlondikePruning.NONE, {}),
+    (KlondikePruning.ALL, KlondikePruning.NONE, {"passes": 1}),
+    (KlondikePruning.ALL, KlondikePruning.NONE, {"passes": 3}),
 ]
 every_case = pytest.mark.parametrize(
     ("rule", "others", "options"), CASES, ids=[f"{c[0].name}-{n}" for n, c in enumerate(CASES)]
@@ -45,7 +45,7 @@ def compare(pruning, options, seed, count, budget):
     """Wins are what a rule could lose, and the losses show that it is at work."""
     agreed = Counter()
     for rules, chance in mixes(seed, count, **options):
-        plain = KlondikeSolver(rules, budget, Pruning.NONE)
+        plain = KlondikeSolver(rules, budget, KlondikePruning.NONE)
         pruned = KlondikeSolver(rules, budget, pruning)
         starts = [opening(rules, chance), stray(ending(rules, chance), chance, 3)]
         for start in starts + [ending(rules, chance) for _ in range(3)]:
@@ -72,14 +72,18 @@ def test_pruning_keeps_the_plain_verdicts_of_many_more_positions(rule, others, o
 def compare_whole_deals(variant, rule, count, budget):
     rules = resolve_rules(variant)
     with_it = letters(KlondikeSolver(rules, budget).solve_range(1, count))
-    without = letters(KlondikeSolver(rules, budget, Pruning.ALL & ~rule).solve_range(1, count))
+    without = letters(
+        KlondikeSolver(rules, budget, KlondikePruning.ALL & ~rule).solve_range(1, count)
+    )
     assert contradictions(with_it, without) == []
     assert without.count("W") >= count / 10
 
 
 @pytest.mark.long
 @every_klondike
-@pytest.mark.parametrize("rule", [rule for rule in Pruning if rule != MERGED], ids=lambda r: r.name)
+@pytest.mark.parametrize(
+    "rule", [rule for rule in KlondikePruning if rule != MERGED], ids=lambda r: r.name
+)
 def test_switching_one_rule_off_changes_no_verdict_of_a_whole_deal(variant, rule):
     compare_whole_deals(variant, rule, count=150, budget=10_000)
 
@@ -87,7 +91,7 @@ def test_switching_one_rule_off_changes_no_verdict_of_a_whole_deal(variant, rule
 def follow_wins_found_without_the_look_ahead(variant, deals):
     """Such lines stray close to dead ends. With one node, a search only looks ahead."""
     rules, positions = resolve_rules(variant), 0
-    blinkered = KlondikeSolver(rules, 10_000, Pruning.ALL & ~Pruning.DEAD_ENDS)
+    blinkered = KlondikeSolver(rules, 10_000, KlondikePruning.ALL & ~KlondikePruning.DEAD_ENDS)
     looking = KlondikeSolver(rules, max_nodes=1)
     for deal in range(1, deals + 1):
         board = Board(rules, numbered_deck(deal, rules))

@@ -8,7 +8,7 @@ from winnable.engines.kernel.tally import count_deal, goes_on
 from winnable.engines.klondike.board import lay_out
 from winnable.engines.klondike.lines import tidy, translate
 from winnable.engines.klondike.plain import PlainMemory, search_plainly
-from winnable.engines.klondike.search import Memory, search
+from winnable.engines.klondike.search import PrunedMemory, search
 from winnable.engines.klondike.start import START, read_start
 from winnable.engines.klondike.tracing import WRITER, trace, trace_plainly
 from winnable.outcomes import UNFINISHED, WON
@@ -18,7 +18,7 @@ DESK = np.dtype([("start", START), ("writer", WRITER)])
 
 @inlined
 def _write_line(
-    game: Record, desk: Record, memory: Memory, plain: PlainMemory, last: int, line: Array
+    game: Record, desk: Record, memory: PrunedMemory, plain: PlainMemory, last: int, line: Array
 ) -> int:
     """Return the room that the line needs. Its second half holds the moves without their deals."""
     start, writer, half = desk.start, desk.writer, len(line) // 2
@@ -37,7 +37,7 @@ def _write_line(
 def solve_chunk(
     games: Array,
     desks: Array,
-    memory: Memory,
+    memory: PrunedMemory,
     plain: PlainMemory,
     dealers: Array,
     decks: Array,

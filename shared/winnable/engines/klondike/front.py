@@ -5,11 +5,10 @@ from typing import Self
 import numpy as np
 
 from winnable.engines.kernel.front import CompiledSolver, allocate
-from winnable.engines.klondike import check
 from winnable.engines.klondike.chunks import DESK, solve_chunk
-from winnable.engines.klondike.game import Pruning, make_game
+from winnable.engines.klondike.game import KlondikePruning, make_game
 from winnable.engines.klondike.plain import make_plain_memory
-from winnable.engines.klondike.search import make_memory
+from winnable.engines.klondike.search import make_pruned_memory
 from winnable.game.rules import Rules
 from winnable.jobs.question import Question
 from winnable.limits import DEFAULT_MAX_NODES
@@ -20,15 +19,17 @@ class KlondikeSolver(CompiledSolver):
     example = Question(rules=Rules(stock="waste"), max_nodes=1)
 
     def __init__(
-        self, rules: Rules, max_nodes: int = DEFAULT_MAX_NODES, pruning: bool | Pruning = True
+        self,
+        rules: Rules,
+        max_nodes: int = DEFAULT_MAX_NODES,
+        pruning: bool | KlondikePruning = True,
     ) -> None:
-        check(rules)
         if isinstance(pruning, bool):
-            pruning = Pruning.ALL if pruning else Pruning.NONE
+            pruning = KlondikePruning.ALL if pruning else KlondikePruning.NONE
         games = make_game(rules, pruning)
         # Only one of the two searches runs, and the other needs no room.
         is_pruned = games[0]["like_parents"]
-        memory = allocate(make_memory, max_nodes if is_pruned else 1)
+        memory = allocate(make_pruned_memory, max_nodes if is_pruned else 1)
         plain = allocate(make_plain_memory, 1 if is_pruned else max_nodes)
         super().__init__(rules, games, np.zeros(1, DESK), memory, plain)
 

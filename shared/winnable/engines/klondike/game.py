@@ -12,7 +12,7 @@ from winnable.game.cards import DECK_SIZE, SUIT_SIZE, SUITS, is_red
 from winnable.game.rules import Rules
 
 
-class Pruning(IntFlag):
+class KlondikePruning(IntFlag):
     """A switch for each rule that lets the search leave moves or positions out."""
 
     NONE = 0
@@ -63,7 +63,7 @@ GAME = np.dtype(
 )
 
 
-def make_game(rules: Rules, pruning: Pruning) -> Array:
+def make_game(rules: Rules, pruning: KlondikePruning) -> Array:
     """An array of one record."""
     games = np.zeros(1, GAME)
     game = games[0]
@@ -85,23 +85,23 @@ def make_game(rules: Rules, pruning: Pruning) -> Array:
     return games
 
 
-def rules_that_hold(rules: Rules, pruning: Pruning) -> Pruning:
+def rules_that_hold(rules: Rules, pruning: KlondikePruning) -> KlondikePruning:
     """Those of the chosen pruning rules whose arguments cover this game."""
     packs_like_klondike = (
         (rules.pack, rules.runs, rules.space_takes) == ("alternate", "packed", "run")
         and rules.split_runs
         and not (rules.top_on_base or rules.late_spaces)
     )
-    if not packs_like_klondike or Pruning.LIKE_PARENTS not in pruning:
-        return Pruning.NONE
-    if Pruning.LATE_DEALS not in pruning:
-        pruning &= ~Pruning.EARLY_PLACE
+    if not packs_like_klondike or KlondikePruning.LIKE_PARENTS not in pruning:
+        return KlondikePruning.NONE
+    if KlondikePruning.LATE_DEALS not in pruning:
+        pruning &= ~KlondikePruning.EARLY_PLACE
     if (rules.draw, rules.passes) != (1, "unlimited"):
-        pruning &= ~Pruning.SAFE_STOCK
+        pruning &= ~KlondikePruning.SAFE_STOCK
     if not rules.take_back:
-        pruning &= ~Pruning.HIGH_FOUNDATIONS
+        pruning &= ~KlondikePruning.HIGH_FOUNDATIONS
     if rules.spaces == "any":
-        pruning &= ~(Pruning.HIGH_FOUNDATIONS | Pruning.DEAD_ENDS)
+        pruning &= ~(KlondikePruning.HIGH_FOUNDATIONS | KlondikePruning.DEAD_ENDS)
     return pruning
 
 

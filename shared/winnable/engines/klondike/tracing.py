@@ -14,7 +14,7 @@ from winnable.engines.klondike.board import (
 )
 from winnable.engines.klondike.plain import TURN, PlainMemory, walk_back
 from winnable.engines.klondike.position import set_up, take_step
-from winnable.engines.klondike.search import Memory, make_children
+from winnable.engines.klondike.search import PrunedMemory, make_children
 from winnable.engines.klondike.seen import holds
 
 # `length` goes on counting when the line is full.
@@ -79,7 +79,7 @@ def _follow_step(game: Record, start: Record, writer: Record, line: Array, step:
 
 @kernel
 def trace(
-    game: Record, start: Record, memory: Memory, last: int, writer: Record, line: Array
+    game: Record, start: Record, memory: PrunedMemory, last: int, writer: Record, line: Array
 ) -> None:
     """Write the moves that lead to a node of the pruned search."""
     scratch, node = memory.scratch[0], last
