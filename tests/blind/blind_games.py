@@ -11,7 +11,7 @@ from winnable.jobs.question import Question
 PLAYERS = ("casual", "expert")
 
 # Enough for trials in every school, so that the expert's random numbers are tested too.
-TRIAL_NODES = 24_000
+TRIAL_NODES = 48_000
 
 
 def player(rules, name, **asked):

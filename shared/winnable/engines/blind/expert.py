@@ -2,10 +2,10 @@
 
 from winnable.engines.blind.moves import DEAL, NO_MOVE, play, safe_move
 from winnable.engines.blind.search import NOWHERE, Tree, search
-from winnable.engines.blind.splicing import spliced
 from winnable.engines.blind.trials import Head, think_again
 from winnable.engines.blind.view import deals_for_free, is_won
 from winnable.engines.kernel.compiler import Array, Record, count, inlined, int64, kernel
+from winnable.engines.kernel.splicing import spliced
 
 
 @inlined

@@ -16,7 +16,6 @@ from winnable.engines.blind.game import (
     lower_in_suit,
     packs,
 )
-from winnable.engines.blind.splicing import spliced
 from winnable.engines.blind.survey import (
     AT_HOME,
     BENEATH,
@@ -30,6 +29,7 @@ from winnable.engines.blind.survey import (
 )
 from winnable.engines.blind.view import is_floor, next_deal_size, reach
 from winnable.engines.kernel.compiler import Array, Record, count, inlined, int64, kernel, lowest
+from winnable.engines.kernel.splicing import spliced
 from winnable.game.cards import DECK_SIZE, SUIT_SIZE
 from winnable.game.rules import MAX_COLUMNS
 
@@ -60,6 +60,9 @@ _TABLES = (
     (DECK_SIZE, 3),  # its place in the stock, and its playability
     (DECK_SIZE + 1,),  # the unknown cards
     (MAX_COLUMNS + 1, 4),  # the spaces, and the redeals left
+    (_LONG, _LONG, _LONG),  # the cards that could turn up, be taken from the talon, and are unknown
+    (_LONG, _LONG, _LONG),  # those that could turn up, are out of reach, and are coming
+    (_LONG, _LONG, _LONG),  # those that could turn up, are unknown but playable, and are unknown
 )
 (
     _LEVEL,
@@ -74,10 +77,13 @@ _TABLES = (
     _ORDER,
     _PROGRESS,
     _ROOM,
+    _PROSPECTS,
+    _LOCKED,
+    _LUCK,
     FEATURES,
 ) = accumulate(map(prod, _TABLES), initial=0)
 
-MAX_FEATURES = 7 * DECK_SIZE + 2 * MAX_COLUMNS + 2
+MAX_FEATURES = 7 * DECK_SIZE + 2 * MAX_COLUMNS + 5
 
 
 @inlined
@@ -130,9 +136,10 @@ def _describe_card(
     if game.alternate:
         first, second = min(first, second), max(first, second)
     facts[size + 2] = _cell(_PARENTS, plight, first, PLACES, second, PLACES)
-    if place == UNKNOWN:
-        return size + 3
     facts[size + 3] = _cell(_PLIGHT, plight, level, SUIT_SIZE, playability(survey, card), 3)
+    if place == UNKNOWN:
+        # With no cards coming, the places of its parents say whether it could be played.
+        return size + 3 + (survey.coming != 0)
     length = min(int64(survey.run_length[card]), _SHORT - 1) if holds(survey.heads, card) else 0
     twin = _seen_from(survey, beneath, card ^ TWIN)
     facts[size + 4] = _cell(_TWIN, plight, twin, PLACES, length, _SHORT)
@@ -176,6 +183,22 @@ def _describe_stock(game: Record, view: Record, survey: Record, facts: Array, si
 
 
 @inlined
+def _three_counts(table: int, first: int, second: int, third: int) -> int:
+    most = _LONG - 1
+    return _cell(table, min(first, most), min(second, most), _LONG, min(third, most), _LONG)
+
+
+@inlined
+def _describe_prospects(view: Record, survey: Record, facts: Array, size: int) -> int:
+    turning, unknown = count(survey.turning), count(view.unseen) // 3
+    lucky = count(view.unseen & survey.playable_later) // 2
+    facts[size] = _three_counts(_PROSPECTS, turning, (survey.taken + 1) // 2, unknown)
+    facts[size + 1] = _three_counts(_LOCKED, turning, survey.locked // 2, count(survey.coming) // 3)
+    facts[size + 2] = _three_counts(_LUCK, turning, lucky, unknown)
+    return size + 3
+
+
+@inlined
 def unknown_cards(game: Record, view: Record) -> int:
     """How many cards the survey calls unknown."""
     peeked = first_coming(game, view) - view.turned - view.talon_unseen
@@ -192,4 +215,7 @@ def describe(game: Record, view: Record, survey: Record, facts: Array) -> int:
     while waiting:
         size = _describe_card(game, view, survey, lowest(waiting), facts, size)
         waiting &= waiting - 1
-    return _describe_stock(game, view, survey, facts, size) if survey.coming else size
+    if not survey.coming:
+        return size
+    size = _describe_prospects(view, survey, facts, size)
+    return _describe_stock(game, view, survey, facts, size)

@@ -8,7 +8,7 @@ from winnable.engines.blind.game import make_game
 from winnable.engines.blind.hidden import HIDDEN
 from winnable.engines.blind.host import TABLE, play_chunk
 from winnable.engines.blind.judgment import CERTAIN, make_judge
-from winnable.engines.blind.mind import MIND
+from winnable.engines.blind.mind import MAX_CANDIDATES, MIND
 from winnable.engines.blind.schools import School, school_for
 from winnable.engines.blind.search import make_tree, room_for
 from winnable.engines.blind.trials import Head
@@ -18,20 +18,25 @@ from winnable.engines.kernel.front import CompiledSolver
 from winnable.game.rules import Rules
 from winnable.jobs.question import Question
 
-# Trials on a smaller budget than this do less good than a wider search.
-_SEARCH_FIRST = 1000
 _MIN_PATIENCE, _MAX_SEARCH = 1000, 200_000
 _TRIAL_PATIENCE = 700
+_TRIALS_TO_SEARCH = 8
+
+# More of the same trials soon tell nothing new. From this budget on, and again at each eight times
+# as much, they take twice the stops and go a turn further.
+_LARGE_BUDGET = 400_000
 
 
 def _expert_mind(school: School, max_nodes: int) -> Array:
-    share = max(max_nodes // school.turns, 1)
-    budget = min(max(share // school.search_share, _SEARCH_FIRST), share, _MAX_SEARCH)
+    share = max(max_nodes // school.shares, 1)
+    budget = min(max(share // _TRIALS_TO_SEARCH, school.search_first), share, _MAX_SEARCH)
+    growth = ((max_nodes // _LARGE_BUDGET).bit_length() + 2) // 3
     minds = np.zeros(1, MIND)
     minds["is_expert"], minds["budget"], minds["trial_nodes"] = True, budget, share - budget
     minds["patience"] = min(max(share, _MIN_PATIENCE), _MAX_SEARCH)
     minds["trial_budget"], minds["trial_patience"] = school.trial_budget, _TRIAL_PATIENCE
-    minds["trial_turns"], minds["width"] = school.trial_turns, school.width
+    minds["trial_turns"] = school.trial_turns + growth
+    minds["width"] = min(school.width << growth, MAX_CANDIDATES)
     minds["trust"], minds["margin"] = school.trust, CERTAIN // 10
     return minds
 

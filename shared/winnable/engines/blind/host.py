@@ -10,12 +10,12 @@ from winnable.engines.blind.expert import plan_turn
 from winnable.engines.blind.hidden import HIDDEN, play_and_show
 from winnable.engines.blind.moves import DEAL, REDEAL, TALON, source_of
 from winnable.engines.blind.seating import our_card, seat, their_move
-from winnable.engines.blind.splicing import spliced
 from winnable.engines.blind.trials import Head
 from winnable.engines.blind.view import is_won, stock_size
 from winnable.engines.kernel.compiler import Array, Record, entry, inlined, int64
 from winnable.engines.kernel.dealing import shuffle
 from winnable.engines.kernel.signals import is_stopped
+from winnable.engines.kernel.splicing import spliced
 from winnable.engines.kernel.tally import count_deal, goes_on
 from winnable.game.cards import DECK_SIZE
 from winnable.outcomes import LOST, UNFINISHED, UNKNOWN, WON

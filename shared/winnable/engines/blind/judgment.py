@@ -17,9 +17,9 @@ from numba.extending import intrinsic
 
 from winnable.engines.blind.disorder import disorder
 from winnable.engines.blind.features import FEATURES, MAX_FEATURES, describe, unknown_cards
-from winnable.engines.blind.splicing import spliced
 from winnable.engines.blind.survey import SURVEY
 from winnable.engines.kernel.compiler import Array, Record, inlined, int64
+from winnable.engines.kernel.splicing import spliced
 
 UNITS = 32
 STAGES = 8

@@ -18,10 +18,10 @@ class School:
     """A variant that has weights, and the way to spend a budget that suits it."""
 
     variant: str
-    turns: int
-    """About how many turns of a game call for trials. They share the budget."""
-    search_share: int
-    """One part in this many of a turn's budget goes to its search, and the rest to trials."""
+    shares: int
+    """The budget is cut into this many, and no turn takes more than one."""
+    search_first: int
+    """A turn's search gets this much before there are any trials."""
     trial_budget: int
     trial_turns: int
     width: int
@@ -44,10 +44,13 @@ def save_judge(judges: Array, path: Path) -> None:
     )
 
 
+# The last four numbers are those of `MIND`, at the usual budget.
 SCHOOLS = (
-    School("agnes", turns=4, search_share=8, trial_budget=60, trial_turns=1, width=16, trust=10),
-    School("whitehead", 16, search_share=4, trial_budget=20, trial_turns=2, width=4, trust=10),
-    School("klondike", 12, search_share=8, trial_budget=20, trial_turns=2, width=4, trust=10),
+    School("agnes", 4, 1000, trial_budget=60, trial_turns=1, width=16, trust=10),
+    School("whitehead", 32, 1000, trial_budget=20, trial_turns=2, width=4, trust=10),
+    School("agnes-bernauer", 8, 1000, trial_budget=40, trial_turns=1, width=8, trust=10),
+    School("klondike", 36, 300, trial_budget=20, trial_turns=1, width=4, trust=5),
+    School("klondike-vegas-draw-1", 48, 300, trial_budget=10, trial_turns=2, width=4, trust=10),
 )
 
 

@@ -14,14 +14,14 @@ from winnable.engines.blind.game import (
     is_run,
 )
 from winnable.engines.blind.moves import welcome
-from winnable.engines.blind.view import MAX_PILES, next_deal_size, next_home, reach
-from winnable.engines.kernel.compiler import Record, inlined, int64, kernel, lowest
+from winnable.engines.blind.view import MAX_PILES, is_floor, next_deal_size, next_home, reach
+from winnable.engines.kernel.compiler import Record, count, inlined, int64, kernel, lowest
 
 # A card's depth is the runs above its own, with the card that the next deal will bring.
 DEPTHS = 5
-# Whether a card can be played: now, after other cards of the talon, or not at all.
+# Whether a card can be played: now, after other seen cards, or not at all.
 PLAYABLE, PLAYABLE_LATER, UNPLAYABLE = range(3)
-# Whether deals bring a card of the talon to the top: now, after a card is played, or not at all.
+# Whether deals bring a card of the talon to the top: now, after cards are played, or not at all.
 IN_REACH, NEAR_REACH, OUT_OF_REACH = range(3)
 
 # A card's place. `BENEATH` is its place as a card above it sees it. The top rank has no parents,
@@ -40,9 +40,12 @@ SURVEY = np.dtype(
         ("coming", "i8"),  # the seen cards that deals will turn onto the waste
         ("playable", "i8"),
         ("playable_later", "i8"),
+        ("turning", "i8"),  # the cards that could leave a face-down card, now or later
+        ("taken", "i8"),  # how many coming cards could be played, now or later
+        ("locked", "i8"),  # how many are out of reach
         ("place", "u1", NUMBERS),
         ("depth", "u1", NUMBERS),
-        ("pile", "u1", NUMBERS),
+        ("pile", "u1", NUMBERS),  # for a coming card, its place in the talon
         ("run_length", "u1", NUMBERS),
         ("above", "i8", NUMBERS),
         ("cards", "i8", MAX_PILES + 1),
@@ -92,38 +95,76 @@ def _heap(survey: Record, card: int, pile: int, depth: int) -> None:
 
 
 @inlined
-def _find_playable(game: Record, view: Record, survey: Record) -> None:
+def _note_playable(game: Record, view: Record, survey: Record) -> None:
     on_cards, in_spaces = welcome(game, view)
-    in_columns, at_home = on_cards | in_spaces, next_home(view)
-    survey.playable = in_columns | at_home
+    survey.playable = survey.playable_later = on_cards | in_spaces | next_home(view)
     for base in range(0, NUMBERS, SUIT_STEP):
         survey.place[base + TOP_LEVEL + 1] = SPACE if in_spaces else NO_SPACE
-    waiting = survey.coming
-    while waiting & in_columns:
-        card = lowest(waiting & in_columns)
-        waiting ^= 1 << card
-        in_columns |= game.children[card]
-    # Adding a card to a suit's bits carries through all the coming cards that follow it.
-    at_home |= (survey.coming + (at_home & survey.coming)) ^ survey.coming
-    survey.playable_later = in_columns | at_home
+
+
+@inlined
+def _reach_after(game: Record, view: Record, taken: int) -> int:
+    """The places of the talon that taking some of the cards at these places brings within reach.
+
+    Taking a card lays bare the one before it, and in the next pass all that follow come sooner.
+    """
+    places = taken >> 1
+    for shift in range(game.deal_size - 1 if view.redeals_left else 0):
+        if taken:
+            places |= game.strides << shift & -(taken & -taken)
+            taken &= taken - 1
+    return places
+
+
+@inlined
+def _look_ahead(game: Record, view: Record, survey: Record) -> int:
+    """Play every seen card that can be played, in a kinder game where no move uses anything up.
+
+    Gives the places of the talon that came within reach.
+    """
+    on_cards, in_spaces = welcome(game, view)
+    in_columns, at_home, bare, in_play = on_cards | in_spaces, next_home(view), 0, 0
+    for column in range(game.columns):
+        in_play |= survey.cards[column]
+        bare |= 1 << int64(view.top[column]) if is_card(view.top[column]) else 0
+    in_reach, taken, packed, homed, out_of_reach = reach(game, view), 0, 0, 0, 0
+    while True:
+        to_pack = (in_play | survey.coming) & in_columns & ~packed
+        to_home = (bare | survey.coming) & at_home & ~homed
+        if not (to_pack | to_home) & ~out_of_reach:
+            break
+        card = lowest((to_pack | to_home) & ~out_of_reach)
+        under = int64(view.under[card])
+        if holds(survey.coming, card):
+            if not holds(in_reach, survey.pile[card]):
+                out_of_reach |= 1 << card
+                continue
+            taken |= 1 << int64(survey.pile[card])
+            in_reach, out_of_reach = in_reach | _reach_after(game, view, taken), 0
+            in_columns |= game.children[card] if holds(to_pack, card) else 0
+        elif is_card(under):
+            bare, in_columns = bare | 1 << under, in_columns | game.children[under]
+        elif is_floor(under):
+            in_columns |= game.fill_spaces
+        else:
+            survey.turning |= 1 << card
+        packed, homed = packed | to_pack & 1 << card, homed | to_home & 1 << card
+        at_home |= homed << 1
+    survey.playable_later, survey.taken = in_columns | at_home, count(taken)
+    return in_reach
 
 
 @inlined
 def _survey_stock(game: Record, view: Record, survey: Record) -> None:
-    in_reach, can_shift = reach(game, view), False
-    for place in range(first_coming(game, view), view.talon_size):
-        card = int64(view.talon[place])
-        if is_card(card):
-            distance = NEAR_REACH if can_shift else OUT_OF_REACH
-            if holds(in_reach, place):
-                distance = IN_REACH
-                can_shift |= playability(survey, card) != UNPLAYABLE
-            elif holds(in_reach, place + 1):
-                cover = int64(view.talon[place + 1])
-                if is_card(cover) and playability(survey, cover) != UNPLAYABLE:
-                    distance = NEAR_REACH
-            survey.place[card] = IN_STOCK + 3 * distance + playability(survey, card)
-            survey.depth[card] = distance
+    now, later, survey.locked = reach(game, view), _look_ahead(game, view, survey), 0
+    waiting = survey.coming
+    while waiting:
+        card = lowest(waiting)
+        waiting &= waiting - 1
+        distance = OUT_OF_REACH - holds(now, survey.pile[card]) - holds(later, survey.pile[card])
+        survey.place[card] = IN_STOCK + 3 * distance + playability(survey, card)
+        survey.depth[card] = distance
+        survey.locked += distance == OUT_OF_REACH
 
 
 @kernel
@@ -131,7 +172,7 @@ def take_survey(game: Record, view: Record, survey: Record) -> None:
     """Cards that were peeked at count as unknown until they are dealt in a row."""
     for card in range(NUMBERS):
         survey.place[card] = AT_HOME if holds(view.home, card) else UNKNOWN
-    survey.heads, survey.heaped, survey.coming = 0, 0, 0
+    survey.heads, survey.heaped, survey.coming, survey.turning = 0, 0, 0, 0
     dealt_on = next_deal_size(game, view)
     for column in range(game.columns):
         _survey_column(game, view, survey, column, game.stock == TO_COLUMNS and column < dealt_on)
@@ -148,6 +189,7 @@ def take_survey(game: Record, view: Record, survey: Record) -> None:
         for place in range(border, view.talon_size):
             if is_card(view.talon[place]):
                 survey.coming |= 1 << int64(view.talon[place])
-    _find_playable(game, view, survey)
+                survey.pile[view.talon[place]] = place
+    _note_playable(game, view, survey)
     if survey.coming:
         _survey_stock(game, view, survey)

@@ -9,7 +9,6 @@ from typing import NamedTuple
 from winnable.engines.blind.hidden import PEEK_SIZE, end_turn
 from winnable.engines.blind.judgment import CERTAIN, chance
 from winnable.engines.blind.search import NOWHERE, Tree, dequeue, enqueue, merit, search
-from winnable.engines.blind.splicing import spliced
 from winnable.engines.blind.view import fingerprint, is_open, is_won, scramble
 from winnable.engines.kernel.compiler import (
     Array,
@@ -21,6 +20,7 @@ from winnable.engines.kernel.compiler import (
     lowest,
 )
 from winnable.engines.kernel.signals import is_stopped
+from winnable.engines.kernel.splicing import spliced
 from winnable.game.cards import DECK_SIZE
 
 # Trials are not worth their time once the game is this near to being decided.

@@ -1,0 +1,28 @@
+"""The weights that ship are those that the training script makes."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from winnable.engines.blind.schools import SCHOOLS, WEIGHTS, school_for
+from winnable.game.variants import resolve_rules
+
+SCRIPT = Path(__file__).parents[2] / "scripts" / "train_expert.py"
+
+
+def test_each_school_has_small_weights_and_is_chosen_for_its_own_game():
+    assert {path.stem for path in WEIGHTS.iterdir()} == {school.variant for school in SCHOOLS}
+    assert sum(path.stat().st_size for path in WEIGHTS.iterdir()) < 1_500_000
+    for school in SCHOOLS:
+        assert school_for(resolve_rules(school.variant)) == school
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("variant", [school.variant for school in SCHOOLS])
+def test_training_makes_the_same_weights_again(variant, tmp_path):
+    subprocess.run([sys.executable, SCRIPT, "--only", variant, "--into", tmp_path], check=True)
+    with np.load(tmp_path / f"{variant}.npz") as made, np.load(WEIGHTS / f"{variant}.npz") as kept:
+        assert all(np.array_equal(made[name], kept[name]) for name in kept)
