@@ -33,7 +33,7 @@ def test_every_route_that_changes_or_solves_needs_the_token(api, locked):
     job = api.submit(deals=10)
     guarded = [(method, url) for method, url in operations(locked, job) if method != "GET"]
     guarded += [("GET", f"{job}/deals.{kind}?solutions=true") for kind in ("csv", "jsonl")]
-    assert len(guarded) == 10
+    assert len(guarded) == 19
     for method, url in guarded:
         response = locked.request(method, url, json=JOB)
         refused(response, 401, "WINNABLE_API_TOKEN", "Bearer")
@@ -47,8 +47,10 @@ def test_reading_needs_no_token(api, clerk, locked):
     job = api.submit(deals=10)
     clerk.drain()
     for method, url in operations(locked, job):
-        if method == "GET" and "/solves/" not in url:
-            assert locked.get(url).status_code == 200, url
+        if method == "GET":
+            # The job's id names nothing of another kind.
+            is_other_kind = re.search("/(solves|reviews|studies|downloads)/", url)
+            assert locked.get(url).status_code == (404 if is_other_kind else 200), url
 
 
 @pytest.mark.parametrize(

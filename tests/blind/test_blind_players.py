@@ -115,7 +115,10 @@ def test_the_expert_never_comes_back_to_a_layout_but_to_deal(variant):
         for move in solver.solve(deck).moves:
             board.play(move)
             if move.card is not None:
-                layouts.append(str((sorted(board.columns), board.foundations, board.stock)))
+                # The order of the columns matters only while a deal can reach them.
+                is_ordered = rules.stock == "columns" and board.stock
+                columns = board.columns if is_ordered else sorted(board.columns)
+                layouts.append(str((columns, board.foundations, board.stock)))
         assert len(set(layouts)) == len(layouts)
 
 

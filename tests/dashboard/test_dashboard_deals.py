@@ -109,7 +109,7 @@ def test_a_pasted_deal_is_shown_back_shared_and_written_in_each_format(service, 
     page.goto(clipboard(page))
     assert piles_shown(page) == piles_on(Board(AGNES, SAMPLE))
     for format in FORMATS:
-        page.get_by_label("Format").select_option(format)
+        page.get_by_role("combobox", name="Format").select_option(format)
         assert downloaded(page, button(page, "Download")) == write_deal(SAMPLE, AGNES, format)
 
 

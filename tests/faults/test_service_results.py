@@ -116,12 +116,12 @@ def test_solutions_come_in_order_and_agree_with_the_job(service):
 
 def test_a_solve_and_a_small_job_do_not_wait_for_a_long_chunk(fleet):
     worker = fleet.start_worker(chunk_seconds=600)
-    huge = fleet.submit("agnes-bernauer", deals=10**9, max_nodes=BUDGET)
+    huge = fleet.submit(deals=10**9, max_nodes=10 * BUDGET, pruning=False)
 
     def long_chunk():
-        """Once the job is no longer new. `charged` is the seconds that a chunk should take."""
-        leases = fleet.leases(worker)
-        return [each for each in leases if each["lane"] == "normal" and each["charged"] > 2]
+        """One of a job that is no longer new, with some seconds of work in it."""
+        leases = [each for each in fleet.leases(worker) if each["lane"] == "normal"]
+        return [each for each in leases if each["stop"] - each["start"] > 2000]
 
     def ends_early(chunk):
         wait_until(lambda: chunk not in fleet.leases())

@@ -135,7 +135,7 @@ def get_result_file(path: JobPath) -> Response:
 @blueprint.post(
     "/results",
     responses={201: Job, **refusals(409, 429, 503)},
-    openapi_extensions={"requestBody": {"required": True, **RESULT_FILE}},
+    request_body={"required": True, **RESULT_FILE},
 )
 def take_result_file() -> Response:
     """Make a job from a result file

@@ -139,7 +139,7 @@ def _describe_card(
     facts[size + 3] = _cell(_PLIGHT, plight, level, SUIT_SIZE, playability(survey, card), 3)
     if place == UNKNOWN:
         # With no cards coming, the places of its parents say whether it could be played.
-        return size + 3 + (survey.coming != 0)
+        return size + (4 if survey.coming else 3)
     length = min(int64(survey.run_length[card]), _SHORT - 1) if holds(survey.heads, card) else 0
     twin = _seen_from(survey, beneath, card ^ TWIN)
     facts[size + 4] = _cell(_TWIN, plight, twin, PLACES, length, _SHORT)
