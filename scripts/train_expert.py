@@ -58,7 +58,7 @@ class Course:
 
 
 COURSES = {
-    "agnes": Course(200, 70, 200, 0.3, reviews=5),
+    "agnes": Course(600, 70, 300, 0.3, reviews=5),
     "whitehead": Course(200, 12, 40, 0.8),
     "klondike": Course(200, 12, 30, 0.6),
     "agnes-bernauer": Course(40, 20, 60, 0.5),
