@@ -13,7 +13,7 @@ from winnable_api.problems import MEDIA_TYPE, Problem, validation_problem
 PREFIX = "/api/v1"
 
 DESCRIPTION = """\
-Count how many deals of Whitehead, Agnes and Agnes Bernauer can be won.
+Count how many deals of Klondike, Whitehead, Agnes and Agnes Bernauer can be won.
 
 Submit a job, follow it at its `Location`, then export, compare or cite its result.
 Rates are fractions with 95% intervals. Deal numbers above 2^53 − 1 are strings.

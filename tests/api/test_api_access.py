@@ -50,7 +50,8 @@ def test_reading_needs_no_token(api, clerk, locked):
         if method == "GET":
             # The job's id names nothing of another kind.
             is_other_kind = re.search("/(solves|reviews|studies|downloads)/", url)
-            assert locked.get(url).status_code == (404 if is_other_kind else 200), url
+            query = "?deals=10" if url.endswith("/checksum") else ""
+            assert locked.get(url + query).status_code == (404 if is_other_kind else 200), url
 
 
 @pytest.mark.parametrize(

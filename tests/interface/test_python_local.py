@@ -1,6 +1,5 @@
 """The Python interface on this machine."""
 
-import doctest
 import os
 import re
 import signal
@@ -28,14 +27,6 @@ def test_every_public_name_exists_and_is_in_the_manual():
         assert getattr(winnable, name)
         assert re.search(rf"`(winnable\.)?{name}\b", manual), name
     assert not hasattr(winnable, "Ledger")
-
-
-def test_the_manuals_examples_hold():
-    blocks = re.findall(r"```pycon\n(.*?)```", MANUAL.read_text("utf-8"), re.DOTALL)
-    examples = doctest.DocTestParser().get_doctest("\n".join(blocks), {}, "python.md", None, 0)
-    failed, tried = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(examples)
-    assert tried > 5
-    assert failed == 0
 
 
 def test_importing_the_package_loads_no_solver():

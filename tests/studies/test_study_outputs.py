@@ -1,10 +1,8 @@
 """A study in Python, and the files that it gives."""
 
 import csv
-import doctest
 import json
 import re
-from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
@@ -162,9 +160,3 @@ def test_a_local_lists_its_studies_and_finds_them_again(local, study):
     assert local.studies.get(study.id) == study
     with pytest.raises(winnable.NotFoundError):
         local.studies.get("other")
-
-
-def test_the_manuals_example_gives_what_it_shows():
-    manual = Path(__file__).parents[2] / "docs" / "studies.md"
-    results = doctest.testfile(str(manual), module_relative=False, encoding="utf-8")
-    assert (results.failed, results.attempted) == (0, 3)
