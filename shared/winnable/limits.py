@@ -4,7 +4,7 @@
 DEFAULT_MAX_NODES = 12_000_000
 
 # The positions that the blind expert looks at in a deal.
-DEFAULT_EXPERT_NODES = 100_000
+DEFAULT_EXPERT_NODES = 400_000
 
 # The tries that a deal won are stored in a byte.
 MAX_TRIES = 255
