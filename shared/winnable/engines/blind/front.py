@@ -21,6 +21,7 @@ from winnable.jobs.question import Question
 _MIN_PATIENCE, _MAX_SEARCH = 1000, 200_000
 _TRIAL_PATIENCE = 700
 _TRIALS_TO_SEARCH = 8
+_FEWEST_LAST_TRIALS = 24
 
 # More of the same trials soon tell nothing new. From this budget on, and again at each eight times
 # as much, they take twice the stops and go a turn further.
@@ -35,9 +36,10 @@ def _expert_mind(school: School, max_nodes: int) -> Array:
     minds["is_expert"], minds["budget"], minds["trial_nodes"] = True, budget, share - budget
     minds["patience"] = min(max(share, _MIN_PATIENCE), _MAX_SEARCH)
     minds["trial_budget"], minds["trial_patience"] = school.trial_budget, _TRIAL_PATIENCE
+    minds["last_patience"] = np.clip(share // _FEWEST_LAST_TRIALS, _TRIAL_PATIENCE, _MAX_SEARCH)
     minds["trial_turns"] = school.trial_turns + growth
     minds["width"] = min(school.width << growth, MAX_CANDIDATES)
-    minds["trust"], minds["margin"] = school.trust, CERTAIN // 10
+    minds["trust"], minds["margin"] = school.trust, CERTAIN * school.margin // 100
     return minds
 
 
@@ -52,7 +54,7 @@ class BlindSolver(CompiledSolver):
         else:
             minds, judges = np.zeros(1, MIND), make_judge()
         minds["tries"] = question.tries or 1
-        room = room_for(int(minds["patience"][0])) + room_for(_TRIAL_PATIENCE)
+        room = room_for(int(minds["patience"][0])) + room_for(int(minds["last_patience"][0]))
         guesses = np.zeros(1, HIDDEN)
         guesses["is_imagined"] = True
         head = Head(minds, judges, guesses, make_tree(room))

@@ -18,6 +18,7 @@ MIND = np.dtype(
         ("trial_nodes", "i8"),  # for all the trials of a turn
         ("trial_budget", "i8"),  # of the search of each imagined turn
         ("trial_patience", "i8"),
+        ("last_patience", "i8"),  # of the trials with two cards left, which are far fewer
         ("trial_turns", "i8"),
         ("width", "i8"),  # the stops that go on trial
         ("trust", "i8"),  # a stop's own judgment counts as this many trials

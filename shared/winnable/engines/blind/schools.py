@@ -26,6 +26,8 @@ class School:
     trial_turns: int
     width: int
     trust: int
+    margin: int = 10
+    """In points of the chance of winning."""
 
     def load_judge(self) -> Array:
         judges = make_judge()
@@ -44,9 +46,9 @@ def save_judge(judges: Array, path: Path) -> None:
     )
 
 
-# The last four numbers are those of `MIND`, at the usual budget.
+# The named numbers are those of `MIND`, before a large budget makes the trials grow.
 SCHOOLS = (
-    School("agnes", 4, 1000, trial_budget=60, trial_turns=1, width=16, trust=10),
+    School("agnes", 3, 1000, trial_budget=60, trial_turns=1, width=24, trust=20, margin=25),
     School("whitehead", 32, 1000, trial_budget=20, trial_turns=2, width=4, trust=10),
     School("agnes-bernauer", 8, 1000, trial_budget=40, trial_turns=1, width=8, trust=10),
     School("klondike", 36, 300, trial_budget=20, trial_turns=1, width=4, trust=5),

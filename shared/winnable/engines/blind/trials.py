@@ -56,14 +56,14 @@ def _guess(game: Record, head: Head, sample: int) -> None:
 
 
 @kernel
-def _try_out(game: Record, head: Head, stop: int, root: int, turns: int) -> int:
+def _try_out(game: Record, head: Head, stop: int, root: int, turns: int, patience: int) -> int:
     """The chance of winning some turns after this stop, if the guess is right."""
     mind, guess, tree = head.minds[0], head.guesses[0], head.tree
     guess.shown = 0
     while True:
         tree.views[root] = tree.views[stop]
         end_turn(game, tree.views[root], guess)
-        stop, end = search(game, head.judges[0], tree, root, mind.trial_budget, mind.trial_patience)
+        stop, end = search(game, head.judges[0], tree, root, mind.trial_budget, patience)
         mind.nodes += end - root
         turns -= 1
         if stop == NOWHERE:
@@ -95,7 +95,7 @@ def _try_every_order(game: Record, head: Head, best: int, end: int, signals: Arr
         for order in range(orders):
             if wins + orders - order > most:
                 _guess(game, head, order)
-                wins += _try_out(game, head, stop, end, DECK_SIZE) // CERTAIN
+                wins += _try_out(game, head, stop, end, DECK_SIZE, mind.last_patience) // CERTAIN
         if wins > most:
             best, most = stop, wins
     return best
@@ -137,8 +137,8 @@ def _halve_the_field(game: Record, head: Head, end: int, signals: Array) -> int:
             _guess(game, head, sample)
             sample += 1
             for index in range(size):
-                stop = mind.candidates[index]
-                mind.totals[index] += _try_out(game, head, stop, end, mind.trial_turns)
+                stop, turns = mind.candidates[index], mind.trial_turns
+                mind.totals[index] += _try_out(game, head, stop, end, turns, mind.trial_patience)
         _rank(mind, size)
         size = (size + 1) // 2
     return int(mind.candidates[0])
