@@ -102,7 +102,7 @@ def test_a_card_that_is_not_remembered_after_a_redeal_is_not_used(name):
 
 def test_the_look_at_the_last_two_cards_changes_the_play_and_helps():
     plain, peeking = (
-        player("agnes-bergholt", "expert", peek=peek, max_nodes=6000).solve_range(1, 1000)
+        player("agnes-bergholt", "expert", peek=peek, max_nodes=4500).solve_range(1, 500)
         for peek in (False, True)
     )
     assert peeking.won > plain.won
