@@ -108,6 +108,9 @@ def main() -> None:
     if not options.old_python.is_file():
         parser.error(f"{options.old_python} is not a program")
 
+    # A process that compiles the solver would show that as its peak memory.
+    start(options.old_python, OLD_SOLVER, "agnes").communicate()
+    start(sys.executable, NEW_SOLVER, "agnes").communicate()
     print(f"{describe_machine()}\nDeals from 1, at each release's default budget")
     heading = "".join(f"{f'{name}/s':>12}{'unknown':>9}{'peak MB':>9}" for name in ("1.1", "now"))
     print(f"{'':23}{'deals':>9}{heading}{'ratio':>9}{'changed':>9}", flush=True)
