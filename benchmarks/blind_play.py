@@ -96,7 +96,8 @@ def twins(options: argparse.Namespace) -> None:
 
 
 def peer_lines(program: Path, deals: int) -> list[str]:
-    command = [str(program), "hop-loop", "greenfelt", "1", "3"]
+    """From version 0.2.2. On some deals 0.2.3 moves a card home and back for ever."""
+    command = [str(program), "hop-loop", "greenfelt", "1"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as peer:
         try:
             return list(islice(peer.stdout or (), deals))

@@ -3,7 +3,9 @@
 import random
 
 from winnable.engines.blind.front import BlindSolver
-from winnable.game.referee import Board
+from winnable.game.notation import parse_moves
+from winnable.game.numbering import numbered_deck
+from winnable.game.referee import Board, replay
 from winnable.game.rules import Rules, option_values
 from winnable.game.variants import resolve_rules
 from winnable.jobs.question import Question
@@ -71,3 +73,8 @@ def wander(rules, chance, moves):
         if legal:
             board.play(chance.choice(deals if deals and chance.random() < 0.5 else legal))
     return board
+
+
+def after(variant, number, moves):
+    rules = resolve_rules(variant)
+    return replay(rules, numbered_deck(number, rules), parse_moves(moves))

@@ -6,6 +6,7 @@ import pytest
 from blind_games import (
     PLAYERS,
     TRIAL_NODES,
+    after,
     in_sight,
     player,
     rule_mixes,
@@ -100,9 +101,16 @@ def test_a_card_that_is_not_remembered_after_a_redeal_is_not_used(name):
     pytest.fail("no position came after a redeal")
 
 
-def test_the_look_at_the_last_two_cards_changes_the_play_and_helps():
-    plain, peeking = (
-        player("agnes-bergholt", "expert", peek=peek, max_nodes=4500).solve_range(1, 500)
-        for peek in (False, True)
+@pytest.mark.parametrize(("peek", "wins"), [(False, 1), (True, 2)])
+def test_the_look_at_the_last_two_cards_lets_the_expert_win_in_either_order(peek, wins):
+    board = after(
+        "agnes",
+        967,
+        """deal KH>4 QC>5 6D>7 JC>F QC>F 5H>7 7S>3 3D>1 4D>7 KD>1 3C>6 AH>2
+        deal KC>F AC>F AH>1 9C>2 9H>7 8S>2 5C>4 QS>5 7S>2 3C>3 6C>2 4S>2 3C>2 9H>3 QD>1 TD>4 9H>4
+        QD>3 2H>7 QD>1 AS>3 deal""",
     )
-    assert peeking.won > plain.won
+    other = board.copy()
+    other.stock.reverse()
+    solver = player("agnes", "expert", peek=peek, max_nodes=TRIAL_NODES)
+    assert [solver.solve(each).verdict for each in (board, other)].count("won") == wins

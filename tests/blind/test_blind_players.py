@@ -4,7 +4,7 @@ import threading
 from itertools import pairwise
 
 import pytest
-from blind_games import PLAYERS, TRIAL_NODES, player, rule_mixes, wander
+from blind_games import PLAYERS, TRIAL_NODES, after, player, rule_mixes, wander
 
 import known
 from winnable.engines.control import Control
@@ -126,6 +126,11 @@ def test_the_expert_never_comes_back_to_a_layout_but_to_deal(variant):
                 columns = board.columns if is_ordered else sorted(board.columns)
                 layouts.append(str((columns, board.foundations, board.stock)))
         assert len(set(layouts)) == len(layouts)
+
+
+def test_the_expert_finds_a_win_that_needs_a_split_with_no_card_going_home():
+    board = after("agnes", 909, "deal TS>F deal deal")
+    assert player("agnes", "expert", peek=True, max_nodes=TRIAL_NODES).solve(board).verdict == "won"
 
 
 def test_an_expert_with_the_largest_budget_can_be_stopped():

@@ -8,7 +8,7 @@ from blind_games import TRIAL_NODES, player
 from winnable.engines.blind import BLIND_VERSION
 from winnable.game.variants import VARIANTS
 
-SIGNATURES = {"blind-1": {"casual": 117_920, "expert": 615_555}}
+SIGNATURES = {"blind-1": {"casual": 117_920, "expert": 617_381}}
 
 
 def test_the_node_counts_are_those_of_this_version():

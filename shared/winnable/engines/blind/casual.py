@@ -59,7 +59,7 @@ def plan_move(game: Record, view: Record, attempt: int, moves: Array, plan: Arra
         return 1
     seed = scramble(fingerprint(game, view) ^ attempt)
     choice, best_rule, best_lot = _from_the_stock(view), NEVER, 0
-    for index in range(list_moves(game, view, waste_top(game, view), moves)):
+    for index in range(list_moves(game, view, waste_top(game, view), False, moves)):
         move = int64(moves[index])
         rule, lot = _rule(game, view, move), scramble(seed ^ move)
         if rule > best_rule or (rule == best_rule != NEVER and lot > best_lot):

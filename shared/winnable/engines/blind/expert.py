@@ -50,7 +50,7 @@ def plan_turn(game: Record, view: Record, head: Head, signals: Array) -> int:
         mind.plan[0] = DEAL if move == NO_MOVE else move
         return 1
     tree.views[0] = view
-    goal, end = search(game, head.judges[0], tree, 0, mind.budget, mind.patience)
+    goal, end = search(game, head.judges[0], tree, 0, mind.budget, mind.patience, mind.is_keen)
     mind.nodes += end
     if goal == NOWHERE:
         return _write_plan(game, view, tree, _most_cards_home(tree, end), mind.plan)

@@ -35,6 +35,7 @@ def _expert_mind(school: School, max_nodes: int) -> Array:
     minds = np.zeros(1, MIND)
     minds["is_expert"], minds["budget"], minds["trial_nodes"] = True, budget, share - budget
     minds["patience"] = min(max(share, _MIN_PATIENCE), _MAX_SEARCH)
+    minds["is_keen"] = school.is_keen
     minds["trial_budget"], minds["trial_patience"] = school.trial_budget, _TRIAL_PATIENCE
     minds["last_patience"] = np.clip(share // _FEWEST_LAST_TRIALS, _TRIAL_PATIENCE, _MAX_SEARCH)
     minds["trial_turns"] = school.trial_turns + growth

@@ -15,6 +15,7 @@ MIND = np.dtype(
         ("tries", "i8"),
         ("budget", "i8"),  # of the search of each real turn
         ("patience", "i8"),
+        ("is_keen", "?"),  # in real turns, and in the trials with two cards left
         ("trial_nodes", "i8"),  # for all the trials of a turn
         ("trial_budget", "i8"),  # of the search of each imagined turn
         ("trial_patience", "i8"),

@@ -172,13 +172,16 @@ def _offer(
 
 
 @inlined
-def _may_split(game: Record, view: Record, under: int) -> bool:
-    """A run is split only to send a card of it home, or to get it through a space card by card."""
-    return bool(game.split_runs and (game.single_to_space or holds(next_home(view), under)))
+def _may_split(game: Record, view: Record, under: int, is_thorough: bool) -> bool:
+    """The usual reasons are to send a card of the run home, or through a space card by card."""
+    has_reason = is_thorough or game.single_to_space or holds(next_home(view), under)
+    return bool(game.split_runs and has_reason)
 
 
 @kernel
-def list_moves(game: Record, view: Record, talon_places: int, moves: Array) -> int:
+def list_moves(
+    game: Record, view: Record, talon_places: int, is_thorough: bool, moves: Array
+) -> int:
     """Fill `moves` with moves of cards, among them those at these places of the talon."""
     on_cards, in_spaces = welcome(game, view)
     wanted, count, in_hand = next_home(view), 0, 0
@@ -190,7 +193,8 @@ def list_moves(game: Record, view: Record, talon_places: int, moves: Array) -> i
         while is_card(card):
             under = int64(view.under[card])
             is_head = pile >= game.columns or not is_run(game, card, under)
-            if holds(on_cards | spaces, card) and (is_head or _may_split(game, view, under)):
+            may_move = is_head or _may_split(game, view, under, is_thorough)
+            if may_move and holds(on_cards | spaces, card):
                 count = _offer(game, view, card, pile, spaces, moves, count)
             if is_head:
                 in_hand |= 1 << card

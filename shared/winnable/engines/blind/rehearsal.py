@@ -53,7 +53,7 @@ def rehearse(
             end_turn(game, view, hidden)
         first = size
         while True:
-            best, _ = search(game, judge, tree, 0, budget, patience)
+            best, _ = search(game, judge, tree, 0, budget, patience, False)
             if best == NOWHERE or is_won(tree.views[best]):
                 break
             tree.views[0], lesson = tree.views[best], lessons[size]

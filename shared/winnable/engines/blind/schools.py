@@ -28,6 +28,7 @@ class School:
     trust: int
     margin: int = 10
     """In points of the chance of winning."""
+    is_keen: bool = False
 
     def load_judge(self) -> Array:
         judges = make_judge()
@@ -48,7 +49,17 @@ def save_judge(judges: Array, path: Path) -> None:
 
 # The named numbers are those of `MIND`, before a large budget makes the trials grow.
 SCHOOLS = (
-    School("agnes", 3, 1000, trial_budget=60, trial_turns=1, width=24, trust=20, margin=25),
+    School(
+        "agnes",
+        3,
+        1000,
+        trial_budget=60,
+        trial_turns=1,
+        width=24,
+        trust=20,
+        margin=25,
+        is_keen=True,
+    ),
     School("whitehead", 32, 1000, trial_budget=20, trial_turns=2, width=4, trust=10),
     School("agnes-bernauer", 8, 1000, trial_budget=40, trial_turns=1, width=8, trust=10),
     School("klondike", 36, 300, trial_budget=20, trial_turns=1, width=4, trust=5),

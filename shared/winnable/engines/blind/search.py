@@ -122,23 +122,34 @@ def _settle(game: Record, view: Record) -> None:
 
 
 @inlined
-def _list_steps(game: Record, view: Record, moves: Array) -> int:
+def _list_steps(game: Record, view: Record, is_thorough: bool, moves: Array) -> int:
     """Once the whole talon has been seen, any card within reach is played in one step."""
     is_known = game.stock == TO_WASTE and not view.talon_unseen
-    count = list_moves(game, view, reach(game, view) if is_known else waste_top(game, view), moves)
+    places = reach(game, view) if is_known else waste_top(game, view)
+    count = list_moves(game, view, places, is_thorough, moves)
     if view.talon_unseen and not deal_ends_turn(game, view):
         moves[count] = DEAL if stock_size(view) else REDEAL
         count += 1
     return count
 
 
+@inlined
+def _queue_view(tree: Tree, root: int, queued: int, index: int) -> int:
+    """Let a view wait for its steps, unless the turn ends there. Counts those that wait."""
+    if tree.views[index].uncovered or tree.nodes[index].depth >= MAX_DEPTH:
+        return queued
+    enqueue(tree.queue, root, queued, merit(tree.nodes[index]), index)
+    return queued + 1
+
+
 @kernel
 def search(
-    game: Record, judge: Record, tree: Tree, root: int, budget: int, patience: int
+    game: Record, judge: Record, tree: Tree, root: int, budget: int, patience: int, is_keen: bool
 ) -> tuple[int, int]:
     """Search from `tree.views[root]`. Gives the win, the best stop or `NOWHERE`, and the end.
 
-    It looks at about `budget` views, or at up to `patience` while it has found no stop.
+    It looks at about `budget` views, or at up to `patience` while it has found no stop. A keen
+    search that runs out of views goes over them again, and splits runs in every way.
     """
     views, nodes, queue, fingerprints, moves = tree
     is_ending = is_open(game, views[root])
@@ -146,6 +157,7 @@ def search(
     for place in range(mask + 1):
         fingerprints[place] = 0
     best, end, queued, parent, steps = NOWHERE, root, 0, NOWHERE, 1
+    is_thorough = False
     while True:
         # 1. Judge each new view that one step leads to. The first round has only the root.
         for step in range(steps):
@@ -167,13 +179,16 @@ def search(
             node.is_stop = view.uncovered or deal_ends_turn(game, view)
             if node.is_stop and (best == NOWHERE or merit(node) > merit(nodes[best])):
                 best = end
-            if not view.uncovered and node.depth < MAX_DEPTH:
-                enqueue(queue, root, queued, merit(node), end)
-                queued += 1
+            queued = _queue_view(tree, root, queued, end)
             end += 1
-        # 2. Go on from the most promising view, while the budget lasts.
+        # 2. Splits come last, since they are many and seldom help.
+        if is_keen and not queued and not is_thorough:
+            is_thorough = True
+            for index in range(root, end):
+                queued = _queue_view(tree, root, queued, index)
+        # 3. Go on from the most promising view, while the budget lasts.
         if not queued or end - root >= (patience if best == NOWHERE else budget):
             return best, end
         queued -= 1
         parent = dequeue(queue, root, queued)
-        steps = _list_steps(game, views[parent], moves)
+        steps = _list_steps(game, views[parent], is_thorough, moves)

@@ -16,6 +16,7 @@ from winnable.engines.kernel.compiler import (
     count,
     highest,
     inlined,
+    int64,
     kernel,
     lowest,
 )
@@ -56,14 +57,20 @@ def _guess(game: Record, head: Head, sample: int) -> None:
 
 
 @kernel
-def _try_out(game: Record, head: Head, stop: int, root: int, turns: int, patience: int) -> int:
-    """The chance of winning some turns after this stop, if the guess is right."""
-    mind, guess, tree = head.minds[0], head.guesses[0], head.tree
+def _try_out(game: Record, head: Head, stop: int, root: int, is_last: bool) -> int:
+    """The chance of winning some turns after this stop, if the guess is right.
+
+    The last trials of a game are few. So they search harder, and play to its end.
+    """
+    mind, guess, judge, tree = head.minds[0], head.guesses[0], head.judges[0], head.tree
+    turns = DECK_SIZE if is_last else int64(mind.trial_turns)
+    patience = mind.last_patience if is_last else mind.trial_patience
+    is_keen = is_last and mind.is_keen
     guess.shown = 0
     while True:
         tree.views[root] = tree.views[stop]
         end_turn(game, tree.views[root], guess)
-        stop, end = search(game, head.judges[0], tree, root, mind.trial_budget, patience)
+        stop, end = search(game, judge, tree, root, mind.trial_budget, patience, is_keen)
         mind.nodes += end - root
         turns -= 1
         if stop == NOWHERE:
@@ -95,7 +102,7 @@ def _try_every_order(game: Record, head: Head, best: int, end: int, signals: Arr
         for order in range(orders):
             if wins + orders - order > most:
                 _guess(game, head, order)
-                wins += _try_out(game, head, stop, end, DECK_SIZE, mind.last_patience) // CERTAIN
+                wins += _try_out(game, head, stop, end, True) // CERTAIN
         if wins > most:
             best, most = stop, wins
     return best
@@ -137,8 +144,7 @@ def _halve_the_field(game: Record, head: Head, end: int, signals: Array) -> int:
             _guess(game, head, sample)
             sample += 1
             for index in range(size):
-                stop, turns = mind.candidates[index], mind.trial_turns
-                mind.totals[index] += _try_out(game, head, stop, end, turns, mind.trial_patience)
+                mind.totals[index] += _try_out(game, head, mind.candidates[index], end, False)
         _rank(mind, size)
         size = (size + 1) // 2
     return int(mind.candidates[0])
