@@ -4,6 +4,7 @@ A stand-in has the user, folders and entry point of its original. All downloads 
 machine's own apt and pip, so their mirrors and certificates apply.
 """
 
+import os
 import platform
 import re
 import shutil
@@ -67,6 +68,10 @@ def stand_in(docker, role):
 @cache
 def debian(docker):
     """An image of this machine's Debian release, with every program that a stand-in needs."""
+    if not shutil.which("mmdebstrap") and shutil.which("apt-get") and os.geteuid() == 0:
+        print("Installing mmdebstrap with apt-get.")
+        output("apt-get", "update", "-qq")
+        output("apt-get", "install", "-qq", "-y", "--no-install-recommends", "mmdebstrap")
     if not shutil.which("mmdebstrap"):
         pytest.fail("The images cannot be pulled, and stand-ins need Debian's mmdebstrap.", False)
     line = "deb $(REPO_URI) $(RELEASE) $(COMPONENT)"
