@@ -78,6 +78,15 @@ def test_lone_suit_joins_a_card_whose_twin_is_home():
     assert nodes_without_and_with(board, Pruning.LONE_SUIT) == (2, 1)
 
 
+def test_lone_suit_sends_a_card_home_whose_child_has_its_own_parent_to_go_to():
+    board = drawn("""
+        KH KD JH QC KC
+        QH
+        QD
+    """)
+    assert nodes_without_and_with(board, Pruning.LONE_SUIT) == (2, 1)
+
+
 def test_like_columns_lets_one_space_stand_for_all():
     board = drawn(
         """
@@ -96,6 +105,12 @@ def test_late_deals_turns_the_stock_only_to_play_a_card():
     assert nodes_without_and_with(board, Pruning.LATE_DEALS) == (5, 3)
 
 
+def test_late_deals_never_covers_a_card_that_is_safe_to_play():
+    """The king of diamonds is not played while the king of hearts lies under the jack."""
+    board = drawn("TC QC KC", stock="KH JC KD")
+    assert nodes_without_and_with(board, Pruning.SAFE_HOME, Pruning.LATE_DEALS) == (4, 3)
+
+
 TWO_PARENTS = """
     JH QD JD QC KC
     KH QH
@@ -108,8 +123,36 @@ def test_like_parents_does_not_tell_them_apart():
     assert nodes_without_and_with(board, Pruning.LIKE_PARENTS) == (2, 1)
 
 
+def test_a_black_run_that_ends_in_its_own_parent_leaves_the_red_parents_alike():
+    """The search starts again for the five of clubs, and again has one node for the red queen."""
+    board = drawn(
+        """
+        JH QD JD 5C 4C 3C 2C AC KC QC JC TC 9C 8C 7C 6C
+        KH QH
+        KD
+        """,
+        runs="packed",
+        top_on_base=True,
+    )
+    assert nodes_to_lose(board, Pruning.LIKE_PARENTS) == 1 + 1
+
+
 def test_whole_runs_splits_no_run_without_a_purpose():
     assert nodes_without_and_with(drawn(TWO_PARENTS), Pruning.WHOLE_RUNS) == (2, 1)
+
+
+def test_whole_runs_lets_a_run_follow_its_head_into_a_space_for_single_cards():
+    """The king of clubs must leave, and only the other king can hold its queen meanwhile."""
+    board = drawn(
+        """
+        JC JS QS KC QC
+        KS
+        -
+        """,
+        spaces="any",
+        space_takes="card",
+    )
+    assert is_won(board)
 
 
 def test_idle_moves_empties_no_column_that_nobody_needs():
@@ -137,6 +180,17 @@ def test_twin_runs_does_not_swap_twins_by_way_of_a_space():
     others = Pruning.WHOLE_RUNS | Pruning.LIKE_COLUMNS
     without, with_it = nodes_without_and_with(board, Pruning.TWIN_RUNS, others)
     assert without > with_it == 2
+
+
+def test_twin_runs_plays_a_card_of_the_waste_onto_its_own_suit_if_its_twin_has_its_own():
+    board = drawn("JH JD QC KC\nKH QH\nKD", stock="QD")
+    without, with_it = nodes_without_and_with(board, Pruning.TWIN_RUNS, Pruning.WHOLE_RUNS)
+    assert without > with_it == 2
+
+
+def test_twin_runs_leaves_a_card_in_the_waste_if_its_twin_needs_its_parent():
+    """The queen of diamonds is dealt first, but only the other queen uncovers the jacks."""
+    assert is_won(drawn("KH JH JD QH KS\nKD", stock="QD QS"))
 
 
 def test_dead_ends_sees_a_card_that_can_never_leave():

@@ -15,7 +15,8 @@ from mixes import SUIT_RUNS, mixes, stray
 from winnable.engines.agnes.front import AgnesSolver
 from winnable.engines.agnes.game import Pruning, make_game
 from winnable.engines.agnes.position import POSITION
-from winnable.engines.agnes.pruning import play_safe_moves, take_step
+from winnable.engines.agnes.pruning import take_step
+from winnable.engines.agnes.safe_moves import play_safe_moves
 from winnable.engines.agnes.search import explore, make_memory, set_up
 from winnable.engines.control import Control
 from winnable.engines.kernel.compiler import int64
@@ -35,7 +36,7 @@ PLAINER = Pruning.ALL ^ Pruning.TWIN_RUNS ^ Pruning.DEAD_ENDS ^ Pruning.SCHEDULE
 def test_a_plainer_search_agrees_just_off_a_winning_line(variant):
     rules, chance, seen = resolve_rules(variant), random.Random(6), Counter()
     plainer, pruned = AgnesSolver(rules, BUDGET, PLAINER), AgnesSolver(rules, BUDGET)
-    for number in range(1, 21):
+    for number in range(1, 31):
         start = Board(rules, numbered_deck(number, rules))
         line = pruned.solve(start).moves
         for place in range(5, min(len(line), 45), 10):
@@ -77,6 +78,7 @@ def verdict_pairs(plainer, pruned, memory, piles, signals, met):
 def test_no_position_that_a_plainer_search_wins_is_lost():
     games = [(resolve_rules(name), 1, 8000) for name in ("agnes", "agnes-late-fill")]
     games += [(resolve_rules(name), 1, 500) for name in ("whitehead", "pysolfc-whitehead")]
+    games += [(resolve_rules("agnes-card-fill"), 1, 500)]
     games += [(*mix, 20) for mix in mixes(6, 300, (5, 8), (2, 6), **SUIT_RUNS)]
     memory, signals, met = make_memory(BUDGET), Control().signals, np.zeros(BUDGET, POSITION)
     seen = Counter()

@@ -4,9 +4,11 @@ from winnable.engines.protocol import Engine
 from winnable.game.rules import Rules
 
 # The signature test ties this to the search.
-SOLVER_VERSION = "3"
+SOLVER_VERSION = "4"
 
-ENGINE = Engine("agnes", SOLVER_VERSION, f"{__name__}.front:AgnesSolver", carries_on=("1", "2"))
+ENGINE = Engine(
+    "agnes", SOLVER_VERSION, f"{__name__}.front:AgnesSolver", carries_on=("1", "2", "3")
+)
 
 
 def plays(rules: Rules) -> bool:

@@ -1,18 +1,18 @@
 """Cards as the kernel numbers them, and sets of cards as the bits of one integer.
 
     bit    63 … 48    47 … 32    31 … 16    15 … 0
-    suit   hearts     diamonds   spades     clubs
+    suit   hearts     spades     diamonds   clubs
 
-A card is `16 * suit + level`. Its twin, of the same level and color, is `card ^ 16`, and
-`card ^ 32` has the other color. The three spare numbers of each suit name the floors of the
-columns, so that an empty column is just a floor with nothing on it.
+A card is `16 * suit + level`. Its twin, of the same level and color, is `card ^ 32`, so half a
+turn of a set gives its twins, and a quarter gives the other color. The three spare numbers of each
+suit name the floors of the columns, so that an empty column is just a floor with nothing on it.
 """
 
-from winnable.engines.kernel.compiler import Record, inlined
+from winnable.engines.kernel.compiler import Record, inlined, rotated
 
 SUIT_STEP = 16
-TWIN = 16
-OTHER_COLOR = 32
+TWIN = 32
+OTHER_COLOR = 16
 LEVEL_MASK = 15
 TOP_LEVEL = 12
 
@@ -20,8 +20,11 @@ ONE_SUIT = 0x1FFF
 BASES = 0x0001_0001_0001_0001
 TOPS = BASES << TOP_LEVEL
 CARDS = BASES * ONE_SUIT
+BELOW_TOPS = CARDS & ~TOPS
 FLOORS = 0x2000_E000_E000_E000
-FIRST_OF_EACH_COLOR = 0x0000_1FFF_0000_1FFF
+FIRST_OF_EACH_COLOR = 0x0000_0000_1FFF_1FFF
+BLACK = 0x0000_1FFF_0000_1FFF
+RED = CARDS ^ BLACK
 
 # Where a card lies if not on a card or a floor.
 HOME = 62
@@ -46,12 +49,13 @@ def column_of(floor: int) -> int:
 
 @inlined
 def twins(cards: int) -> int:
-    return (cards & FIRST_OF_EACH_COLOR) << TWIN | (cards >> TWIN) & FIRST_OF_EACH_COLOR
+    """Any spare bits turn into other spare bits."""
+    return rotated(cards, TWIN)
 
 
 @inlined
 def with_twins(cards: int) -> int:
-    return cards & CARDS | twins(cards)
+    return (cards | twins(cards)) & CARDS
 
 
 @inlined
@@ -64,22 +68,16 @@ def next_home(home: int) -> int:
 
 
 @inlined
-def first_parent(game: Record, card: int) -> int:
-    above = card - TOP_LEVEL if card & LEVEL_MASK == TOP_LEVEL else card + 1
-    return int(above ^ game.color_step)
-
-
-@inlined
 def first_parents(game: Record, cards: int) -> int:
     above = (cards << 1) & CARDS | (cards >> TOP_LEVEL) & game.wrapping
-    return int(above << game.color_step | above >> game.color_step)
+    return rotated(above, game.color_step)
 
 
 @inlined
 def first_children(game: Record, cards: int) -> int:
     """The cards whose first parent is one of these."""
-    below = ((cards & CARDS) >> 1) & CARDS | (cards & game.wrapping) << TOP_LEVEL
-    return int(below << game.color_step | below >> game.color_step)
+    below = (cards >> 1) & BELOW_TOPS | (cards & game.wrapping) << TOP_LEVEL
+    return rotated(below, -game.color_step)
 
 
 @inlined

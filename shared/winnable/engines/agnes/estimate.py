@@ -2,11 +2,10 @@
 
 import numpy as np
 
-from winnable.engines.agnes.cards import CARDS, FLOORS, OTHER_COLOR, TOP_LEVEL, TOPS
+from winnable.engines.agnes.cards import BLACK, CARDS, FLOORS, RED, TOP_LEVEL, TOPS
 from winnable.engines.agnes.frontier import ESTIMATES
 from winnable.engines.agnes.moves import in_runs
 from winnable.engines.agnes.position import links
-from winnable.engines.agnes.suit_runs import joinable
 from winnable.engines.kernel.compiler import Record, count, highest, inlined, int64
 
 # What each card of a kind adds. The weights were fitted on deals from 1,000,000,000 up, and the
@@ -30,10 +29,12 @@ _SPLIT = 190
 _FAMILIAR = 8
 _FAMILIAR_COLOR = 11
 
-_RED = CARDS >> OTHER_COLOR << OTHER_COLOR
+# What the square of each number of doublings adds, which makes a long search move on.
+_WORN = 3
+
 _COUNTER_BITS = 12
 
-FAMILIARITY = np.dtype([("counts", "u2", 1 << _COUNTER_BITS)])
+FAMILIARITY = np.dtype([("counts", "u4", 1 << _COUNTER_BITS)])
 
 
 @inlined
@@ -43,9 +44,15 @@ def forget(familiarity: Record) -> None:
 
 
 @inlined
+def place_of(kind: int, bits: int) -> int:
+    """Where a kind of position belongs in a small table. Other kinds may belong there too."""
+    return int64((np.uint64(kind) * np.uint64(0x9E3779B97F4A7C15)) >> np.uint64(64 - bits))
+
+
+@inlined
 def _doublings(familiarity: Record, kind: int) -> int:
     """Count one more position of a kind, and return the logarithm of their number."""
-    place = (np.uint64(kind) * np.uint64(0x9E3779B97F4A7C15)) >> np.uint64(64 - _COUNTER_BITS)
+    place = place_of(kind, _COUNTER_BITS)
     familiarity.counts[place] += 1
     return highest(int64(familiarity.counts[place]) | 1)
 
@@ -65,11 +72,12 @@ def estimate(game: Record, position: Record, familiarity: Record) -> int:
     total += _FILLING_A_COLUMN * count(position.on_floor & ~TOPS)
     total += _FILLED_SPACE * (game.columns - count(position.bare & FLOORS))
     total += 0 if position.bare & FLOORS else _NO_SPACE
-    total += _SPLIT if position.stage >= game.whole_runs_stage and joinable(game, position) else 0
+    total += _SPLIT if position.splits else 0
 
     stuck = unpacked | position.talon | position.home
     stage = position.stage << TOP_LEVEL + 1
-    black = _doublings(familiarity, (stuck & ~_RED) + stage + 1)
-    red = _doublings(familiarity, (stuck & _RED) + stage + 2)
-    total += _FAMILIAR * _doublings(familiarity, stuck + stage) + _FAMILIAR_COLOR * min(black, red)
+    black = _doublings(familiarity, (stuck & BLACK) + stage + 1)
+    red = _doublings(familiarity, (stuck & RED) + stage + 2)
+    both, least = _doublings(familiarity, stuck + stage), min(black, red)
+    total += _FAMILIAR * both + _FAMILIAR_COLOR * least + _WORN * (both * both + least * least)
     return int(min(total, ESTIMATES - 1))

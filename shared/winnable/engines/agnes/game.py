@@ -4,13 +4,26 @@ from enum import IntFlag
 
 import numpy as np
 
-from winnable.engines.agnes.cards import BASES, CARDS, OTHER_COLOR, TOPS, floor_of, only
+from winnable.engines.agnes.cards import (
+    BASES,
+    CARDS,
+    FLOORS,
+    LEVEL_MASK,
+    OTHER_COLOR,
+    TOP_LEVEL,
+    TOPS,
+    TWIN,
+    floor_of,
+    only,
+)
 from winnable.engines.kernel.compiler import Array
 from winnable.game.cards import DECK_SIZE
 from winnable.game.rules import MAX_COLUMNS, Rules
 
 # A stage is a number of deals made. The reserves' first cards count as one.
-MAX_STAGES = DECK_SIZE + 1
+MAX_STAGES = _NEVER = DECK_SIZE + 1
+
+_NO_PARENT = -1
 
 # Deals up to a stock card, that card's move, and every card joining its suit and going home.
 _LONGEST_STEP = 3 * DECK_SIZE + 2
@@ -38,16 +51,18 @@ GAME = np.dtype(
     [
         # The rules.
         ("columns", "i8"),
-        ("color_step", "i8"),  # what to xor into a card to reach its parents' color
+        ("color_step", "i8"),  # what to add to a card to reach its parents' color
         ("wrapping", "i8"),  # the base cards if the top rank packs on them, else none
+        ("first_parents", "i8", 64),  # each card's, or `_NO_PARENT`
         ("first_runs", "i8"),  # all cards if one on its first parent is in a run, else none
         ("second_runs", "i8"),
+        ("dealt_links", "i8", 64),  # the cards that each forms a run with, if it is dealt onto one
         ("suit_runs", "?"),  # runs follow one suit, and end at its base
         ("split_runs", "?"),
         ("space_fillers", "i8"),
         ("space_takes_runs", "?"),
-        ("runs_leave_for_spaces", "?"),  # any run may fill a space
         ("first_space_stage", "i8"),
+        ("any_space_stage", "i8"),  # the same, if any card may fill a space
         ("take_back", "?"),
         ("deals_to_columns", "?"),
         ("deal_width", "i8"),
@@ -57,12 +72,12 @@ GAME = np.dtype(
         # The pruning rules that are switched on, and hold for these rules.
         ("safe_home_stage", "i8"),  # the stage from which the rule holds
         ("like_parents_stage", "i8"),
-        ("usual_like_parents_stage", "i8"),  # what that is until a deal voids the rule
         ("late_deals_stage", "i8"),
-        ("whole_runs_stage", "i8"),
         ("twin_runs_stage", "i8"),
         ("lone_suit_stage", "i8"),
-        ("like_columns", "?"),
+        ("like_floors", "i8", MAX_STAGES),  # those of the columns that nothing tells apart
+        ("whole_runs", "?"),
+        ("talon_joins", "?"),  # the part of twin runs that is about the talon
         ("idle_moves", "?"),
         ("dead_ends", "?"),
         ("lodgers", "?"),
@@ -80,7 +95,9 @@ GAME = np.dtype(
         # The moves of the search's latest step.
         ("step", "u2", _LONGEST_STEP),
         ("step_length", "i8"),
-        ("met_own_tail", "?"),  # where like parents was in force
+        # The cards that like parents is in force for, and those whose run met their own parent.
+        ("like_parents", "i8"),
+        ("met_own_tail", "i8"),
     ],
     align=True,
 )
@@ -99,7 +116,6 @@ def make_game(rules: Rules, pruning: Pruning) -> Array:
     game["split_runs"] = rules.split_runs
     game["space_fillers"] = {"any": CARDS, "top-rank": TOPS, "none": 0}[rules.spaces]
     game["space_takes_runs"] = rules.space_takes == "run"
-    game["runs_leave_for_spaces"] = (rules.spaces, rules.space_takes) == ("any", "run")
     game["take_back"] = rules.take_back
     game["deals_to_columns"] = rules.stock == "columns"
     first_stage = rules.stock == "reserve"
@@ -107,38 +123,51 @@ def make_game(rules: Rules, pruning: Pruning) -> Array:
     game["stock_size"] = rules.stock_size + first_stage * len(rules.columns)
     game["last_stage"] = -(-game["stock_size"] // game["deal_width"])
     game["first_space_stage"] = first_stage + rules.late_spaces
+    game["any_space_stage"] = game["first_space_stage"] if rules.spaces == "any" else _NEVER
     if rules.stock == "columns":
         for stage in range(game["last_stage"]):
             reached = min(len(rules.columns), rules.stock_size - stage * len(rules.columns))
             game["awaiting"][stage] = sum(only(floor_of(column)) for column in range(reached))
+    _list_parents(game)
     _switch_on(game, rules, pruning)
     _ration_lookahead(game, rules)
     return games
 
 
+def _list_parents(game: Array) -> None:
+    game["first_parents"] = _NO_PARENT
+    for card in range(64):
+        is_top = card & LEVEL_MASK == TOP_LEVEL
+        if CARDS & only(card) and (game["wrapping"] or not is_top):
+            parent = (card + (-TOP_LEVEL if is_top else 1) + int(game["color_step"])) % 64
+            links = only(parent) & game["first_runs"] | only(parent ^ TWIN) & game["second_runs"]
+            game["first_parents"][card] = parent
+            game["dealt_links"][card] = links if game["deals_to_columns"] else 0
+
+
 def _switch_on(game: Array, rules: Rules, pruning: Pruning) -> None:
     """Say where each rule holds. docs/solver.md gives the arguments."""
-    never = MAX_STAGES
-    uncovered = game["last_stage"] if rules.stock == "columns" else 0
-    safe_home = 0 if rules.split_runs else uncovered
+
+    def stage(rule: Pruning, holds: bool, first: int) -> int:
+        return first if rule in pruning and holds else _NEVER
+
+    has_talon = rules.stock != "columns"
+    settled = 0 if has_talon else game["last_stage"]
     runs_move_freely = rules.runs == "packed" and rules.split_runs and rules.space_takes == "run"
-    like_parents = uncovered if runs_move_freely else never
-    late_deals = never if rules.stock == "columns" else game["first_space_stage"]
-    game["safe_home_stage"] = safe_home if Pruning.SAFE_HOME in pruning else never
-    game["like_parents_stage"] = like_parents if Pruning.LIKE_PARENTS in pruning else never
-    game["late_deals_stage"] = late_deals if Pruning.LATE_DEALS in pruning else never
-    whole_runs = 0 if game["suit_runs"] and rules.split_runs else never
-    runs_fill = rules.space_takes == "run" or rules.spaces == "none"
-    plain_color = rules.pack == "color" and not (rules.top_on_base or rules.take_back)
-    lone_suit = uncovered if plain_color and runs_fill else never
-    game["whole_runs_stage"] = whole_runs if Pruning.WHOLE_RUNS in pruning else never
     runs_follow_cards = rules.spaces != "any" or rules.space_takes == "run"
-    twin_runs = uncovered if runs_follow_cards and Pruning.TWIN_RUNS in pruning else never
-    game["twin_runs_stage"] = twin_runs
-    game["lone_suit_stage"] = lone_suit if Pruning.LONE_SUIT in pruning else never
-    game["usual_like_parents_stage"] = game["like_parents_stage"]
+    runs_fill = rules.space_takes == "run" or rules.spaces == "none"
+    lone_suit = rules.pack == "color" and runs_fill and not (rules.top_on_base or rules.take_back)
+    whole_runs = game["suit_runs"] and rules.split_runs
+    game["safe_home_stage"] = stage(Pruning.SAFE_HOME, True, 0 if rules.split_runs else settled)
+    game["lone_suit_stage"] = stage(Pruning.LONE_SUIT, lone_suit, settled)
+    game["late_deals_stage"] = stage(Pruning.LATE_DEALS, has_talon, game["first_space_stage"])
+    game["like_parents_stage"] = stage(Pruning.LIKE_PARENTS, runs_move_freely, settled)
+    game["like_parents"] = CARDS
+    game["whole_runs"] = Pruning.WHOLE_RUNS in pruning and whole_runs
+    game["twin_runs_stage"] = stage(Pruning.TWIN_RUNS, runs_follow_cards, settled)
+    game["talon_joins"] = Pruning.TWIN_RUNS in pruning and whole_runs and lone_suit and has_talon
     game["idle_moves"] = Pruning.IDLE_MOVES in pruning and not rules.take_back
-    game["like_columns"] = Pruning.LIKE_COLUMNS in pruning
+    game["like_floors"] = FLOORS & ~game["awaiting"] if Pruning.LIKE_COLUMNS in pruning else 0
     game["dead_ends"] = Pruning.DEAD_ENDS in pruning
     tops_stay = rules.top_on_base and (rules.pack, rules.spaces) == ("color", "none")
     game["lodgers"] = Pruning.LODGERS in pruning and tops_stay and not rules.take_back
@@ -150,8 +179,7 @@ def _switch_on(game: Array, rules: Rules, pruning: Pruning) -> None:
 
 def _ration_lookahead(game: Array, rules: Rules) -> None:
     """Looking for dead ends pays most where spaces help least, and where deals are few."""
-    plenty = 2 if rules.space_takes == "run" else 3
-    game["plenty_of_spaces"] = plenty if rules.spaces == "any" else MAX_COLUMNS + 1
+    game["plenty_of_spaces"] = 2 if rules.spaces == "any" else MAX_COLUMNS + 1
     game["parking_is_free"] = rules.spaces == "top-rank" and rules.stock != "columns"
     game["strict_share"] = {"columns": 3000, "reserve": 150, "waste": 10}[rules.stock]
     game["long_ending"] = 15

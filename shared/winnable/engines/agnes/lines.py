@@ -3,11 +3,11 @@
 import numpy as np
 
 from winnable.engines.agnes.cards import CARDS, FLOORS, HOME, column_of
-from winnable.engines.agnes.columns import column_under
 from winnable.engines.agnes.moves import is_legal
 from winnable.engines.agnes.position import (
     DEAL,
     card_of,
+    column_under,
     move_of,
     play,
     target_of,

@@ -9,14 +9,12 @@ from winnable.engines.agnes.cards import (
     TWIN,
     children,
     first_children,
-    first_parent,
     first_parents,
     next_home,
     only,
     twins,
 )
-from winnable.engines.agnes.columns import column_under
-from winnable.engines.agnes.position import DEAL, card_of, links, move_of, target_of
+from winnable.engines.agnes.position import DEAL, card_of, column_under, links, move_of, target_of
 from winnable.engines.kernel.compiler import Array, Record, inlined, kernel, lowest
 
 # Each card has two parents, a foundation and at most ten spaces to go to.
@@ -95,9 +93,9 @@ def _add_packing(
     while cards:
         card = lowest(cards)
         cards &= cards - 1
-        target = first_parent(game, card) ^ twin
+        target = game.first_parents[card] ^ twin
         if is_own_tail(game, position, card, target):
-            game.met_own_tail |= position.stage >= game.like_parents_stage
+            game.met_own_tail |= only(card) if position.stage >= game.like_parents_stage else 0
         else:
             moves[size] = move_of(card, target)
             size += 1
@@ -137,6 +135,6 @@ def is_legal(game: Record, position: Record, move: int) -> bool:
         return choices.to_home & only(card) != 0
     if only(target) & FLOORS:
         return choices.spaces & only(target) != 0 and choices.to_space & only(card) != 0
-    cards = choices.to_first if target == first_parent(game, card) else choices.to_second
-    packs = (target ^ first_parent(game, card)) & ~TWIN == 0
+    cards = choices.to_first if target == game.first_parents[card] else choices.to_second
+    packs = (target ^ game.first_parents[card]) & ~TWIN == 0
     return packs and cards & only(card) != 0 and not is_own_tail(game, position, card, target)

@@ -13,8 +13,9 @@ from winnable.engines.kernel.compiler import Record, inlined
 def without_parent_swaps(game: Record, position: Record, choices: Choices) -> Choices:
     """Like parents: a run changes parents only as part of sending the one that it leaves home."""
     to_home, to_first, to_second, to_space, spaces, may_deal = choices
-    packed = position.on_first | position.on_second
-    to_home |= next_home(position.home) & in_runs(game, position) & twins(position.bare)
+    packed = (position.on_first | position.on_second) & game.like_parents
+    movers = in_runs(game, position) & game.like_parents
+    to_home |= next_home(position.home) & movers & twins(position.bare)
     return Choices(to_home, to_first & ~packed, to_second & ~packed, to_space, spaces, may_deal)
 
 
@@ -41,7 +42,7 @@ def without_idle_moves(game: Record, position: Record, choices: Choices, loose: 
     packed = position.on_first | position.on_second
     movers = in_runs(game, position) | loose
     needs_space = movers & game.space_fillers & ~position.on_floor and not position.bare & FLOORS
-    idle = 0 if needs_space else position.on_floor
+    idle = 0 if needs_space else position.on_floor & game.like_parents
     if to_home & packed and not game.wrapping:
         to_home &= ~packed | _needed_home(game, position, movers, movers & ~(packed | idle))
     return Choices(to_home, to_first & ~idle, to_second & ~idle, to_space, spaces, may_deal)

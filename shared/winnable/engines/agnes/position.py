@@ -12,14 +12,12 @@ from winnable.engines.agnes.cards import (
     HOME,
     LEVEL_MASK,
     TALON,
-    first_parents,
-    floor_of,
+    TWIN,
     only,
-    twins,
     with_runs,
 )
-from winnable.engines.agnes.columns import DIGITS, column_cards, column_number, put_in_column
-from winnable.engines.kernel.compiler import Array, Record, inlined, int64, kernel, lowest
+from winnable.engines.kernel.compiler import Array, Record, count, inlined, int64, kernel, lowest
+from winnable.game.rules import MAX_COLUMNS
 
 POSITION = np.dtype(
     [
@@ -32,9 +30,10 @@ POSITION = np.dtype(
         ("talon", "i8"),  # the stock, the waste and the reserves
         ("loose", "i8"),  # the top cards of the waste and the reserves
         ("blocking", "i8"),  # the cards that were dealt over a lower card of their suit
-        ("digits", "i8", DIGITS),  # each card's column: see `columns.py`
+        ("splits", "i8"),  # the cards that have left their run, for a purpose that is yet to come
         ("key", "i8"),
         ("stage", "i8"),
+        ("columns", "i8", MAX_COLUMNS),  # the cards and floor of each that is yet to be dealt to
     ],
     align=True,
 )
@@ -82,9 +81,13 @@ def links(game: Record, position: Record) -> int:
 
 
 @inlined
-def like_floors(game: Record, stage: int) -> int:
-    """The floors of the columns that nothing tells apart any more."""
-    return int(FLOORS & ~game.awaiting[stage]) if game.like_columns else 0
+def column_under(position: Record, card: int) -> int:
+    """A card of the tableau with all that is under it, the floor too."""
+    column = only(card)
+    while only(card) & CARDS:
+        card = position.under[card]
+        column |= only(card)
+    return column
 
 
 @inlined
@@ -92,7 +95,7 @@ def _key_of(game: Record, position: Record, card: int) -> int:
     under = int64(position.under[card])
     if (position.on_first | position.on_second) & only(card):
         under = int64(_ON_PARENT)
-    elif like_floors(game, position.stage) & only(under):
+    elif game.like_floors[position.stage] & only(under):
         under = int64(_ON_LIKE_FLOOR)
     return int(_KEYS[under, card])
 
@@ -107,9 +110,8 @@ def put(game: Record, position: Record, card: int, target: int) -> None:
     else:
         position.bare &= ~only(target)
         position.on_floor |= only(card) if FLOORS & only(target) else 0
-        parent = first_parents(game, only(card))
-        position.on_first |= only(card) if parent == only(target) else 0
-        position.on_second |= only(card) if twins(parent) == only(target) else 0
+        position.on_first |= only(card) if target == game.first_parents[card] else 0
+        position.on_second |= only(card) if target ^ TWIN == game.first_parents[card] else 0
     position.key ^= _key_of(game, position, card)
 
 
@@ -145,7 +147,9 @@ def move_card(game: Record, position: Record, card: int, target: int) -> None:
     """Move a card with the run on it. The move must be legal."""
     if game.awaiting[position.stage]:
         run = with_runs(game, only(card), position.on_first, position.on_second)
-        put_in_column(position, run, column_number(position, target))
+        for column in range(count(game.awaiting[position.stage])):
+            cards = position.columns[column]
+            position.columns[column] = cards | run if cards & only(target) else cards & ~run
     _lift(game, position, card)
     put(game, position, card, target)
 
@@ -158,17 +162,17 @@ def note_blocking(position: Record, card: int, pile: int) -> None:
 
 @inlined
 def _deal_to_columns(game: Record, position: Record, first: int, size: int) -> None:
-    now_alike = like_floors(game, position.stage + 1) & ~like_floors(game, position.stage)
+    now_alike = game.like_floors[position.stage + 1] & ~game.like_floors[position.stage]
+    dealt = game.undealt[position.stage] ^ game.undealt[position.stage + 1]
+    position.talon ^= dealt
+    position.bare |= dealt
     for column in range(size):
-        card, floor = int64(game.stock[first + column]), floor_of(column)
-        cards = column_cards(position, column)
-        position.talon ^= only(card)
-        position.bare |= only(card)
-        put_in_column(position, only(card), column)
+        card, cards = int64(game.stock[first + column]), position.columns[column]
         put(game, position, card, lowest(cards & position.bare))
         note_blocking(position, card, cards)
-        if now_alike & only(floor):
-            bottom = lowest((cards | only(card)) & position.on_floor)
+        position.columns[column] = cards = cards | only(card)
+        if cards & now_alike:
+            floor, bottom = lowest(cards & FLOORS), lowest(cards & position.on_floor)
             position.key ^= _KEYS[floor, bottom] ^ _KEYS[_ON_LIKE_FLOOR, bottom]
 
 

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from winnable.engines.agnes.cards import CARDS, FLOORS, only
+from winnable.engines.agnes.cards import CARDS, FLOORS, TOP_LEVEL, only
+from winnable.engines.agnes.estimate import place_of
 from winnable.engines.agnes.lookahead.dead_ends import LOOKAHEAD
 from winnable.engines.agnes.lookahead.lodgers import is_dead_end
 from winnable.engines.agnes.position import card_of
@@ -13,14 +14,28 @@ NO_LOOK, QUICK_LOOK, STRICT_LOOK = range(3)
 
 _QUICK_PATIENCE, _STRICT_PATIENCE = 100, 5000
 
+# The strict look costs most in the first stages, so only a long search takes it there.
+_FIRST_STAGES, _LONG_SEARCH = 2, 5000
+
+_HOPE_BITS = 12
+_HOPE = np.dtype([("search", "i8"), ("kind", "i8")])
+
 RATIONS = np.dtype(
-    [("lookahead", LOOKAHEAD), ("endings", "i8"), ("ending_positions", "i8")], align=True
+    [
+        ("lookahead", LOOKAHEAD),
+        ("endings", "i8"),
+        ("ending_positions", "i8"),
+        ("searches", "i8"),
+        ("hopes", _HOPE, 1 << _HOPE_BITS),  # where the quick look has found no dead end
+    ],
+    align=True,
 )
 
 
 @inlined
 def renew(rations: Record) -> None:
     rations.lookahead.strict_branches = rations.endings = rations.ending_positions = 0
+    rations.searches += 1
 
 
 @inlined
@@ -33,6 +48,20 @@ def look_after(game: Record, position: Record, move: int, child: Record) -> int:
     return NO_LOOK if (was_packed and child.home == position.home) or has_space else QUICK_LOOK
 
 
+@inlined
+def _fails_quick_look(game: Record, position: Record, rations: Record) -> bool:
+    """It is spared if it was in vain for a position with the same cards still out of place."""
+    in_place = position.on_first | position.on_second | position.on_floor | position.home
+    kind = in_place + (position.stage << TOP_LEVEL + 1)
+    hope = rations.hopes[place_of(kind, _HOPE_BITS)]
+    if hope.kind == kind and hope.search == rations.searches:
+        return False
+    if is_dead_end(game, position, rations.lookahead, False, _QUICK_PATIENCE):
+        return True
+    hope.kind, hope.search = kind, rations.searches
+    return False
+
+
 @spliced
 def is_hopeless(
     game: Record, position: Record, look: int, rations: Record, node_count: int
@@ -42,7 +71,7 @@ def is_hopeless(
     rations.endings += is_ending and look == STRICT_LOOK
     if not game.dead_ends or look == NO_LOOK:
         return False
-    if is_dead_end(game, position, rations.lookahead, False, _QUICK_PATIENCE):
+    if _fails_quick_look(game, position, rations):
         return True
     # Once the tableau is settled, a schedule sees all that the strict look does.
     if game.schedules and not (game.take_back or game.awaiting[position.stage]):
@@ -50,6 +79,7 @@ def is_hopeless(
     # The strict look costs much, so it is kept for where much of the game is still to come.
     is_worthwhile = not is_ending or rations.ending_positions > game.long_ending * rations.endings
     is_affordable = rations.lookahead.strict_branches < game.strict_share * node_count // 100
+    is_affordable &= position.stage >= _FIRST_STAGES or node_count > _LONG_SEARCH
     if look == STRICT_LOOK and is_worthwhile and is_affordable:
         return is_dead_end(game, position, rations.lookahead, True, _STRICT_PATIENCE)
     return False

@@ -10,13 +10,12 @@ from typing import NamedTuple
 import numpy as np
 
 from winnable.engines.agnes import frontier as waiting
-from winnable.engines.agnes.cards import CARDS
+from winnable.engines.agnes.cards import BLACK, CARDS, RED
 from winnable.engines.agnes.estimate import FAMILIARITY, estimate, forget
 from winnable.engines.agnes.frontier import FRONTIER, SLOT, slot_count
-from winnable.engines.agnes.game import MAX_STAGES
 from winnable.engines.agnes.moves import MAX_MOVES, list_moves
 from winnable.engines.agnes.position import POSITION
-from winnable.engines.agnes.pruning import play_safe_moves, search_key, take_step, useful_choices
+from winnable.engines.agnes.pruning import search_key, take_step, useful_choices
 from winnable.engines.agnes.rationing import (
     RATIONS,
     STRICT_LOOK,
@@ -25,6 +24,7 @@ from winnable.engines.agnes.rationing import (
     look_after,
     renew,
 )
+from winnable.engines.agnes.safe_moves import play_safe_moves
 from winnable.engines.agnes.schedule.ordering import SCHEDULE, settle
 from winnable.engines.agnes.start import lay_out
 from winnable.engines.kernel.compiler import Array, Record, int64, kernel, prefetch
@@ -191,15 +191,17 @@ def set_up(game: Record, position: Record, piles: Record) -> None:
 def search(game: Record, memory: Memory, piles: Record, signals: Array) -> tuple[int, int]:
     """A position's verdict, and the nodes that it took."""
     scratch, budget, spent = memory.scratch[0], len(memory.nodes), 0
-    game.like_parents_stage = game.usual_like_parents_stage
+    game.like_parents = CARDS
     while True:
-        game.met_own_tail = False
+        game.met_own_tail = 0
         set_up(game, scratch.position, piles)
         verdict, node_count = explore(game, memory, signals, budget - spent)
         spent = min(spent + node_count + scratch.schedule.nodes, budget)
-        if verdict != LOST or not game.met_own_tail or game.like_parents_stage == MAX_STAGES:
+        if verdict != LOST or not game.met_own_tail & game.like_parents:
             return verdict, spent
         if spent == budget:
             return UNKNOWN, spent
-        # A run that wrapped round to its own parent voids the rule of like parents.
-        game.like_parents_stage = MAX_STAGES
+        # A run that wrapped round to its own parent voids like parents, for all that packs with it.
+        for color in (BLACK, RED):
+            if game.met_own_tail & (CARDS if game.color_step else color):
+                game.like_parents &= ~color

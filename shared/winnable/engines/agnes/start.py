@@ -3,13 +3,12 @@
 import numpy as np
 
 from winnable.engines.agnes.cards import CARDS, HOME, SUIT_STEP, TALON, floor_of, only
-from winnable.engines.agnes.columns import put_in_column
 from winnable.engines.agnes.position import note_blocking, put, put_on_face_down
 from winnable.engines.kernel.compiler import Array, Record, inlined, int64, kernel
 from winnable.game.cards import DECK_SIZE, SUIT_SIZE
 
-# The kernel's place for each of the suits CDHS, which puts twins side by side.
-_SUIT_PLACES = np.array([0, 2, 3, 1])
+# The kernel's place for each of the suits CDHS, which puts twins two apart.
+_SUIT_PLACES = np.array([0, 1, 3, 2])
 
 
 @inlined
@@ -66,14 +65,14 @@ def _stack_column(game: Record, position: Record, piles: Record, column: int) ->
         note_blocking(position, card, cards)
         top, cards = card, cards | only(card)
     position.bare |= only(top)
-    put_in_column(position, cards | only(floor_of(column)), column)
+    position.columns[column] = cards | only(floor_of(column))
 
 
 @kernel
 def lay_out(game: Record, position: Record, piles: Record) -> None:
     """Take over a position in the form that all engines are handed."""
     position.on_first = position.on_second = position.on_floor = position.home = position.key = 0
-    position.talon = position.loose = position.blocking = position.bare = 0
+    position.splits = position.talon = position.loose = position.blocking = position.bare = 0
     for name in range(DECK_SIZE):
         game.names[_renumber(name, piles.base_rank)] = name
     _stack_stock(game, position, piles)

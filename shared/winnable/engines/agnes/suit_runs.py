@@ -4,56 +4,54 @@ Here a card on its first parent is in a run, and one on its second is not.
 """
 
 from winnable.engines.agnes.cards import CARDS, FLOORS, twins
-from winnable.engines.agnes.columns import column_cards
 from winnable.engines.agnes.moves import Choices, in_runs
 from winnable.engines.kernel.compiler import Record, count, inlined
 
 
 @inlined
-def _spaces_undo_joins(game: Record, position: Record) -> bool:
-    return bool(game.runs_leave_for_spaces and position.stage >= game.first_space_stage)
+def under_bare_parents(position: Record) -> int:
+    """The cards whose parent of their own suit is bare."""
+    return int((position.bare & CARDS) >> 1)
+
+
+@inlined
+def could_return(game: Record, position: Record) -> int:
+    """The cards that could move back, if they moved onto their own suit."""
+    on_floor = position.on_floor if position.stage >= game.any_space_stage else 0
+    on_floor &= CARDS if game.space_takes_runs else position.bare
+    return int(position.on_second | on_floor)
 
 
 @inlined
 def joinable(game: Record, position: Record) -> int:
-    """The cards that can move onto their own suit, and could move back."""
-    movers = in_runs(game, position)
-    on_floor = position.on_floor if _spaces_undo_joins(game, position) else 0
-    return int(movers & (position.bare & CARDS) >> 1 & (position.on_second | on_floor))
+    return in_runs(game, position) & under_bare_parents(position) & could_return(game, position)
 
 
 @inlined
-def _in_awaiting_columns(game: Record, position: Record, movers: int) -> int:
-    """The movers that are in a column that will be dealt to, or that splits can put in one."""
-    awaiting = game.awaiting[position.stage]
-    if awaiting & position.bare or awaiting == game.awaiting[0]:
-        return movers
+def _to_be_covered(game: Record, position: Record) -> int:
+    """The cards and floors of the columns that are yet to be dealt to."""
     cards = 0
-    for column in range(count(awaiting)):
-        cards |= column_cards(position, column) & movers
-    reached = cards
-    while reached:
-        reached = (reached | twins(reached)) >> 1 & movers & position.on_first & ~cards
-        cards |= reached
+    for column in range(count(game.awaiting[position.stage])):
+        cards |= position.columns[column]
     return cards
 
 
 @inlined
-def _worth_splitting(game: Record, position: Record, movers: int, newcomers: int) -> int:
-    """The cards in runs whose split could serve a deal, a space, or a newcomer's packing."""
+def _worth_splitting(game: Record, position: Record, loose: int, covered: int) -> int:
+    """The cards in runs whose split could serve a newcomer, a twin, or escape from a deal."""
+    movers = in_runs(game, position)
     linked = may_split = movers & position.on_first
+    newcomers = movers ^ linked | loose
+    newcomers |= position.home & ~(position.home >> 1) if game.take_back else 0
     if position.stage >= game.twin_runs_stage:
         # Twin runs: twins that both lie on their own suit stay there, and one that can get there
         # has no use for the other's place.
         may_split &= ~twins(position.on_first)
-        newcomers &= ~(twins(linked) & (position.bare & CARDS) >> 1)
-    wanted = 0
-    if game.awaiting[position.stage]:
-        wanted = linked & _in_awaiting_columns(game, position, movers)
-    if position.bare & FLOORS and game.space_fillers == CARDS:
-        wanted |= may_split & twins(linked) if _spaces_undo_joins(game, position) else linked
-    elif position.bare & FLOORS and game.space_fillers and not game.space_takes_runs:
-        wanted = linked
+        newcomers &= ~(twins(linked) & under_bare_parents(position))
+    wanted = linked & covered
+    if position.bare & FLOORS and position.stage >= game.any_space_stage:
+        wanted |= may_split & twins(linked)
+        wanted |= 0 if game.space_takes_runs else linked & position.bare & newcomers << 1
     # A card that packs on the twin suit needs its host bare, and pins the run that the host is in.
     while True:
         hosts = twins((newcomers | wanted) << 1) & movers
@@ -65,17 +63,36 @@ def _worth_splitting(game: Record, position: Record, movers: int, newcomers: int
 
 
 @inlined
+def _has_two_spaces_for_cards(game: Record, position: Record) -> bool:
+    """Single cards can then be shifted in too many ways to tell which splits serve a purpose."""
+    if game.space_takes_runs or position.stage < game.any_space_stage:
+        return False
+    return count(position.bare & FLOORS | position.splits & position.on_floor) > 1
+
+
+@inlined
 def without_idle_splits(game: Record, position: Record, choices: Choices, loose: int) -> Choices:
     to_home, to_first, to_second, to_space, spaces, may_deal = choices
-    if joinable(game, position):
-        # A split has been made, and its purpose comes next.
-        to_home = to_first = 0
-        to_space &= position.on_first if game.space_takes_runs else CARDS
-    if (to_second | to_space) & position.on_first:
-        movers = in_runs(game, position)
-        newcomers = movers & ~position.on_first | loose
-        newcomers |= position.home & ~(position.home >> 1) if game.take_back else 0
-        idle = position.on_first & ~_worth_splitting(game, position, movers, newcomers)
-        to_second &= ~idle
-        to_space &= ~idle
+    splits_freely = _has_two_spaces_for_cards(game, position)
+
+    # 1. A card that can go to its own suit would be joined to it from anywhere else.
+    to_second &= ~to_first
+    to_space &= ~to_first if game.space_takes_runs and game.space_fillers == CARDS else CARDS
+
+    # 2. If a split has been made, its purpose comes next. Otherwise a run may follow its head into
+    #    a space that takes single cards, by way of the head's twin.
+    if position.splits:
+        to_home = 0
+        to_first &= 0 if game.space_takes_runs else (position.splits & position.on_floor) >> 1
+        to_space &= CARDS if splits_freely else position.on_first
+    elif spaces and not game.space_takes_runs:
+        to_space |= in_runs(game, position) & twins(position.bare) & game.space_fillers
+
+    # 3. A split needs a purpose. Going to where a deal will land is one.
+    singles = CARDS if game.space_takes_runs else position.bare
+    if (to_second | to_space & singles) & position.on_first and not splits_freely:
+        covered = _to_be_covered(game, position)
+        idle = position.on_first & ~_worth_splitting(game, position, loose, covered)
+        to_second &= ~idle | twins((covered & position.bare & CARDS) >> 1)
+        to_space &= CARDS if covered & spaces else ~(idle & singles)
     return Choices(to_home, to_first, to_second, to_space, spaces, may_deal)

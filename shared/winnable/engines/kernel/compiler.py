@@ -88,6 +88,20 @@ highest = _instruction(
 count = _instruction(lambda builder, bits: builder.ctpop(bits))
 
 
+def _rotated(_context: Any, _bits: Any, _places: Any) -> Any:
+    def emit(_context: Any, builder: Any, _signature: Any, values: Any) -> Any:
+        bits, places = values
+        kind = ir.FunctionType(bits.type, [bits.type] * 3)
+        shift = cgutils.get_or_insert_function(builder.module, kind, "llvm.fshl.i64")
+        return builder.call(shift, [bits, bits, places])
+
+    return types.int64(types.int64, types.int64), emit
+
+
+# Shifts a number to the left, and brings the bits that fall off back in at the right.
+rotated = cast(Callable[[int, int], int], intrinsic(_rotated))
+
+
 def _address(context: Any, builder: Any, array: Any, values: Any) -> Any:
     return builder.gep(context.make_array(array)(context, builder, values[0]).data, [values[1]])
 

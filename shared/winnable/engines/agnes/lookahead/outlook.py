@@ -15,13 +15,10 @@ from winnable.engines.agnes.cards import (
     CARDS,
     FLOORS,
     HOME,
-    first_parents,
     only,
-    twins,
     with_runs,
     with_twins,
 )
-from winnable.engines.agnes.columns import column_cards
 from winnable.engines.kernel.compiler import Array, Record, count, inlined, int64, lowest
 
 _NO_CARD = 1 << HOME
@@ -123,19 +120,19 @@ def deal(game: Record, position: Record, under: Array, outlook: Record) -> None:
     outlook.maybe_shut |= outlook.left & game.space_fillers if floors else 0
     outlook.shut_ins += count(floors)
     stayed = outlook.bared & ~with_runs(game, outlook.left, position.on_first, position.on_second)
-    first = outlook.stage * game.deal_width
+    first, bared, linked = outlook.stage * game.deal_width, outlook.bared, 0
     for pile in range(min(game.deal_width, game.stock_size - first)):
         card = int64(game.stock[first + pile])
-        tableau = column_cards(position, pile) if game.deals_to_columns else 0
-        covered = stayed & (tableau | game.pile_cards[pile] & position.talon)
-        under[card] = lowest(covered | _NO_CARD)
-        outlook.bared |= only(card)
-        parent = first_parents(game, only(card)) if game.deals_to_columns else 0
-        if covered & (parent & game.first_runs | twins(parent) & game.second_runs):
-            # It forms a run there, which is no better than having got away.
-            outlook.left |= only(card)
-            outlook.moved |= only(card)
-            outlook.exempt |= only(card)
+        tableau = position.columns[pile] if game.deals_to_columns else 0
+        covered = lowest(stayed & (tableau | game.pile_cards[pile] & position.talon) | _NO_CARD)
+        under[card] = covered
+        if game.dealt_links[card] & only(covered):
+            linked |= only(card)
         else:
-            outlook.bared ^= covered & -covered
+            bared &= ~only(covered)
+    outlook.bared = bared | game.undealt[outlook.stage] ^ game.undealt[outlook.stage + 1]
+    # A card that forms a run where it lands is no better off than one that has got away.
+    outlook.left |= linked
+    outlook.moved |= linked
+    outlook.exempt |= linked
     outlook.stage += 1
