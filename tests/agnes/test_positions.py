@@ -36,7 +36,7 @@ PLAINER = Pruning.ALL ^ Pruning.TWIN_RUNS ^ Pruning.DEAD_ENDS ^ Pruning.SCHEDULE
 def test_a_plainer_search_agrees_just_off_a_winning_line(variant):
     rules, chance, seen = resolve_rules(variant), random.Random(6), Counter()
     plainer, pruned = AgnesSolver(rules, BUDGET, PLAINER), AgnesSolver(rules, BUDGET)
-    for number in range(1, 31):
+    for number in range(1, 61):
         start = Board(rules, numbered_deck(number, rules))
         line = pruned.solve(start).moves
         for place in range(5, min(len(line), 45), 10):

@@ -19,8 +19,8 @@ from winnable.game.wording import describe
 SAMPLE_TEXT = " ".join((SAMPLES / "sequence.txt").read_text().split())
 SAMPLE = parse_deck(SAMPLE_TEXT.split())
 
-# The plain search of this deal outlasts any test.
-ENDLESS = {"variant": "agnes-bernauer", "deal": 8, "pruning": "false", "max_nodes": 50_000_000}
+# The plain search of this deal outlasts any test. It is lost, so no lucky order of moves ends it.
+ENDLESS = {"variant": "agnes-bernauer", "deal": 18, "pruning": "false", "max_nodes": 50_000_000}
 
 # For each move: whether its caption is cut off, and where the table begins.
 MEASURE_CAPTIONS = """() => [...document.querySelectorAll('#moves button')].map((move) => {
