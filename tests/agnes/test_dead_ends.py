@@ -80,7 +80,7 @@ def judge_winning_line(game, judge, memory, piles, signals, path):
 def test_no_position_on_a_winning_line_is_a_dead_end():
     memory, signals, path = make_memory(BUDGET), Control().signals, np.zeros(1, POSITION)
     positions = 0
-    for rules, first, count in games(deals=1500, mix_count=400, mix_deals=40):
+    for rules, first, count in games(deals=2200, mix_count=400, mix_deals=60):
         game, judge = make_game(rules, UNDOUBTING)[0], make_game(rules, Pruning.ALL)[0]
         for number in range(first, first + count):
             piles = make_piles(Board(rules, numbered_deck(number, rules)))[0]

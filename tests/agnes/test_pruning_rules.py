@@ -46,9 +46,10 @@ def compare(pruning, options, seed, count, budget):
         pruned = AgnesSolver(rules, budget, pruning).solve_decks(decks, verify=True)
         assert contradictions(letters(plain), letters(pruned)) == [], (rules, first)
         agreed.update(a for a, b in zip(letters(plain), letters(pruned), strict=True) if a == b)
-        savings += plain.nodes - pruned.nodes
+        # A sum of nodes would be ruled by the few wins that one search is slow to hit on.
+        savings += (plain.nodes > pruned.nodes) - (plain.nodes < pruned.nodes)
     assert min(agreed["W"], agreed["L"]) >= 20, "too few deals were settled to show anything"
-    assert savings > 0, "the rule saved nothing"
+    assert savings > 0, "the rule cost nodes as often as it saved them"
 
 
 @every_case
