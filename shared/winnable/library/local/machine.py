@@ -50,7 +50,9 @@ def load_solver(question: Question) -> None:
     """Make the solver ready, saying so on standard error if that means compiling it."""
     solver = engine_for(question).solver
     if not solver.is_compiled():
-        message = "Compiling the solver for this machine. This happens once, and can take a minute."
+        message = (
+            "Compiling the solver for this machine. This happens once, and takes a minute or two."
+        )
         print(message, file=sys.stderr, flush=True)
     solver.warm_up()
 
