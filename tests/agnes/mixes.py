@@ -11,6 +11,7 @@ from winnable.game.variants import VARIANTS
 OUR_VARIANTS = {name: variant.rules for name, variant in VARIANTS.items() if plays(variant.rules)}
 SUIT_RUNS = {"pack": "color", "runs": "suit", "split_runs": True, "top_on_base": False}
 PACKED_RUNS = {"runs": "packed", "split_runs": True, "space_takes": "run"}
+SINGLE_CARDS = {"spaces": "any", "space_takes": "card"}
 LODGING = {"pack": "color", "spaces": "none", "top_on_base": True, "take_back": False}
 
 CHOICES = {
@@ -35,6 +36,7 @@ class LookingAhead(AgnesSolver):
         super().__init__(rules, max_nodes, Pruning.DEAD_ENDS | Pruning.LODGERS)
         games = self._own[0]
         games["strict_share"], games["long_ending"] = 10**9 * strict, 0
+        games["patience"] = 5000
 
 
 def mixes(seed, count, columns=(5, 10), depths=(1, 4), **fixed):

@@ -7,10 +7,11 @@ through a million of them.
 import numba
 import numpy as np
 import pytest
-from mixes import LODGING, OUR_VARIANTS, LookingAhead, mixes
+from mixes import LODGING, OUR_VARIANTS, SINGLE_CARDS, LookingAhead, mixes
 
 from winnable.engines.agnes.front import AgnesSolver
 from winnable.engines.agnes.game import Pruning, make_game
+from winnable.engines.agnes.lookahead.dead_ends import Look
 from winnable.engines.agnes.lookahead.lodgers import is_dead_end
 from winnable.engines.agnes.position import POSITION
 from winnable.engines.agnes.pruning import take_step
@@ -29,7 +30,11 @@ UNDOUBTING = Pruning.ALL ^ Pruning.DEAD_ENDS ^ Pruning.SCHEDULES
 
 def games(deals, mix_count, mix_deals):
     yield from ((rules, 1, deals) for rules in OUR_VARIANTS.values())
-    for count, options in ((mix_count, {}), (mix_count // 8, LODGING)):
+    for count, options in (
+        (mix_count, {}),
+        (mix_count // 8, LODGING),
+        (mix_count // 2, SINGLE_CARDS),
+    ):
         yield from ((*mix, mix_deals) for mix in mixes(seed=5, count=count, **options))
 
 
@@ -67,8 +72,10 @@ def judge_winning_line(game, judge, memory, piles, signals, path):
         node = int64(memory.nodes[node].parent)
     wrong = 0
     for move in line[::-1]:
-        for strict in (False, True):
-            wrong += is_dead_end(game, path[0], scratch.rations.lookahead, strict, 10_000)
+        unpacked = ~(path[0].on_first | path[0].on_second)
+        for strict, exempt in ((False, 0), (True, unpacked), (True, 0)):
+            look = Look(strict, exempt, 10_000)
+            wrong += is_dead_end(game, path[0], scratch.rations.lookahead, look)
         if judge.schedules:
             scratch.schedule.nodes = scratch.schedule.line_length = 0
             wrong += settle(judge, path[0], scratch.schedule, signals, BUDGET) == LOST

@@ -6,7 +6,7 @@ In the lost positions, the first column can never be cleared.
 """
 
 import pytest
-from mixes import LookingAhead
+from mixes import SINGLE_CARDS, LookingAhead
 
 from winnable.engines.agnes.front import AgnesSolver
 from winnable.engines.agnes.game import Pruning
@@ -241,6 +241,21 @@ def test_a_parked_card_that_finds_a_parent_leaves_the_other_choices_open():
         spaces="any",
     )
     assert is_won(board)
+
+
+@pytest.mark.parametrize("columns", ["JC KC QC", "JC KC QC\nJS KS QS"])
+def test_a_card_that_holds_a_child_needs_two_spaces_that_take_single_cards(columns):
+    """The queen must make way for its king, and the other king is home or has a queen too."""
+    board = drawn(f"{columns}\n-", **SINGLE_CARDS)
+    assert nodes_to_lose(board, Pruning.NONE) > 1
+    assert look_ahead_sees_the_loss(board, strict=False)
+    assert is_won(drawn(f"{columns}\n-\n-", **SINGLE_CARDS))
+    assert is_won(drawn(f"{columns}\n-", spaces="any"))
+
+
+def test_one_space_for_single_cards_is_enough_once_the_other_parent_is_bare():
+    """The jack of spades goes home and bares the king that can hold the queen of clubs."""
+    assert is_won(drawn("QS JC KC QC\nKS JS\n-", **SINGLE_CARDS))
 
 
 SPADES, CLUBS = "KS QS JS TS 9S 8S 7S 6S 5S 4S 3S", "QC JC TC 9C 8C 7C 6C 5C 4C 3C 2C"

@@ -1,7 +1,16 @@
 from collections import Counter
 
 import pytest
-from mixes import LODGING, PACKED_RUNS, SUIT_RUNS, close_decks, contradictions, letters, mixes
+from mixes import (
+    LODGING,
+    PACKED_RUNS,
+    SINGLE_CARDS,
+    SUIT_RUNS,
+    close_decks,
+    contradictions,
+    letters,
+    mixes,
+)
 
 from winnable.engines.agnes.front import AgnesSolver
 from winnable.engines.agnes.game import Pruning
@@ -22,6 +31,7 @@ CASES = [
     (Pruning.WHOLE_RUNS | Pruning.TWIN_RUNS, SUIT_RUNS),
     (Pruning.LONE_SUIT, {"pack": "color", "top_on_base": False, "take_back": False}),
     (Pruning.DEAD_ENDS, {}),
+    (Pruning.DEAD_ENDS, SINGLE_CARDS),
     (Pruning.DEAD_ENDS | Pruning.LODGERS, LODGING),
     (Pruning.SCHEDULES, SCHEDULED),
     (Pruning.SCHEDULES, PACKED_RUNS | {"spaces": "none"}),

@@ -7,6 +7,7 @@ from winnable.engines.agnes.frontier import ESTIMATES
 from winnable.engines.agnes.moves import in_runs
 from winnable.engines.agnes.position import links
 from winnable.engines.kernel.compiler import Record, count, highest, inlined, int64
+from winnable.engines.kernel.table import place_of
 
 # What each card of a kind adds. The weights were fitted on deals from 1,000,000,000 up, and the
 # search is not sensitive to them.
@@ -44,12 +45,6 @@ def forget(familiarity: Record) -> None:
 
 
 @inlined
-def place_of(kind: int, bits: int) -> int:
-    """Where a kind of position belongs in a small table. Other kinds may belong there too."""
-    return int64((np.uint64(kind) * np.uint64(0x9E3779B97F4A7C15)) >> np.uint64(64 - bits))
-
-
-@inlined
 def _doublings(familiarity: Record, kind: int) -> int:
     """Count one more position of a kind, and return the logarithm of their number."""
     place = place_of(kind, _COUNTER_BITS)
@@ -75,7 +70,7 @@ def estimate(game: Record, position: Record, familiarity: Record) -> int:
     total += _SPLIT if position.splits else 0
 
     stuck = unpacked | position.talon | position.home
-    stage = position.stage << TOP_LEVEL + 1
+    stage = int64(position.stage) << TOP_LEVEL + 1
     black = _doublings(familiarity, (stuck & BLACK) + stage + 1)
     red = _doublings(familiarity, (stuck & RED) + stage + 2)
     both, least = _doublings(familiarity, stuck + stage), min(black, red)

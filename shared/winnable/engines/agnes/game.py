@@ -8,11 +8,8 @@ from winnable.engines.agnes.cards import (
     BASES,
     CARDS,
     FLOORS,
-    LEVEL_MASK,
     OTHER_COLOR,
-    TOP_LEVEL,
     TOPS,
-    TWIN,
     floor_of,
     only,
 )
@@ -22,8 +19,6 @@ from winnable.game.rules import MAX_COLUMNS, Rules
 
 # A stage is a number of deals made. The reserves' first cards count as one.
 MAX_STAGES = _NEVER = DECK_SIZE + 1
-
-_NO_PARENT = -1
 
 # Deals up to a stock card, that card's move, and every card joining its suit and going home.
 _LONGEST_STEP = 3 * DECK_SIZE + 2
@@ -53,10 +48,8 @@ GAME = np.dtype(
         ("columns", "i8"),
         ("color_step", "i8"),  # what to add to a card to reach its parents' color
         ("wrapping", "i8"),  # the base cards if the top rank packs on them, else none
-        ("first_parents", "i8", 64),  # each card's, or `_NO_PARENT`
         ("first_runs", "i8"),  # all cards if one on its first parent is in a run, else none
         ("second_runs", "i8"),
-        ("dealt_links", "i8", 64),  # the cards that each forms a run with, if it is dealt onto one
         ("suit_runs", "?"),  # runs follow one suit, and end at its base
         ("split_runs", "?"),
         ("space_fillers", "i8"),
@@ -87,14 +80,19 @@ GAME = np.dtype(
         ("parking_is_free", "?"),
         ("strict_share", "i8"),  # branches of the strict look for each 100 nodes
         ("long_ending", "i8"),  # positions for each way into the last stage, for it to pay there
+        ("patience", "i8", MAX_STAGES),  # the branches after which the strict look gives up
+        # The positions that each stage steps on from in its turn.
+        ("turns", "i8", MAX_STAGES),
         # The deal.
         ("names", "u1", 64),  # each card as the rest of the program numbers it
+        ("first_parents", "i8", 64),  # each card's, or -1
+        ("dealt_links", "i8", 64),  # the cards that each forms a run with, if it is dealt onto one
         ("stock", "u1", DECK_SIZE),
         ("undealt", "i8", MAX_STAGES),  # the stock at each stage
         ("pile_cards", "i8", MAX_COLUMNS),  # all stock cards that each pile is dealt
         # The moves of the search's latest step.
         ("step", "u2", _LONGEST_STEP),
-        ("step_length", "i8"),
+        ("step_length", "u1"),
         # The cards that like parents is in force for, and those whose run met their own parent.
         ("like_parents", "i8"),
         ("met_own_tail", "i8"),
@@ -128,21 +126,10 @@ def make_game(rules: Rules, pruning: Pruning) -> Array:
         for stage in range(game["last_stage"]):
             reached = min(len(rules.columns), rules.stock_size - stage * len(rules.columns))
             game["awaiting"][stage] = sum(only(floor_of(column)) for column in range(reached))
-    _list_parents(game)
     _switch_on(game, rules, pruning)
     _ration_lookahead(game, rules)
+    _share_turns(game, rules)
     return games
-
-
-def _list_parents(game: Array) -> None:
-    game["first_parents"] = _NO_PARENT
-    for card in range(64):
-        is_top = card & LEVEL_MASK == TOP_LEVEL
-        if CARDS & only(card) and (game["wrapping"] or not is_top):
-            parent = (card + (-TOP_LEVEL if is_top else 1) + int(game["color_step"])) % 64
-            links = only(parent) & game["first_runs"] | only(parent ^ TWIN) & game["second_runs"]
-            game["first_parents"][card] = parent
-            game["dealt_links"][card] = links if game["deals_to_columns"] else 0
 
 
 def _switch_on(game: Array, rules: Rules, pruning: Pruning) -> None:
@@ -183,3 +170,17 @@ def _ration_lookahead(game: Array, rules: Rules) -> None:
     game["parking_is_free"] = rules.spaces == "top-rank" and rules.stock != "columns"
     game["strict_share"] = {"columns": 3000, "reserve": 150, "waste": 10}[rules.stock]
     game["long_ending"] = 15
+    game["patience"] = 5000
+    if rules.spaces == "any":
+        # With two deals to come, spaces give the strict look more branches than a dead end repays.
+        game["patience"][:-1][game["awaiting"][1:] != 0] = 64
+
+
+def _share_turns(game: Array, rules: Rules) -> None:
+    """Later stages get longer turns. With spaces for all, the last needs much the longest."""
+    last = game["last_stage"]
+    if (rules.stock, rules.spaces) == ("columns", "any"):
+        game["turns"][:last], game["turns"][last] = 4, 20
+    else:
+        shares = 15 + 30 * np.arange(MAX_STAGES) // max(last, 1)
+        game["turns"] = 1 + shares // (last + 1)

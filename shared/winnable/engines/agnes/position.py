@@ -32,7 +32,7 @@ POSITION = np.dtype(
         ("blocking", "i8"),  # the cards that were dealt over a lower card of their suit
         ("splits", "i8"),  # the cards that have left their run, for a purpose that is yet to come
         ("key", "i8"),
-        ("stage", "i8"),
+        ("stage", "u1"),  # unsigned, which spares each look-up by stage a test for negative places
         ("columns", "i8", MAX_COLUMNS),  # the cards and floor of each that is yet to be dealt to
     ],
     align=True,

@@ -33,9 +33,11 @@ def useful_choices(game: Record, position: Record) -> Choices:
     loose = position.loose | (_stock_in_play(game, position) if late_deals else 0)
     to_home, to_first, to_second, to_space, spaces, may_deal = legal_choices(game, position, loose)
 
-    # Like columns: one of their spaces stands for all.
+    # Like columns: one of their spaces stands for all, and nothing is gained by changing floors.
     alike = spaces & game.like_floors[position.stage]
     spaces ^= alike & (alike - 1)
+    if game.like_floors[position.stage] == FLOORS:
+        to_space &= ~position.on_floor
 
     choices = Choices(to_home, to_first, to_second, to_space, spaces, may_deal and not late_deals)
     if position.stage >= game.like_parents_stage:

@@ -12,7 +12,7 @@ import numpy as np
 from winnable.engines.agnes import frontier as waiting
 from winnable.engines.agnes.cards import BLACK, CARDS, RED
 from winnable.engines.agnes.estimate import FAMILIARITY, estimate, forget
-from winnable.engines.agnes.frontier import FRONTIER, SLOT, slot_count
+from winnable.engines.agnes.frontier import FRONTIER, POSITION_WORK, SLOT, slot_count
 from winnable.engines.agnes.moves import MAX_MOVES, list_moves
 from winnable.engines.agnes.position import POSITION
 from winnable.engines.agnes.pruning import search_key, take_step, useful_choices
@@ -100,9 +100,11 @@ def _gather_children(
     while scratch.frontier.stages and child_count <= enough and not is_stopped(signals):
         slot = waiting.pop(game, scratch.frontier, memory.slots)
         position = slot.position
-        if is_hopeless(game, position, slot.look, scratch.rations, node_count):
+        is_dead = is_hopeless(game, position, slot.look, scratch.rations, node_count)
+        waiting.charge(scratch.frontier, scratch.rations.lookahead.work)
+        if is_dead:
             continue
-        scratch.frontier.turn -= 1
+        waiting.charge(scratch.frontier, POSITION_WORK)
         if is_worth_a_schedule(game, slot.node, slot.look):
             verdict = settle(game, position, scratch.schedule, signals, budget - node_count)
             if verdict == WON:
@@ -122,7 +124,7 @@ def _gather_children(
     return child_count
 
 
-@kernel
+@spliced
 def explore(game: Record, memory: Memory, signals: Array, budget: int) -> tuple[int, int]:
     """Search from `scratch.position`. Return the verdict and the nodes, less the schedules'."""
     scratch, slots, nodes, index = memory.scratch[0], memory.slots, memory.nodes, memory.places

@@ -2,9 +2,18 @@
 
 import numpy as np
 
-from winnable.engines.agnes.cards import CARDS, HOME, SUIT_STEP, TALON, floor_of, only
+from winnable.engines.agnes.cards import (
+    CARDS,
+    HOME,
+    SUIT_STEP,
+    TALON,
+    first_parents,
+    floor_of,
+    only,
+    twins,
+)
 from winnable.engines.agnes.position import note_blocking, put, put_on_face_down
-from winnable.engines.kernel.compiler import Array, Record, inlined, int64, kernel
+from winnable.engines.kernel.compiler import Array, Record, inlined, int64, kernel, lowest
 from winnable.game.cards import DECK_SIZE, SUIT_SIZE
 
 # The kernel's place for each of the suits CDHS, which puts twins two apart.
@@ -16,6 +25,16 @@ def _renumber(name: int, base_rank: int) -> int:
     rank = name % SUIT_SIZE
     level = rank - base_rank if rank >= base_rank else rank - base_rank + SUIT_SIZE
     return int(SUIT_STEP * _SUIT_PLACES[name // SUIT_SIZE] + level)
+
+
+@inlined
+def _describe(game: Record, card: int, name: int) -> None:
+    """Fill in the tables that are quicker to read than to work out."""
+    parent = first_parents(game, only(card))
+    links = parent & game.first_runs | twins(parent) & game.second_runs
+    game.names[card] = name
+    game.first_parents[card] = lowest(parent) if parent else -1
+    game.dealt_links[card] = links if game.deals_to_columns else 0
 
 
 @inlined
@@ -74,7 +93,7 @@ def lay_out(game: Record, position: Record, piles: Record) -> None:
     position.on_first = position.on_second = position.on_floor = position.home = position.key = 0
     position.splits = position.talon = position.loose = position.blocking = position.bare = 0
     for name in range(DECK_SIZE):
-        game.names[_renumber(name, piles.base_rank)] = name
+        _describe(game, _renumber(name, piles.base_rank), name)
     _stack_stock(game, position, piles)
     _stack_pile(game, position, 0, piles.waste, int64(piles.waste_size), piles.base_rank)
     for suit in range(len(_SUIT_PLACES)):

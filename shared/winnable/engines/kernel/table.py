@@ -7,7 +7,7 @@ it has its full size, the keys are also kept in a list to build it from.
 
 import numpy as np
 
-from winnable.engines.kernel.compiler import Array, inlined, kernel, prefetch
+from winnable.engines.kernel.compiler import Array, inlined, int64, kernel, prefetch
 from winnable.engines.kernel.signals import is_stopped
 
 NODE = np.dtype([("parent", "u4"), ("move", "u2")])
@@ -26,6 +26,12 @@ def index_size(max_nodes: int) -> int:
 def list_size(max_nodes: int) -> int:
     """The index grows when it is half full, and the last time from half its size at most."""
     return index_size(max_nodes) // 4 + 1
+
+
+@inlined
+def place_of(kind: int, bits: int) -> int:
+    """Where a kind of position belongs in a small table. Other kinds may belong there too."""
+    return int64((np.uint64(kind) * np.uint64(0x9E3779B97F4A7C15)) >> np.uint64(64 - bits))
 
 
 @inlined

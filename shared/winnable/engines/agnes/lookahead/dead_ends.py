@@ -1,195 +1,115 @@
 """Dead ends: positions that cannot be won even in the kinder game of `outlook.py`.
 
-That game leaves a few choices, and this small search tries them all: which card to park, when to
-deal, and whether a card that turned out to be in the way was shut into a space, or should have
-waited.
+That game leaves a few choices, and this small search tries them all, depth first.
 """
+
+from typing import NamedTuple
 
 import numpy as np
 
-from winnable.engines.agnes.cards import HOME, only
-from winnable.engines.agnes.lookahead.outlook import (
-    OUTLOOK,
-    Lodging,
-    begin,
-    deal,
-    may_be_shut_in,
-    park,
-    shut_in,
+from winnable.engines.agnes.cards import CARDS
+from winnable.engines.agnes.lookahead.branches import (
+    BRANCH,
+    adopt_free_parking,
+    clear_the_way,
+    hand_back,
+    hand_on,
+    has_choice,
+    list_choices,
+    open_all_choices,
+    park_or_deal,
 )
-from winnable.engines.agnes.lookahead.play_out import Findings, play_out
-from winnable.engines.kernel.compiler import Array, Record, inlined, kernel, lowest
+from winnable.engines.agnes.lookahead.outlook import Lodging, begin
+from winnable.engines.agnes.lookahead.play_out import play_out
+from winnable.engines.agnes.lookahead.room import Style
+from winnable.engines.kernel.compiler import Record, inlined, kernel
+from winnable.engines.kernel.records import local_like, overwrite
 
 _MAX_DEPTH = 128
 
-# A set of choices holds the cards to park, and `_DEAL`.
-_DEAL = only(HOME)
-_ANY_CHOICE = -1
-
-_BRANCH = np.dtype(
+LOOKAHEAD = np.dtype(
     [
-        ("start", OUTLOOK),
-        ("end", OUTLOOK),
-        ("choice", "i8"),  # what led here from the branch before, or `_ANY_CHOICE`
-        ("allowed", "i8"),  # the choices that no other branch answers for
-        ("inherited", "i8"),  # the cards that only an earlier branch can hold back
-        ("untried", "i8"),
-        ("to_shut_in", "i8"),
-        # The cards that were in the way, here or further on.
-        ("in_twins_way", "i8"),
-        ("in_hosts_way", "i8"),
-        ("always_in_the_way", "i8"),
-        ("in_the_way_after", "i8", 64),  # for each of the others, the choices that led to that
-        # The cards that this branch need not hold back, and those that no later one need either.
-        ("done_after_twin", "i8"),
-        ("done_after_host", "i8"),
-        ("tried_after_twin", "i8"),
-        ("tried_after_host", "i8"),
+        ("under", "u1", 64),
+        ("branches", BRANCH, _MAX_DEPTH),
+        ("work", "i8"),  # the branches played out since the caller last set this
     ],
     align=True,
 )
 
-LOOKAHEAD = np.dtype(
-    [("under", "u1", 64), ("branches", _BRANCH, _MAX_DEPTH), ("strict_branches", "i8")], align=True
-)
+
+class Look(NamedTuple):
+    strict: bool
+    exempt: int  # the cards that are taken to be in nobody's way
+    patience: int  # the branches after which it gives up
 
 
 @inlined
-def _list_choices(game: Record, position: Record, branch: Record, found: Findings) -> None:
-    may_deal = _DEAL if branch.end.stage < game.last_stage else 0
-    branch.untried = (found.may_park | may_deal) & branch.allowed
-    in_the_way = found.in_twins_way | found.in_hosts_way
-    branch.to_shut_in = in_the_way & may_be_shut_in(branch.end) if in_the_way else 0
-    # A card that was packed to begin with is no less in the way for waiting.
-    branch.always_in_the_way = in_the_way & ~(position.on_first | position.on_second)
-    branch.in_twins_way = found.in_twins_way & branch.always_in_the_way
-    branch.in_hosts_way = found.in_hosts_way & branch.always_in_the_way
-    branch.done_after_twin = branch.tried_after_twin | branch.end.after_twin
-    branch.done_after_host = branch.tried_after_host | branch.end.after_host
+def _every_branch_loses(
+    game: Record, style: Style, position: Record, lookahead: Record, look: Look, strict: bool
+) -> bool:
+    """`strict` is the look's, as a constant. A lenient look finds no card in the way."""
+    under, branches, depth = lookahead.under, lookahead.branches, 0
+    branch = branches[0]
+    outlook = local_like(branch.start)
+    begin(game, position, under, outlook, look.exempt)
+    open_all_choices(branch)
+    for _ in range(look.patience):
+        # 1. Play the branch out, and see what it leaves to choose.
+        lookahead.work += 1
+        if strict:
+            overwrite(branch.start, outlook)
+        found = play_out(game, style, position, under, outlook, strict)
+        if found.is_hopeful:
+            return False
+        overwrite(branch.end, outlook)
+        list_choices(game, position, branch, found)
+        if depth:
+            adopt_free_parking(branch, branches[depth - 1])
 
+        # 2. Go back to the last branch that has a choice left.
+        while not (has_choice(branch) if strict else branch.untried):
+            if not depth:
+                return True
+            depth -= 1
+            twig, branch = branch, branches[depth]
+            if strict:
+                hand_back(twig, branch)
 
-@inlined
-def _to_hold_back(branch: Record) -> tuple[int, int]:
-    return (
-        branch.in_twins_way & ~(branch.done_after_twin | branch.inherited),
-        branch.in_hosts_way & ~(branch.done_after_host | branch.inherited),
-    )
-
-
-@inlined
-def _has_choice(branch: Record) -> bool:
-    after_twin, after_host = _to_hold_back(branch)
-    return bool(branch.untried | branch.to_shut_in | after_twin | after_host)
-
-
-@inlined
-def _hold_back(branch: Record, twig: Record) -> None:
-    """Begin the branch again with one card waiting, and the choices under which that matters."""
-    after_twin, after_host = _to_hold_back(branch)
-    after_twin &= -after_twin
-    after_host &= 0 if after_twin else -after_host
-    branch.done_after_twin |= after_twin
-    branch.done_after_host |= after_host
-    twig.start, twig.inherited = branch.start, branch.inherited
-    twig.start.after_twin |= after_twin
-    twig.start.after_host |= after_host
-    choices = branch.allowed
-    if (after_twin | after_host) & branch.always_in_the_way:
-        branch.tried_after_twin |= after_twin
-        branch.tried_after_host |= after_host
-    else:
-        choices &= branch.in_the_way_after[lowest(after_twin | after_host)]
-    # A card that got away by itself may now have to be parked.
-    twig.allowed = choices | branch.end.left
-
-
-@inlined
-def _take_next_choice(
-    game: Record, position: Record, under: Array, branch: Record, twig: Record
-) -> None:
-    twig.choice = twig.allowed = _ANY_CHOICE
-    if branch.untried:
-        choice = lowest(branch.untried)
-        branch.untried ^= only(choice)
-        twig.start, twig.choice = branch.end, only(choice)
-        twig.inherited = branch.end.left | only(choice)
-        if only(choice) == _DEAL:
-            deal(game, position, under, twig.start)
+        # 3. Take that choice.
+        depth += 1
+        if depth == _MAX_DEPTH:
+            break
+        twig = branches[depth]
+        if branch.untried or not strict:
+            park_or_deal(game, position, under, branch, twig, outlook)
         else:
-            park(game, position, under, twig.start, choice)
-    elif branch.to_shut_in:
-        twig.start, twig.inherited = branch.end, branch.end.left
-        shut_in(twig.start, lowest(branch.to_shut_in))
-        branch.to_shut_in &= branch.to_shut_in - 1
-    else:
-        _hold_back(branch, twig)
-    twig.tried_after_twin = branch.tried_after_twin
-    twig.tried_after_host = branch.tried_after_host
-
-
-@inlined
-def _adopt_free_parking(twig: Record, branch: Record) -> None:
-    """If a parked card has given its space back, count the twig's moves among the branch's own.
-
-    They cost nothing, like those that `play_out` makes, and each of the branch's other choices is
-    still open after them. A card that they put in the way is held back by the branch, with all its
-    choices open again.
-    """
-    if not twig.end.parked & ~branch.end.parked:
-        branch.untried = 0
-        twig.inherited, twig.choice = twig.end.left, _ANY_CHOICE
-
-
-@inlined
-def _hand_back(twig: Record, branch: Record) -> None:
-    """Tell a branch which of its cards were in the way in a twig that has failed."""
-    known = branch.in_twins_way | branch.in_hosts_way
-    branch.in_twins_way |= twig.in_twins_way & twig.inherited
-    branch.in_hosts_way |= twig.in_hosts_way & twig.inherited
-    cards = (twig.in_twins_way | twig.in_hosts_way) & twig.inherited
-    branch.always_in_the_way |= cards if twig.choice == _ANY_CHOICE else 0
-    cards &= ~branch.always_in_the_way
-    while cards:
-        card = lowest(cards)
-        cards &= cards - 1
-        earlier = branch.in_the_way_after[card] if known & only(card) else 0
-        branch.in_the_way_after[card] = earlier | twig.choice
+            clear_the_way(branch, twig, outlook)
+        hand_on(branch, twig)
+        branch = twig
+    return False
 
 
 @kernel
 def loses_kinder_game(
-    game: Record, position: Record, lookahead: Record, lodging: Lodging, strict: bool, patience: int
+    game: Record, position: Record, lookahead: Record, lodging: Lodging, look: Look
 ) -> bool:
-    """True only if every branch loses. It gives up, with False, after `patience` branches."""
-    under, branches = lookahead.under, lookahead.branches
-    branch = branches[0]
-    begin(game, position, under, branch.start)
-    branch.choice = branch.allowed = _ANY_CHOICE
-    branch.inherited = branch.tried_after_twin = branch.tried_after_host = 0
-    depth = 0
-    for _ in range(patience):
-        branch = branches[depth]
-        branch.end = branch.start
-        lookahead.strict_branches += strict
-        # Two calls, so that the lenient one is compiled without the strict one's work.
-        if strict:
-            found = play_out(game, position, under, branch.end, lodging, True)
-        else:
-            found = play_out(game, position, under, branch.end, lodging, False)
-        if found.is_hopeful:
-            return False
-        _list_choices(game, position, branch, found)
-
-        if branch.choice not in (_DEAL, _ANY_CHOICE):
-            _adopt_free_parking(branch, branches[depth - 1])
-
-        while not _has_choice(branches[depth]):
-            if not depth:
-                return True
-            _hand_back(branches[depth], branches[depth - 1])
-            depth -= 1
-        if depth + 1 == _MAX_DEPTH:
-            break
-        _take_next_choice(game, position, under, branches[depth], branches[depth + 1])
-        depth += 1
-    return False
+    """True only if every branch loses. Constants let the compiler make four leaner copies."""
+    if game.suit_runs and not game.parking_is_free:
+        style = Style(0, 0, CARDS, 0, True, game.space_takes_runs, False, 0, 0)
+        if look.strict:
+            return _every_branch_loses(game, style, position, lookahead, look, True)
+        return _every_branch_loses(game, style, position, lookahead, look, False)
+    style = Style(
+        game.color_step,
+        game.wrapping,
+        game.first_runs,
+        game.second_runs,
+        game.suit_runs,
+        game.space_takes_runs,
+        game.parking_is_free,
+        lodging.lodgers,
+        lodging.barred_tops,
+    )
+    if look.strict:
+        return _every_branch_loses(game, style, position, lookahead, look, True)
+    return _every_branch_loses(game, style, position, lookahead, look, False)

@@ -4,7 +4,7 @@ A card that has been bare stays a place to pack on, and a card that could get aw
 reach. Two things are still scarce: spaces, which cards are *parked* in, and, when the outlook is
 *strict*, parents. Whatever can be won from a position can be won here; docs/solver.md says why.
 
-This file has the game's state and its choices. `play_out.py` makes the other moves.
+This file has the game's state, parking and dealing. `play_out.py` makes the other moves.
 """
 
 from typing import NamedTuple
@@ -57,12 +57,13 @@ class Lodging(NamedTuple):
 
 
 @inlined
-def begin(game: Record, position: Record, under: Array, outlook: Record) -> None:
+def begin(game: Record, position: Record, under: Array, outlook: Record, exempt: int) -> None:
     outlook.stage = position.stage
     outlook.bared = position.bare | position.loose | (position.home if game.take_back else 0)
     outlook.moved = outlook.left = outlook.home = position.home
     outlook.outside = position.home if game.deals_to_columns else position.home | position.talon
-    outlook.parked = outlook.cleared = outlook.once_bared = outlook.exempt = 0
+    outlook.parked = outlook.cleared = outlook.once_bared = 0
+    outlook.exempt = exempt
     outlook.after_twin = outlook.after_host = outlook.maybe_shut = outlook.shut_ins = 0
     for card in range(64):
         under[card] = position.under[card]

@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from winnable.engines.agnes.cards import CARDS, FLOORS, first_children, twins
+from winnable.engines.agnes.cards import CARDS, FLOORS, first_children, parents, twins
+from winnable.engines.agnes.lookahead.outlook import never_shut
 from winnable.engines.agnes.moves import liftable
 from winnable.engines.kernel.compiler import Record, count, inlined
 
@@ -19,18 +20,6 @@ class Style(NamedTuple):
     parking_is_free: bool
     lodgers: int
     barred_tops: int
-
-
-class Moment(NamedTuple):
-    """The sets of an outlook that change from round to round, kept out of memory meanwhile."""
-
-    bared: int
-    left: int
-    moved: int
-    home: int
-    outside: int
-    parked: int
-    cleared: int
 
 
 class Spaces(NamedTuple):
@@ -54,50 +43,62 @@ class Claims(NamedTuple):
 
 
 @inlined
-def unmoved_links(position: Record, now: Moment) -> tuple[int, int]:
+def unmoved_links(position: Record, outlook: Record) -> tuple[int, int]:
     """The cards that still lie on their first parent, and on their second."""
-    return position.on_first & ~now.left, position.on_second & ~now.left
+    return position.on_first & ~outlook.left, position.on_second & ~outlook.left
 
 
 @inlined
-def count_spaces(style: Style, now: Moment, fillers: int, never_shut: int) -> Spaces:
-    open_floors = count(now.bared & FLOORS) - count(now.parked & never_shut)
-    free = min(open_floors, count(now.cleared) - count(now.parked))
+def _burdened(style: Style, position: Record, outlook: Record) -> int:
+    """The cards that can really be bare only while a child of theirs takes up a space.
+
+    The child was packed to begin with. Its other parent has never been bare, or holds its twin.
+    """
+    packed = (position.on_first | position.on_second) & outlook.left
+    packed &= ~(outlook.home | outlook.maybe_shut | twins(outlook.parked))
+    has_no_other = parents(style, packed) & ~twins(outlook.bared | outlook.once_bared)
+    return has_no_other | parents(style, packed & twins(packed))
+
+
+@inlined
+def count_spaces(style: Style, position: Record, outlook: Record, fillers: int) -> Spaces:
+    open_floors = count(outlook.bared & FLOORS) - count(outlook.parked & never_shut(outlook))
+    free = min(open_floors, count(outlook.cleared) - count(outlook.parked))
     takers = fillers if free > 0 else 0
     if not style.space_takes_runs:
-        # A twin that has left is bare, and either may be parked for the other.
-        takers &= now.bared | twins(now.left)
+        singles = outlook.bared & ~(_burdened(style, position, outlook) if free < 2 else 0)
+        # A twin that has left for a parent may really be in the space, and this card on the parent.
+        takers &= singles | twins(outlook.left & ~outlook.home)
     return Spaces(free, open_floors, fillers, takers)
 
 
 @inlined
-def lenient_claims(style: Style, now: Moment) -> Claims:
+def lenient_claims(style: Style, outlook: Record) -> Claims:
     """A parent that has been bare has room for both its children."""
-    first = first_children(style, now.bared & ~now.outside)
+    first = first_children(style, outlook.bared & ~outlook.outside)
     has_parent = first | twins(first)
     return Claims(has_parent & ~style.barred_tops, has_parent, 0, 0, 0, 0, 0, 0)
 
 
 @inlined
-def strict_claims(
-    style: Style, position: Record, outlook: Record, now: Moment, spaces: Spaces
-) -> Claims:
+def strict_claims(style: Style, position: Record, outlook: Record, spaces: Spaces) -> Claims:
     """A card that has left, and has had only one parent to go to, *sits* on that parent.
 
     Its twin cannot go there, and a parent of another suit needs a space to get from under it.
     """
-    first = first_children(style, (now.bared | outlook.once_bared) & ~now.outside)
+    first = first_children(style, (outlook.bared | outlook.once_bared) & ~outlook.outside)
     contested = (first ^ twins(first)) & ~outlook.exempt
-    sitting = now.left & contested & ~(now.home | now.parked)
+    sitting = outlook.left & contested & ~(outlook.home | outlook.parked)
     crossed = pinned = unmovable = 0
     if style.suit_runs:
-        crossed = sitting & ~(first | twins(now.parked))
-        on_first, on_second = unmoved_links(position, now)
+        crossed = sitting & ~(first | twins(outlook.parked))
+        on_first, on_second = unmoved_links(position, outlook)
         spare = spaces.free if spaces.fillers == CARDS else 0
         if spare < 2:
-            pinned = liftable(style, twins(crossed << 1) & ~now.moved, on_first, on_second)
+            pinned = liftable(style, twins(crossed << 1) & ~outlook.moved, on_first, on_second)
             unmovable = pinned if spare < 1 else 0
-    held = outlook.after_twin & ~twins(now.left) | outlook.after_host & ~twins(now.moved >> 1)
-    packable, taken = lenient_claims(style, now).packable, twins(sitting)
+    held = outlook.after_twin & ~twins(outlook.left)
+    held |= outlook.after_host & ~twins(outlook.moved >> 1)
+    packable, taken = lenient_claims(style, outlook).packable, twins(sitting)
     may_settle = (first | twins(first)) & ~taken
     return Claims(packable, may_settle, contested, taken, crossed, pinned, unmovable, held)

@@ -115,7 +115,7 @@ def set_out(game: Record, position: Record, outset: Record, returns: bool) -> Pr
         outset.talon = 0
         return Progress(0, position.home, game.last_stage, uncovered | position.talon, 0)
     _stack_talon(game, position, outset)
-    return Progress(0, position.home, position.stage, uncovered, position.loose)
+    return Progress(0, position.home, int64(position.stage), uncovered, position.loose)
 
 
 @inlined
