@@ -5,9 +5,10 @@ from pathlib import Path
 
 from winnable.limits import DEFAULT_MAX_NODES
 
-# A process with the default budget, and each node beyond that. docs/solver.md has the figures.
-DEFAULT_BYTES = 600 * 10**6
-BYTES_A_NODE = 24
+# The most that any engine needs, which is when its index has just doubled: what does not grow with
+# the budget, and what does. docs/solver.md has the figures.
+FIXED_BYTES = 310 * 10**6
+BYTES_A_NODE = 39
 
 # A container's limit, under the second version of control groups and under the first.
 LIMIT_FILES = (
@@ -18,8 +19,7 @@ LIMIT_FILES = (
 
 def room_of(processes: int) -> int:
     """Never under the default budget, or a crowded worker would sit idle beside a roomy one."""
-    spare = memory_bytes() // processes - DEFAULT_BYTES
-    return DEFAULT_MAX_NODES + max(spare, 0) // BYTES_A_NODE
+    return max(DEFAULT_MAX_NODES, (memory_bytes() // processes - FIXED_BYTES) // BYTES_A_NODE)
 
 
 def memory_bytes() -> int:
