@@ -155,6 +155,23 @@ def test_a_solve_waits_then_searches_and_is_withdrawn_when_nobody_wants_it(servi
     wait_until(lambda: not service.ledger.status().busy_cores, what="the worker to be free")
 
 
+def test_a_page_that_has_been_left_asks_again_only_when_it_is_back(service, page):
+    """A browser may run a page's scripts for a while after it is left."""
+    open_deal(page, service, **ENDLESS)
+    expect(page.locator("#verdict")).to_contain_text("A worker is searching")
+    methods = []
+    page.on("request", lambda request: "/solves" in request.url and methods.append(request.method))
+    page.expects_refusals = True
+    page.evaluate("dispatchEvent(new PageTransitionEvent('pagehide'))")
+    # Longer than the page waits between two requests.
+    page.wait_for_timeout(2500)
+    assert [method for method in methods if method != "GET"] == ["DELETE"]
+    with page.expect_response(lambda response: response.url.endswith("/solves")):
+        page.evaluate("dispatchEvent(new PageTransitionEvent('pageshow'))")
+    button(page, "Stop").click()
+    wait_until(lambda: not service.ledger.status().busy_cores, what="the worker to be free")
+
+
 def test_the_keys_work_as_the_hint_says_after_any_control(service, page):
     step = page.locator("#step")
     open_deal(page, service, deal=WON_DEAL)

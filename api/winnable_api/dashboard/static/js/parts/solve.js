@@ -30,11 +30,12 @@ export class Inquiry {
   // Others who ask the same share the search. The key says whose interest in it has ended.
   #asker = { "Idempotency-Key": randomKey() };
   #ended = new AbortController();
+  // While the page is left, the promise of its return. Its scripts may run on for a moment.
+  #away = null;
 
   constructor(path, request, report) {
     this.#path = path;
-    // A page that comes back from the browser's cache makes its request again.
-    addEventListener("pagehide", () => this.#recall(), { signal: this.#ended.signal });
+    addEventListener("pagehide", () => this.#leave(), { signal: this.#ended.signal });
     this.#follow(request, report);
   }
 
@@ -56,7 +57,9 @@ export class Inquiry {
         this.#ended.abort();
       }
       report(answer);
+      if (this.#away) this.#recall();
       await rest;
+      await this.#away;
     }
     // It may have been withdrawn before the server had given it an id.
     this.#recall();
@@ -78,6 +81,14 @@ export class Inquiry {
       }
       return isFinal ? { state: "failed", error: message } : { state: "queued", notice: message };
     }
+  }
+
+  /** A page that comes back from the browser's cache makes its request again. */
+  async #leave() {
+    this.#recall();
+    this.#away = new Promise((resolve) => addEventListener("pageshow", resolve, { once: true }));
+    await this.#away;
+    this.#away = null;
   }
 
   #recall() {
