@@ -36,7 +36,7 @@ install: $(VENV)/.installed ## Make the environment, with the command in .venv/b
 ##@ Develop
 
 test: dev redis ## Run the tests
-	$(BIN)/pytest -rs --numprocesses 3 --dist loadfile --no-loadscope-reorder $(ARGS)
+	$(BIN)/pytest -rs --numprocesses 2 --dist loadfile --no-loadscope-reorder $(ARGS)
 
 lint: dev ## Check style, types and the direction of imports
 	$(BIN)/ruff check
