@@ -226,6 +226,14 @@ def test_only_the_strict_look_sees_a_card_in_the_way(drawing):
     assert look_ahead_sees_the_loss(board, strict=True)
 
 
+def test_the_brief_look_sees_a_pin_that_one_space_cannot_lift():
+    """Once the king of hearts is home, it sees that the king of clubs needs two spaces."""
+    board = drawn("KS QD QC JC JS KC QS\nKD KH\n-", spaces="any")
+    assert not look_ahead_sees_the_loss(board, strict=False)
+    solution = LookingAhead(board.rules, 10_000, strict=False).solve(board)
+    assert (nodes_to_lose(board, Pruning.NONE), solution.nodes, solution.verdict) == (7, 5, "lost")
+
+
 def test_the_strict_look_holds_back_the_twin_that_won_a_tie():
     assert is_won(drawn(TIE_BETWEEN_TWINS))
 
