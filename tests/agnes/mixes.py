@@ -33,7 +33,7 @@ class LookingAhead(AgnesSolver):
     """Has no pruning but the look ahead, and takes the strict look wherever it can, or nowhere."""
 
     def __init__(self, rules, max_nodes, strict=True):
-        super().__init__(rules, max_nodes, Pruning.DEAD_ENDS | Pruning.LODGERS)
+        super().__init__(rules, max_nodes, Pruning.DEAD_ENDS | Pruning.LODGERS | Pruning.LAST_DEAL)
         games = self._own[0]
         games["strict_share"], games["long_ending"] = 10**9 * strict, 0
         games["patience"] = 5000

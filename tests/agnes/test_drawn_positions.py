@@ -1,6 +1,7 @@
 """Each pruning rule on a position that is small enough to follow by hand.
 
-A line is a column, with its last card at the right, and `-` is a space. All other cards are home.
+A line is a column, with its last card at the right, and `-` is a space. All other cards are home,
+or in the stock that a test names.
 Unless a test says otherwise, cards pack by color, runs move by suit, and no space can be filled.
 In the lost positions, the first column can never be cleared.
 """
@@ -16,13 +17,16 @@ from winnable.game.cards import parse_card
 from winnable.game.rules import Rules
 
 
-def drawn(drawing, stock="", **options):
+def drawn(drawing, stock="", deals_to="waste", sizes=None, **options):
     lines = [line.replace("-", "") for line in drawing.strip().splitlines()]
     *columns, stock = [[parse_card(name) for name in line.split()] for line in (*lines, stock)]
     in_play = {card for pile in (*columns, stock) for card in pile}
-    sizes = tuple(max(len(column), 1) for column in columns)
+    sizes = sizes or [max(len(column), 1) for column in columns]
+    if deals_to == "columns":
+        # The deals so far must have been whole ones.
+        sizes[0] += (52 - sum(sizes) - len(stock)) % len(sizes)
     return arrange(
-        Rules(columns=sizes, base="ace", stock="waste", **{"spaces": "none"} | options),
+        Rules(columns=tuple(sizes), base="ace", stock=deals_to, **{"spaces": "none"} | options),
         columns=columns,
         hidden=[0] * len(columns),
         foundations=[sorted(set(range(13 * suit, 13 * suit + 13)) - in_play) for suit in range(4)],
@@ -167,6 +171,17 @@ def test_idle_moves_empties_no_column_that_nobody_needs():
     assert nodes_without_and_with(board, Pruning.IDLE_MOVES, Pruning.LIKE_PARENTS) == (2, 1)
 
 
+def test_idle_moves_sends_a_suit_run_home_in_one_step():
+    board = drawn("JD QD QC KC\nKH QH JH\nKD")
+    assert nodes_without_and_with(board, Pruning.IDLE_MOVES, Pruning.WHOLE_RUNS) == (4, 2)
+
+
+def test_idle_moves_sends_part_of_a_run_home_to_bare_a_parent_for_the_twin():
+    board = drawn("KD QD JD 9D TD\nKH QH JH TH")
+    solver = AgnesSolver(board.rules, 100, Pruning.WHOLE_RUNS | Pruning.IDLE_MOVES)
+    assert solver.solve(board).verdict == "won"
+
+
 def test_twin_runs_does_not_swap_twins_by_way_of_a_space():
     board = drawn(
         """
@@ -180,6 +195,18 @@ def test_twin_runs_does_not_swap_twins_by_way_of_a_space():
     others = Pruning.WHOLE_RUNS | Pruning.LIKE_COLUMNS
     without, with_it = nodes_without_and_with(board, Pruning.TWIN_RUNS, others)
     assert without > with_it == 2
+
+
+def test_twin_runs_splits_neither_twin_from_its_suit_before_a_deal():
+    board = drawn("KH QH\nKD QD\nJH JD JC JS KC KS QC QS\n-", "TC TS", "columns", spaces="any")
+    others = Pruning.WHOLE_RUNS | Pruning.LIKE_COLUMNS
+    assert nodes_without_and_with(board, Pruning.TWIN_RUNS, others) == (144, 38)
+
+
+def test_twin_runs_swaps_twins_that_lie_on_each_others_parents():
+    board = drawn("JH JD JC JS KC KS QC QS\nKH QD\nKD QH\n-", spaces="any")
+    others = Pruning.WHOLE_RUNS | Pruning.LIKE_COLUMNS
+    assert nodes_without_and_with(board, Pruning.TWIN_RUNS, others) == (8, 2)
 
 
 def test_twin_runs_plays_a_card_of_the_waste_onto_its_own_suit_if_its_twin_has_its_own():
@@ -238,6 +265,11 @@ def test_the_strict_look_holds_back_the_twin_that_won_a_tie():
     assert is_won(drawn(TIE_BETWEEN_TWINS))
 
 
+def test_a_card_that_was_in_two_ways_is_held_back_again_for_the_second():
+    board = drawn("KD KC TC\n-\nJC 9S 9C KS QS JD TS JS", "QD QC", "columns", spaces="any")
+    assert is_won(board)
+
+
 def test_a_parked_card_that_finds_a_parent_leaves_the_other_choices_open():
     """Parking the queen of clubs is free. The win then needs the space for the king of spades."""
     board = drawn(
@@ -264,6 +296,51 @@ def test_a_card_that_holds_a_child_needs_two_spaces_that_take_single_cards(colum
 def test_one_space_for_single_cards_is_enough_once_the_other_parent_is_bare():
     """The jack of spades goes home and bares the king that can hold the queen of clubs."""
     assert is_won(drawn("QS JC KC QC\nKS JS\n-", **SINGLE_CARDS))
+
+
+def test_last_deal_is_made_only_for_a_card_that_needs_it():
+    board = drawn("JC KS KH\nJS QD KC TC KD\n-", "QS QC", "columns", spaces="any")
+    assert look_ahead_sees_the_loss(board, strict=True)
+    assert nodes_to_lose(board, Pruning.DEAD_ENDS) > 1
+
+
+DEALT_CARDS_HAVE_MOVED_ON = """
+    KS TS QS JC KC JD
+    TD 9C KD TC QD 9D
+    -
+"""
+BURDEN_NEEDS_A_DEALT_PARENT = """
+    KD
+    -
+    QD JC QS KS QC
+"""
+WAITING_CARD_BRINGS_THE_DEAL_FORWARD = """
+    7S QD KS QS JH
+    7D 9C 8S 7C TH TD TC
+    JS TS QH KD
+    7H 5H 8H
+    6H KH 9D JC 8D 8C 9H
+    JD KC
+"""
+
+
+@pytest.mark.parametrize(
+    ("drawing", "stock", "space_takes"),
+    [
+        (DEALT_CARDS_HAVE_MOVED_ON, "JS QC", "run"),
+        (BURDEN_NEEDS_A_DEALT_PARENT, "KC TC", "card"),
+        (WAITING_CARD_BRINGS_THE_DEAL_FORWARD, "QC 9S", "run"),
+    ],
+    ids=["moved on", "burden", "waiting card"],
+)
+def test_last_deal_keeps_a_win_that_deals_early(drawing, stock, space_takes):
+    assert is_won(drawn(drawing, stock, "columns", spaces="any", space_takes=space_takes))
+
+
+def test_last_deal_is_not_put_off_if_it_opens_the_spaces():
+    """The dealt ten helps no other card, but the king of clubs needs the space."""
+    options = {"spaces": "any", "late_spaces": True}
+    assert is_won(drawn("QH KH JH QC KC\n-", "TH", "columns", [25, 26], **options))
 
 
 SPADES, CLUBS = "KS QS JS TS 9S 8S 7S 6S 5S 4S 3S", "QC JC TC 9C 8C 7C 6C 5C 4C 3C 2C"

@@ -8,7 +8,14 @@ from mixes import OUR_VARIANTS
 from winnable.engines.agnes import SOLVER_VERSION
 from winnable.engines.agnes.front import AgnesSolver
 
-SIGNATURES = {"1": 2_010_781, "2": 1_652_414, "3": 1_477_570, "4": 1_260_236, "5": 1_181_697}
+SIGNATURES = {
+    "1": 2_010_781,
+    "2": 1_652_414,
+    "3": 1_477_570,
+    "4": 1_260_236,
+    "5": 1_181_697,
+    "6": 1_165_229,
+}
 
 
 def test_the_node_count_is_that_of_this_solver_version():

@@ -14,7 +14,7 @@ from support.processes import free_port
 from support.waiting import wait_until
 
 ROOT = Path(__file__).parents[2]
-COMMITS = {"1.1.0": "787f899", "1.2.0": "68ec47e", "1.3.0": "70b0dc2"}
+COMMITS = {"1.1.0": "787f899", "1.2.0": "68ec47e", "1.3.0": "70b0dc2", "1.4.0": "42d9683"}
 
 
 def install(release, folder):

@@ -4,10 +4,10 @@ from winnable.engines.protocol import Engine
 from winnable.game.rules import Rules
 
 # The signature test ties this to the search.
-SOLVER_VERSION = "5"
+SOLVER_VERSION = "6"
 
 ENGINE = Engine(
-    "agnes", SOLVER_VERSION, f"{__name__}.front:AgnesSolver", carries_on=("1", "2", "3", "4")
+    "agnes", SOLVER_VERSION, f"{__name__}.front:AgnesSolver", carries_on=("1", "2", "3", "4", "5")
 )
 
 

@@ -38,6 +38,12 @@ def only(card: int) -> int:
 
 
 @inlined
+def suit_below(card: int) -> int:
+    """The lower cards of this card's suit."""
+    return only(card) - only(card & ~LEVEL_MASK)
+
+
+@inlined
 def floor_of(column: int) -> int:
     return SUIT_STEP * (column // 3) + TOP_LEVEL + 1 + column % 3
 

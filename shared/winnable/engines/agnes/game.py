@@ -20,8 +20,9 @@ from winnable.game.rules import MAX_COLUMNS, Rules
 # A stage is a number of deals made. The reserves' first cards count as one.
 MAX_STAGES = _NEVER = DECK_SIZE + 1
 
-# Deals up to a stock card, that card's move, and every card joining its suit and going home.
-_LONGEST_STEP = 3 * DECK_SIZE + 2
+# Deals up to a stock card, that card's move, and every card making way for its twin, joining its
+# suit and going home.
+_LONGEST_STEP = 4 * DECK_SIZE + 2
 
 
 class Pruning(IntFlag):
@@ -39,7 +40,8 @@ class Pruning(IntFlag):
     TWIN_RUNS = 256
     LODGERS = 512
     SCHEDULES = 1024
-    ALL = 2047
+    LAST_DEAL = 2048
+    ALL = 4095
 
 
 GAME = np.dtype(
@@ -66,10 +68,12 @@ GAME = np.dtype(
         ("safe_home_stage", "i8"),  # the stage from which the rule holds
         ("like_parents_stage", "i8"),
         ("late_deals_stage", "i8"),
-        ("twin_runs_stage", "i8"),
         ("lone_suit_stage", "i8"),
+        ("twin_swap_stage", "i8"),
+        ("last_deal_stage", "i8"),  # the one stage whose deal the look ahead may put off
         ("like_floors", "i8", MAX_STAGES),  # those of the columns that nothing tells apart
         ("whole_runs", "?"),
+        ("twin_runs", "?"),
         ("talon_joins", "?"),  # the part of twin runs that is about the talon
         ("idle_moves", "?"),
         ("dead_ends", "?"),
@@ -151,11 +155,16 @@ def _switch_on(game: Array, rules: Rules, pruning: Pruning) -> None:
     game["like_parents_stage"] = stage(Pruning.LIKE_PARENTS, runs_move_freely, settled)
     game["like_parents"] = CARDS
     game["whole_runs"] = Pruning.WHOLE_RUNS in pruning and whole_runs
-    game["twin_runs_stage"] = stage(Pruning.TWIN_RUNS, runs_follow_cards, settled)
+    game["twin_runs"] = Pruning.TWIN_RUNS in pruning and runs_follow_cards
+    twins_swap = game["whole_runs"] and rules.space_takes == "run"
+    game["twin_swap_stage"] = stage(Pruning.TWIN_RUNS, twins_swap, game["any_space_stage"])
     game["talon_joins"] = Pruning.TWIN_RUNS in pruning and whole_runs and lone_suit and has_talon
     game["idle_moves"] = Pruning.IDLE_MOVES in pruning and not rules.take_back
     game["like_floors"] = FLOORS & ~game["awaiting"] if Pruning.LIKE_COLUMNS in pruning else 0
     game["dead_ends"] = Pruning.DEAD_ENDS in pruning
+    before_last = game["last_stage"] - 1
+    only_covers = not has_talon and before_last >= game["first_space_stage"]
+    game["last_deal_stage"] = stage(Pruning.LAST_DEAL, only_covers, before_last)
     tops_stay = rules.top_on_base and (rules.pack, rules.spaces) == ("color", "none")
     game["lodgers"] = Pruning.LODGERS in pruning and tops_stay and not rules.take_back
     # Schedules would hold where any card fills a space too, but are slow there.

@@ -10,10 +10,10 @@ from winnable.engines.agnes.cards import (
     CARDS,
     FLOORS,
     HOME,
-    LEVEL_MASK,
     TALON,
     TWIN,
     only,
+    suit_below,
     with_runs,
 )
 from winnable.engines.kernel.compiler import Array, Record, count, inlined, int64, kernel, lowest
@@ -156,7 +156,7 @@ def move_card(game: Record, position: Record, card: int, target: int) -> None:
 
 @inlined
 def note_blocking(position: Record, card: int, pile: int) -> None:
-    if pile & (only(card) - only(card & ~LEVEL_MASK)):
+    if pile & suit_below(card):
         position.blocking |= only(card)
 
 

@@ -5,13 +5,13 @@ docs/solver.md argues each rule, and `game.py` switches it on where the argument
 
 import numpy as np
 
-from winnable.engines.agnes.cards import FLOORS, HOME, TWIN, only
+from winnable.engines.agnes.cards import FLOORS, HOME, TWIN, only, suit_below
 from winnable.engines.agnes.moves import Choices, in_runs, is_own_tail, legal_choices, run_on
 from winnable.engines.agnes.packed_runs import without_idle_moves, without_parent_swaps
 from winnable.engines.agnes.position import DEAL, card_of, deal, move_card, move_of, target_of
 from winnable.engines.agnes.safe_moves import log, play_safe_moves, safe_to_home, safe_to_own_suit
-from winnable.engines.agnes.suit_runs import joinable, without_idle_splits
-from winnable.engines.kernel.compiler import Record, inlined, int64
+from winnable.engines.agnes.suit_runs import joinable, without_idle_splits, without_idle_ways_home
+from winnable.engines.kernel.compiler import Record, count, inlined, int64
 
 
 @inlined
@@ -45,6 +45,8 @@ def useful_choices(game: Record, position: Record) -> Choices:
         if game.idle_moves:
             choices = without_idle_moves(game, position, choices, loose)
     elif game.whole_runs:
+        if game.idle_moves:
+            choices = without_idle_ways_home(game, position, choices, loose)
         choices = without_idle_splits(game, position, choices, loose)
     return choices
 
@@ -59,6 +61,14 @@ def _must_shed_its_run(game: Record, position: Record, card: int, target: int) -
 
 
 @inlined
+def _send_its_run_home(game: Record, position: Record, card: int) -> None:
+    """The lower cards of its suit that are not home lie on it."""
+    for child in range(card - count(suit_below(card) & ~position.home), card):
+        move_card(game, position, child, HOME)
+        log(game, move_of(child, HOME))
+
+
+@inlined
 def take_step(game: Record, position: Record, move: int) -> None:
     """Make one of the useful moves, with all that belongs to it, and list those in `game.step`."""
     game.step_length = 0
@@ -70,6 +80,8 @@ def take_step(game: Record, position: Record, move: int) -> None:
         while game.undealt[position.stage] & only(card):
             deal(game, position)
             log(game, DEAL)
+        if target == HOME and game.whole_runs:
+            _send_its_run_home(game, position, card)
         splits = position.on_first & only(card) if game.whole_runs else 0
         if _must_shed_its_run(game, position, card, target):
             child = run_on(game, position, card)

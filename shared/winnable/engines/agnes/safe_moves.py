@@ -1,10 +1,12 @@
 """The moves that cannot spoil a win, which the search makes at once."""
 
-from winnable.engines.agnes.cards import CARDS, HOME, next_home, parents, twins
+from winnable.engines.agnes.cards import CARDS, FLOORS, HOME, next_home, parents, twins
 from winnable.engines.agnes.moves import in_runs
-from winnable.engines.agnes.position import links, move_card, move_of
-from winnable.engines.agnes.suit_runs import could_return, under_bare_parents
+from winnable.engines.agnes.position import card_of, links, move_card, move_of, target_of
+from winnable.engines.agnes.suit_runs import could_return, crossed_twins, under_bare_parents
 from winnable.engines.kernel.compiler import Record, inlined, lowest
+
+_NO_MOVE = -1
 
 
 @inlined
@@ -53,15 +55,25 @@ def log(game: Record, move: int) -> None:
 
 
 @inlined
+def _safe_move(game: Record, position: Record) -> int:
+    to_home = safe_to_home(game, position, position.loose)
+    if to_home:
+        return move_of(lowest(to_home), HOME)
+    to_own_suit = safe_to_own_suit(game, position, position.loose)
+    if to_own_suit:
+        return move_of(lowest(to_own_suit), lowest(to_own_suit) + 1)
+    # Once one of these is in a space, its twin joins its suit, and then it does so too.
+    to_space = crossed_twins(game, position)
+    return move_of(lowest(to_space), lowest(position.bare & FLOORS)) if to_space else _NO_MOVE
+
+
+@inlined
 def play_safe_moves(game: Record, position: Record) -> None:
     """Make them until none is left, and list them in `game.step`."""
     position.splits = 0
     while True:
-        to_home = safe_to_home(game, position, position.loose)
-        cards = to_home if to_home else safe_to_own_suit(game, position, position.loose)
-        if not cards:
+        move = _safe_move(game, position)
+        if move == _NO_MOVE:
             return
-        card = lowest(cards)
-        target = HOME if to_home else card + 1
-        move_card(game, position, card, target)
-        log(game, move_of(card, target))
+        move_card(game, position, card_of(move), target_of(move))
+        log(game, move)

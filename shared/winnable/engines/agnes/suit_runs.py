@@ -4,7 +4,7 @@ Here a card on its first parent is in a run, and one on its second is not.
 """
 
 from winnable.engines.agnes.cards import CARDS, FLOORS, twins
-from winnable.engines.agnes.moves import Choices, in_runs
+from winnable.engines.agnes.moves import Choices, in_runs, liftable
 from winnable.engines.kernel.compiler import Record, count, inlined
 
 
@@ -28,6 +28,15 @@ def joinable(game: Record, position: Record) -> int:
 
 
 @inlined
+def crossed_twins(game: Record, position: Record) -> int:
+    """Twin runs: those that lie on each other's parents, and can swap by way of a space."""
+    if not position.bare & FLOORS or position.stage < game.twin_swap_stage:
+        return 0
+    crossed = position.on_second & in_runs(game, position)
+    return int(crossed & twins(crossed))
+
+
+@inlined
 def _to_be_covered(game: Record, position: Record) -> int:
     """The cards and floors of the columns that are yet to be dealt to."""
     cards = 0
@@ -37,18 +46,23 @@ def _to_be_covered(game: Record, position: Record) -> int:
 
 
 @inlined
+def _staying_twins(game: Record, position: Record) -> int:
+    """Twin runs: twins that both lie on their own suit stay there."""
+    return int(position.on_first & twins(position.on_first)) if game.twin_runs else 0
+
+
+@inlined
 def _worth_splitting(game: Record, position: Record, loose: int, covered: int) -> int:
     """The cards in runs whose split could serve a newcomer, a twin, or escape from a deal."""
     movers = in_runs(game, position)
-    linked = may_split = movers & position.on_first
+    linked = movers & position.on_first
+    may_split = linked & ~_staying_twins(game, position)
     newcomers = movers ^ linked | loose
     newcomers |= position.home & ~(position.home >> 1) if game.take_back else 0
-    if position.stage >= game.twin_runs_stage:
-        # Twin runs: twins that both lie on their own suit stay there, and one that can get there
-        # has no use for the other's place.
-        may_split &= ~twins(position.on_first)
+    if game.twin_runs:
+        # A card that can get to its own suit has no use for its twin's place.
         newcomers &= ~(twins(linked) & under_bare_parents(position))
-    wanted = linked & covered
+    wanted = may_split & covered
     if position.bare & FLOORS and position.stage >= game.any_space_stage:
         wanted |= may_split & twins(linked)
         wanted |= 0 if game.space_takes_runs else linked & position.bare & newcomers << 1
@@ -60,6 +74,20 @@ def _worth_splitting(game: Record, position: Record, loose: int, covered: int) -
         if not more:
             return int(wanted)
         wanted |= more
+
+
+@inlined
+def without_idle_ways_home(game: Record, position: Record, choices: Choices, loose: int) -> Choices:
+    """Idle moves: a card that is on its own suit, or can go there, goes home only to bare that.
+
+    So a move home may name any card of a run, and those on it then go first.
+    """
+    to_home, to_first, to_second, to_space, spaces, may_deal = choices
+    movers = (in_runs(game, position) | loose) & ~_staying_twins(game, position)
+    needed = ~position.on_first | twins(movers)
+    needed |= CARDS if spaces and not game.space_takes_runs else 0
+    to_home = liftable(game, to_home, position.on_first, 0) & needed & ~to_first
+    return Choices(to_home, to_first, to_second, to_space, spaces, may_deal)
 
 
 @inlined
@@ -89,6 +117,7 @@ def without_idle_splits(game: Record, position: Record, choices: Choices, loose:
         to_space |= in_runs(game, position) & twins(position.bare) & game.space_fillers
 
     # 3. A split needs a purpose. Going to where a deal will land is one.
+    to_space &= ~_staying_twins(game, position)
     singles = CARDS if game.space_takes_runs else position.bare
     if (to_second | to_space & singles) & position.on_first and not splits_freely:
         covered = _to_be_covered(game, position)

@@ -7,8 +7,8 @@ shut into a space, or should have waited. A *twig* is the branch that one of the
 import numpy as np
 
 from winnable.engines.agnes.cards import HOME, only
+from winnable.engines.agnes.lookahead.findings import Findings
 from winnable.engines.agnes.lookahead.outlook import OUTLOOK, deal, may_be_shut_in, park, shut_in
-from winnable.engines.agnes.lookahead.play_out import Findings
 from winnable.engines.kernel.compiler import Array, Record, inlined, lowest
 from winnable.engines.kernel.records import overwrite
 
@@ -24,6 +24,7 @@ BRANCH = np.dtype(
         ("allowed", "i8"),  # the choices that no other branch answers for
         ("inherited", "i8"),  # the cards that only an earlier branch can hold back
         ("untried", "i8"),
+        ("put_off", "i8"),  # `_DEAL`, unless that was among the choices
         ("to_shut_in", "i8"),
         # The cards that were in the way, here or further on.
         ("in_twins_way", "i8"),
@@ -47,9 +48,9 @@ def open_all_choices(branch: Record) -> None:
 
 
 @inlined
-def list_choices(game: Record, position: Record, branch: Record, found: Findings) -> None:
-    may_deal = _DEAL if branch.end.stage < game.last_stage else 0
-    branch.untried = (found.may_park | may_deal) & branch.allowed
+def list_choices(position: Record, branch: Record, found: Findings) -> None:
+    branch.put_off = 0 if found.may_deal else _DEAL
+    branch.untried = (found.may_park | _DEAL ^ branch.put_off) & branch.allowed
     in_the_way = found.in_twins_way | found.in_hosts_way
     branch.to_shut_in = in_the_way & may_be_shut_in(branch.end) if in_the_way else 0
     # A card that was packed to begin with is no less in the way for waiting.
@@ -76,15 +77,20 @@ def has_choice(branch: Record) -> bool:
 
 @inlined
 def _hold_back(branch: Record, twig: Record, outlook: Record) -> None:
-    """Begin the branch again with one card waiting, and the choices under which that matters."""
+    """Begin the branch again with one card waiting, and the choices under which that matters.
+
+    A card that is in two ways waits for either, and may then be held back again for the other.
+    """
     after_twin, after_host = _to_hold_back(branch)
     after_twin &= -after_twin
-    after_host &= 0 if after_twin else -after_host
+    after_either = after_twin & after_host & ~branch.start.after_either
+    after_host &= after_either if after_twin else -after_host
     branch.done_after_twin |= after_twin
     branch.done_after_host |= after_host
     overwrite(outlook, branch.start)
-    outlook.after_twin |= after_twin
-    outlook.after_host |= after_host
+    outlook.after_twin |= after_twin ^ after_either
+    outlook.after_host |= after_host ^ after_either
+    outlook.after_either |= after_either
     twig.inherited = branch.inherited
     choices = branch.allowed
     if (after_twin | after_host) & branch.always_in_the_way:
@@ -92,8 +98,8 @@ def _hold_back(branch: Record, twig: Record, outlook: Record) -> None:
         branch.tried_after_host |= after_host
     else:
         choices &= branch.in_the_way_after[lowest(after_twin | after_host)]
-    # A card that got away by itself may now have to be parked.
-    twig.allowed = choices | branch.end.left
+    # A card that got away by itself may now have to be parked, or need a card of the last deal.
+    twig.allowed = choices | branch.end.left | branch.put_off
 
 
 @inlined

@@ -62,7 +62,7 @@ def _every_branch_loses(
         if found.is_hopeful:
             return False
         overwrite(branch.end, outlook)
-        list_choices(game, position, branch, found)
+        list_choices(position, branch, found)
         if depth:
             adopt_free_parking(branch, branches[depth - 1])
 
@@ -80,11 +80,11 @@ def _every_branch_loses(
         if depth == _MAX_DEPTH:
             break
         twig = branches[depth]
+        hand_on(branch, twig)
         if branch.untried or not strict:
             park_or_deal(game, position, under, branch, twig, outlook)
         else:
             clear_the_way(branch, twig, outlook)
-        hand_on(branch, twig)
         branch = twig
     return False
 

@@ -15,6 +15,7 @@ from winnable.engines.agnes.cards import (
     CARDS,
     FLOORS,
     HOME,
+    children,
     only,
     with_runs,
     with_twins,
@@ -40,6 +41,7 @@ OUTLOOK = np.dtype(
         ("exempt", "i8"),  # may not really be on a parent, so is in nobody's way
         ("after_twin", "i8"),  # must stay until its twin has left
         ("after_host", "i8"),  # must stay until its second parent has moved
+        ("after_either", "i8"),  # must stay until one of the two has happened
     ],
     align=True,
 )
@@ -64,7 +66,8 @@ def begin(game: Record, position: Record, under: Array, outlook: Record, exempt:
     outlook.outside = position.home if game.deals_to_columns else position.home | position.talon
     outlook.parked = outlook.cleared = outlook.once_bared = 0
     outlook.exempt = exempt
-    outlook.after_twin = outlook.after_host = outlook.maybe_shut = outlook.shut_ins = 0
+    outlook.after_twin = outlook.after_host = outlook.after_either = 0
+    outlook.maybe_shut = outlook.shut_ins = 0
     for card in range(64):
         under[card] = position.under[card]
     under[HOME] = HOME
@@ -131,7 +134,12 @@ def deal(game: Record, position: Record, under: Array, outlook: Record) -> None:
             linked |= only(card)
         else:
             bared &= ~only(covered)
-    outlook.bared = bared | game.undealt[outlook.stage] ^ game.undealt[outlook.stage + 1]
+    dealt = game.undealt[outlook.stage] ^ game.undealt[outlook.stage + 1]
+    if outlook.stage == game.last_deal_stage:
+        # The real deal may have come earlier, and its cards have since moved onto such parents.
+        linked |= dealt & children(game, outlook.bared ^ bared | dealt)
+        bared |= uncovered_by(under, linked)
+    outlook.bared = bared | dealt
     # A card that forms a run where it lands is no better off than one that has got away.
     outlook.left |= linked
     outlook.moved |= linked

@@ -2,19 +2,8 @@
 
 from typing import NamedTuple
 
-from winnable.engines.agnes.cards import (
-    BASES,
-    CARDS,
-    FIRST_OF_EACH_COLOR,
-    FLOORS,
-    TOP_LEVEL,
-    TWIN,
-    next_home,
-    only,
-    parents,
-    twins,
-    with_runs,
-)
+from winnable.engines.agnes.cards import CARDS, FIRST_OF_EACH_COLOR, FLOORS, TWIN, twins, with_runs
+from winnable.engines.agnes.lookahead.findings import Findings, find_choices
 from winnable.engines.agnes.lookahead.outlook import never_shut, uncovered_by
 from winnable.engines.agnes.lookahead.room import (
     Claims,
@@ -24,18 +13,10 @@ from winnable.engines.agnes.lookahead.room import (
     lenient_claims,
     strict_claims,
     unmoved_links,
+    way_home,
 )
 from winnable.engines.agnes.moves import liftable
-from winnable.engines.kernel.compiler import Array, Record, inlined, lowest
-
-
-class Findings(NamedTuple):
-    """Whether a win is likely, and if not, what else could be tried."""
-
-    is_hopeful: bool
-    may_park: int
-    in_twins_way: int
-    in_hosts_way: int
+from winnable.engines.kernel.compiler import Array, Record, inlined
 
 
 class _Round(NamedTuple):
@@ -44,14 +25,6 @@ class _Round(NamedTuple):
     entering: int  # comes into the tableau from the talon or a foundation
     settling: int  # was parked, and gives its space back
     changing_floor: int  # leaves its floor, and so is parked at no cost
-
-
-@inlined
-def _going_home(style: Style, outlook: Record) -> int:
-    """Each suit goes as far as its cards have been bare. A base waits for its lodger."""
-    waiting = twins(style.lodgers & ~outlook.home) >> TOP_LEVEL
-    in_reach = outlook.home | outlook.bared & CARDS & ~waiting
-    return int(in_reach & ~(in_reach + BASES) & ~outlook.home)
 
 
 @inlined
@@ -103,53 +76,18 @@ def _make(
 
 
 @inlined
-def _worth_the_last_space(
-    style: Style, position: Record, outlook: Record, claims: Claims, on_top: int
-) -> int:
-    """The cards and floors whose uncovering could lead to another move."""
-    on_first, on_second = unmoved_links(position, outlook)
-    could_move = with_runs(style, claims.packable & ~outlook.left, on_first, on_second)
-    seeking = on_top | outlook.parked | outlook.outside & outlook.bared | claims.crossed
-    return could_move | next_home(outlook.home) | FLOORS | parents(style, seeking)
-
-
-@inlined
-def _lying_on(under: Array, cards: int, wanted: int) -> int:
-    found = 0
-    while cards:
-        card = lowest(cards)
-        cards &= cards - 1
-        found |= only(card) if wanted & only(under[card]) else 0
-    return found
-
-
-@inlined
-def _in_the_way(
-    style: Style, position: Record, outlook: Record, spaces: Spaces, claims: Claims, on_top: int
-) -> tuple[int, int]:
-    """The cards that keep their twin from moving, and those that keep the run under them."""
-    on_top &= ~claims.held
-    in_twins_way = twins(claims.taken & (on_top & claims.packable | outlook.parked))
-    stuck = on_top & (claims.unmovable & claims.packable | claims.pinned & spaces.takers)
-    stuck = with_runs(style, stuck, position.on_first, position.on_second) & ~outlook.moved
-    return in_twins_way, twins(stuck >> 1) & claims.crossed
-
-
-@inlined
 def play_out(
     game: Record, style: Style, position: Record, under: Array, outlook: Record, strict: bool
 ) -> Findings:
-    """Make every move but parking and dealing."""
+    """Make every move but parking and dealing. A lodger that goes home lets a base follow."""
     fillers = game.space_fillers if outlook.stage >= game.first_space_stage else 0
-
-    # 1. Move for as long as that changes anything. A lodger that goes home lets a base follow.
     while True:
-        going_home = _going_home(style, outlook)
+        going_home = way_home(style, outlook, outlook.bared)
         outlook.home |= going_home
         outlook.cleared |= outlook.bared & FLOORS
         spaces = count_spaces(style, position, outlook, fillers)
         if spaces.free >= game.plenty_of_spaces + strict:
-            return Findings(True, 0, 0, 0)
+            return Findings(True, False, 0, 0, 0)
         if strict:
             claims = strict_claims(style, position, outlook, spaces)
         else:
@@ -158,17 +96,4 @@ def play_out(
         if not moves.leaving | moves.entering | moves.settling | going_home & style.lodgers:
             break
         _make(style, position, under, outlook, moves, strict)
-
-    # 2. What could be parked? At the end, the last space must uncover a card that is of some use.
-    movers = moves.on_top & ~(claims.unmovable | claims.held)
-    movers |= outlook.outside & outlook.bared & outlook.left
-    may_park = movers & spaces.takers & ~claims.pinned
-    is_last_chance = spaces.free == 1 and outlook.stage == game.last_stage
-    if is_last_chance and not claims.held & outlook.after_host:
-        wanted = _worth_the_last_space(style, position, outlook, claims, moves.on_top)
-        doubtful = may_park & ~(outlook.outside | twins(outlook.left | outlook.after_twin))
-        may_park ^= doubtful ^ _lying_on(under, doubtful, wanted)
-
-    # 3. Who is in the way? In the lenient look, nobody.
-    in_twins_way, in_hosts_way = _in_the_way(style, position, outlook, spaces, claims, moves.on_top)
-    return Findings(outlook.home == CARDS, may_park, in_twins_way, in_hosts_way)
+    return find_choices(game, style, position, under, outlook, spaces, claims, moves.on_top)

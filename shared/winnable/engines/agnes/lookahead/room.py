@@ -1,8 +1,16 @@
-"""Where the cards of the kinder game could go: the spaces that are left, and the parents."""
+"""Where the cards of the kinder game could go: home, the spaces that are left, and the parents."""
 
 from typing import NamedTuple
 
-from winnable.engines.agnes.cards import CARDS, FLOORS, first_children, parents, twins
+from winnable.engines.agnes.cards import (
+    BASES,
+    CARDS,
+    FLOORS,
+    TOP_LEVEL,
+    first_children,
+    parents,
+    twins,
+)
 from winnable.engines.agnes.lookahead.outlook import never_shut
 from winnable.engines.agnes.moves import liftable
 from winnable.engines.kernel.compiler import Record, count, inlined
@@ -40,6 +48,14 @@ class Claims(NamedTuple):
     pinned: int  # has a crossed card in its run, and too few spaces to be parked
     unmovable: int  # the same, and no space to move at all
     held: int  # is held back in this branch
+
+
+@inlined
+def way_home(style: Style, outlook: Record, bared: int) -> int:
+    """Each suit goes as far as its cards are `bared`. A base waits for its lodger."""
+    waiting = twins(style.lodgers & ~outlook.home) >> TOP_LEVEL
+    in_reach = outlook.home | bared & CARDS & ~waiting
+    return int(in_reach & ~(in_reach + BASES) & ~outlook.home)
 
 
 @inlined
@@ -97,8 +113,9 @@ def strict_claims(style: Style, position: Record, outlook: Record, spaces: Space
         if spare < 2:
             pinned = liftable(style, twins(crossed << 1) & ~outlook.moved, on_first, on_second)
             unmovable = pinned if spare < 1 else 0
-    held = outlook.after_twin & ~twins(outlook.left)
-    held |= outlook.after_host & ~twins(outlook.moved >> 1)
+    twin_stays, host_stays = ~twins(outlook.left), ~twins(outlook.moved >> 1)
+    held = (outlook.after_twin | outlook.after_either & host_stays) & twin_stays
+    held |= outlook.after_host & host_stays
     packable, taken = lenient_claims(style, outlook).packable, twins(sitting)
     may_settle = (first | twins(first)) & ~taken
     return Claims(packable, may_settle, contested, taken, crossed, pinned, unmovable, held)
