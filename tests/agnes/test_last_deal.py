@@ -96,7 +96,7 @@ def wander(with_it, without, memory, signals, here, seed):
 @pytest.mark.long
 @pytest.mark.parametrize(
     "options",
-    [SUIT_RUNS | {"spaces": "any"}, SUIT_RUNS | SINGLE_CARDS, {}],
+    [SUIT_RUNS | {"spaces": "any"}, SUIT_RUNS | SINGLE_CARDS, {"spaces": "any"}],
     ids=["suit_runs", "single_cards", "any_rules"],
 )
 def test_a_position_that_is_given_up_for_want_of_a_deal_is_lost(options):

@@ -35,7 +35,7 @@ CASES = [
     (Pruning.DEAD_ENDS, {}),
     (Pruning.DEAD_ENDS, SINGLE_CARDS),
     (Pruning.DEAD_ENDS | Pruning.LODGERS, LODGING),
-    (Pruning.DEAD_ENDS | Pruning.LAST_DEAL, {"stock": "columns"}),
+    (Pruning.DEAD_ENDS | Pruning.LAST_DEAL, {"stock": "columns", "spaces": "any"}),
     (Pruning.SCHEDULES, SCHEDULED),
     (Pruning.SCHEDULES, PACKED_RUNS | {"spaces": "none"}),
     (Pruning.ALL, {}),

@@ -162,9 +162,10 @@ def _switch_on(game: Array, rules: Rules, pruning: Pruning) -> None:
     game["idle_moves"] = Pruning.IDLE_MOVES in pruning and not rules.take_back
     game["like_floors"] = FLOORS & ~game["awaiting"] if Pruning.LIKE_COLUMNS in pruning else 0
     game["dead_ends"] = Pruning.DEAD_ENDS in pruning
+    # The last deal cannot wait if it opens the spaces, and gains little unless they take any card.
     before_last = game["last_stage"] - 1
-    only_covers = not has_talon and before_last >= game["first_space_stage"]
-    game["last_deal_stage"] = stage(Pruning.LAST_DEAL, only_covers, before_last)
+    may_wait = not has_talon and before_last >= game["any_space_stage"]
+    game["last_deal_stage"] = stage(Pruning.LAST_DEAL, may_wait, before_last)
     tops_stay = rules.top_on_base and (rules.pack, rules.spaces) == ("color", "none")
     game["lodgers"] = Pruning.LODGERS in pruning and tops_stay and not rules.take_back
     # Schedules would hold where any card fills a space too, but are slow there.
