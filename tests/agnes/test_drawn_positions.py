@@ -145,6 +145,38 @@ def test_whole_runs_splits_no_run_without_a_purpose():
     assert nodes_without_and_with(drawn(TWO_PARENTS), Pruning.WHOLE_RUNS) == (2, 1)
 
 
+SPLIT_FOR_THE_TWIN_SUIT = """
+    JS
+    QS TS 9S KC
+    9C JC TC KS
+"""
+SPLIT_BEFORE_A_DEAL = """
+    KS JC
+    8S KC 9S
+    9C 8C QC JS TS
+"""
+SPLIT_INTO_A_SPACE_FOR_SINGLE_CARDS = """
+    KH JC KS JS
+    TC QS 9C 9S 8S
+    8C KC QC
+"""
+
+
+@pytest.mark.parametrize(
+    ("drawing", "stock", "space_takes"),
+    [
+        (SPLIT_FOR_THE_TWIN_SUIT, "QC", "run"),
+        (SPLIT_BEFORE_A_DEAL, "QS TC", "run"),
+        (SPLIT_INTO_A_SPACE_FOR_SINGLE_CARDS, "TS", "card"),
+    ],
+    ids=["twin suit", "deal", "single cards"],
+)
+def test_whole_runs_keeps_a_win_that_needs_a_split(drawing, stock, space_takes):
+    board = drawn(drawing, stock, "columns", [1, 1, 1], spaces="any", space_takes=space_takes)
+    assert AgnesSolver(board.rules, 10_000, Pruning.WHOLE_RUNS).solve(board).verdict == "won"
+    assert is_won(board)
+
+
 def test_whole_runs_lets_a_run_follow_its_head_into_a_space_for_single_cards():
     """The king of clubs must leave, and only the other king can hold its queen meanwhile."""
     board = drawn(
