@@ -172,7 +172,7 @@ SPLIT_INTO_A_SPACE_FOR_SINGLE_CARDS = """
     ids=["twin suit", "deal", "single cards"],
 )
 def test_whole_runs_keeps_a_win_that_needs_a_split(drawing, stock, space_takes):
-    board = drawn(drawing, stock, "columns", [1, 1, 1], spaces="any", space_takes=space_takes)
+    board = drawn(drawing, stock, "columns", spaces="any", space_takes=space_takes)
     assert AgnesSolver(board.rules, 10_000, Pruning.WHOLE_RUNS).solve(board).verdict == "won"
     assert is_won(board)
 
