@@ -7,7 +7,7 @@
 --   3. Lua's numbers are doubles. Deals are therefore known here only by their offset from the
 --      job's first deal, and sums that may pass 10^14 travel as strings.
 --
--- docs/ledger.md lists the keys.
+-- docs/internals/ledger.md lists the keys.
 
 local op = {}
 local call = redis.call
