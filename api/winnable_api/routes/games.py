@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from flask import Response
 
-from winnable.game.rules import LATER_OPTIONS, Rules, option_values
+from winnable.game.rules import WASTE_OPTIONS, Rules, option_values
 from winnable.game.variants import VARIANTS, changed_options, published_rates, resolve_rules
 from winnable.game.wording import describe
 from winnable.jobs.models import Answer, PublishedFigure, RulesRequest
@@ -79,9 +79,9 @@ def _variant_list(for_old_client: bool) -> VariantList:
     variants = [
         NamedGame(**dict(_game(variant.rules)), name=variant.name, summary=variant.summary)
         for variant in VARIANTS.values()
-        if not (for_old_client and variant.rules.model_dump().keys() & LATER_OPTIONS)
+        if not (for_old_client and variant.rules.model_dump().keys() & WASTE_OPTIONS)
     ]
-    names = [name for name in Rules.model_fields if not (for_old_client and name in LATER_OPTIONS)]
+    names = [name for name in Rules.model_fields if not (for_old_client and name in WASTE_OPTIONS)]
     return VariantList(variants=variants, options=list(map(_option, names)))
 
 

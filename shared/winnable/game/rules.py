@@ -14,12 +14,8 @@ MAX_PASSES = 9
 _ColumnSize = Annotated[int, Field(strict=True, ge=1, le=DECK_SIZE)]
 _PassCount = Annotated[int, Field(strict=True, ge=1, le=MAX_PASSES)]
 
-# Release 1.1 refuses an option that it does not know, so JSON leaves these out while they are 1.
-LATER_OPTIONS = ("draw", "passes")
-
-
-def _is_one(value: object) -> bool:
-    return value == 1
+# The options that only a game with a waste can change.
+WASTE_OPTIONS = ("draw", "passes")
 
 
 class Rules(BaseModel):
@@ -71,11 +67,10 @@ class Rules(BaseModel):
         strict=True,
         ge=1,
         le=MAX_DRAW,
-        exclude_if=_is_one,
         description="With a waste, how many cards a deal turns.",
     )
     passes: _PassCount | Literal["unlimited"] = Field(
-        default=1, exclude_if=_is_one, description="With a waste, the times through the stock."
+        default=1, description="With a waste, the times through the stock."
     )
 
     @property
@@ -91,7 +86,7 @@ class Rules(BaseModel):
 
     @model_validator(mode="after")
     def _can_be_played(self) -> Self:
-        for name in LATER_OPTIONS:
+        for name in WASTE_OPTIONS:
             if self.stock != "waste" and getattr(self, name) != 1:
                 raise InputError(f"{name}={getattr(self, name)} needs stock=waste", name)
         if self.stock_size < 0:

@@ -10,7 +10,7 @@ from importlib.resources import files
 from pydantic import ValidationError
 
 from winnable.errors import InputError
-from winnable.game.rules import LATER_OPTIONS, MAX_DRAW, MAX_PASSES, Rules
+from winnable.game.rules import MAX_DRAW, MAX_PASSES, Rules
 
 _DATA = tomllib.loads(files("winnable.game").joinpath("variants.toml").read_text("utf-8"))
 _FLAGS = {"true": True, "yes": True, "false": False, "no": False}
@@ -47,9 +47,7 @@ def resolve_rules(variant: str, overrides: Mapping[str, object] | None = None) -
     named, changes = split_variant(variant, overrides)
     if named not in VARIANTS:
         raise InputError(_unknown("variant", named, VARIANTS), "variant")
-    # A whole set of rules in JSON, where an option that is left out has its default.
-    is_whole = changes.keys() | LATER_OPTIONS >= Rules.model_fields.keys()
-    options = dict(Rules() if is_whole else VARIANTS[named].rules)
+    options = dict(VARIANTS[named].rules)
     for name, value in changes.items():
         if name not in options:
             raise InputError(_unknown("option", name, options), "rules")
