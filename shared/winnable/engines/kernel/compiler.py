@@ -1,9 +1,6 @@
 """How the kernel is compiled and cached, and the machine instructions that it needs by name."""
 
-import hashlib
-import re
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any, ParamSpec, TypeVar, cast
 
 import numpy as np
@@ -11,6 +8,8 @@ from llvmlite import ir
 from numba import njit, types
 from numba.core import cgutils
 from numba.extending import intrinsic, register_jitable
+
+from winnable.engines.kernel.sources import fingerprint
 
 _Arguments = ParamSpec("_Arguments")
 _Result = TypeVar("_Result")
@@ -21,9 +20,6 @@ Array = Any
 
 # Widens a small or unsigned number. Numba makes a float of a variable that holds both kinds.
 int64 = cast(Callable[[Any], int], np.int64)
-
-_ROOT = Path(__file__).parents[3]
-_IMPORT = re.compile(r"^from (winnable[\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
 
 # The kernel allocates nothing, so it needs no reference counts, and it divides only by constants.
 _OPTIONS = {"nogil": True, "_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
@@ -47,27 +43,11 @@ def entry(function: Callable[..., Any]) -> Any:
     Numba notices edits to the function's own file only. It names cache files after the function,
     so a name that holds a hash of all that it imports from this package makes it notice the rest.
     """
-    sources = sources_of(function.__module__)
-    digest = hashlib.sha256("".join(sources[name] for name in sorted(sources)).encode()).hexdigest()
-    function.__qualname__ += f"_{digest[:16]}"
+    function.__qualname__ += f"_{fingerprint(function.__module__)[:16]}"
     try:
         return njit(function, cache=True, **_OPTIONS)
     except RuntimeError:  # No folder can be written to, so each process compiles for itself.
         return njit(function, **_OPTIONS)
-
-
-def sources_of(module: str) -> dict[str, str]:
-    """The text of a module and of each of ours that it imports, directly or not, by name."""
-    sources: dict[str, str] = {}
-    waiting = [module]
-    while waiting:
-        name = waiting.pop()
-        path = _ROOT / f"{name.replace('.', '/')}.py"
-        if name not in sources and path.is_file():
-            sources[name] = path.read_text("utf-8")
-            for origin, imported in _IMPORT.findall(sources[name]):
-                waiting += [origin, *(f"{origin}.{each}" for each in re.findall(r"\w+", imported))]
-    return sources
 
 
 def _instruction(emit: Callable[[Any, Any], Any]) -> Callable[[int], int]:
