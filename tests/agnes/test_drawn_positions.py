@@ -252,6 +252,20 @@ def test_twin_runs_leaves_a_card_in_the_waste_if_its_twin_needs_its_parent():
     assert is_won(drawn("KH JH JD QH KS\nKD", stock="QD QS"))
 
 
+def test_twin_runs_lets_a_twin_change_parents_so_that_a_king_can_fill_a_space_alone():
+    """The queen of clubs must go home, and the other queen take its place, before the deal."""
+    drawing = """
+        KC QC
+        8H
+        KH
+        KD
+        JD
+        9S
+        QH QD JS TS TD TH 9H 8S KS QS
+    """
+    assert is_won(drawn(drawing, "JH 7H", "columns", spaces="top-rank", space_takes="card"))
+
+
 def test_dead_ends_sees_a_card_that_can_never_leave():
     board = drawn("""
         QC KC

@@ -145,7 +145,7 @@ def _switch_on(game: Array, rules: Rules, pruning: Pruning) -> None:
     has_talon = rules.stock != "columns"
     settled = 0 if has_talon else game["last_stage"]
     runs_move_freely = rules.runs == "packed" and rules.split_runs and rules.space_takes == "run"
-    runs_follow_cards = rules.spaces != "any" or rules.space_takes == "run"
+    # Lone suit and twin runs leave a child on a parent that the winning line may have bare.
     runs_fill = rules.space_takes == "run" or rules.spaces == "none"
     lone_suit = rules.pack == "color" and runs_fill and not (rules.top_on_base or rules.take_back)
     whole_runs = game["suit_runs"] and rules.split_runs
@@ -155,7 +155,7 @@ def _switch_on(game: Array, rules: Rules, pruning: Pruning) -> None:
     game["like_parents_stage"] = stage(Pruning.LIKE_PARENTS, runs_move_freely, settled)
     game["like_parents"] = CARDS
     game["whole_runs"] = Pruning.WHOLE_RUNS in pruning and whole_runs
-    game["twin_runs"] = Pruning.TWIN_RUNS in pruning and runs_follow_cards
+    game["twin_runs"] = Pruning.TWIN_RUNS in pruning and runs_fill
     twins_swap = game["whole_runs"] and rules.space_takes == "run"
     game["twin_swap_stage"] = stage(Pruning.TWIN_RUNS, twins_swap, game["any_space_stage"])
     game["talon_joins"] = Pruning.TWIN_RUNS in pruning and whole_runs and lone_suit and has_talon
