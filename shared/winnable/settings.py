@@ -30,11 +30,15 @@ class Settings(BaseSettings):
     redis_url: SecretStr = SecretStr(f"redis://127.0.0.1:{DEFAULT_REDIS_PORT}/0")
 
     api_token: SecretStr | None = None
+    public_read: bool = False
     api_allowed_hosts: str = ""
     api_processes: int = Field(default=2, ge=1, le=256)
 
     max_open_jobs: int = Field(default=1000, ge=1)
     max_open_solves: int = Field(default=1000, ge=1)
+
+    # An open solve is stopped when nobody has asked about it for this long.
+    solve_wait_seconds: float = Field(default=30, ge=1, le=3600)
 
     # 100,000 decks take 47 MB in the wordiest format, quagnes's.
     max_body_bytes: int = Field(default=64 * 2**20, ge=1024)
