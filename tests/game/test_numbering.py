@@ -1,9 +1,14 @@
+import math
+
+import numba
+import numpy as np
 import pytest
 
 import known
+from winnable.engines.kernel.dealing import make_dealer, shuffle
 from winnable.errors import InputError
 from winnable.game.cards import deck_names
-from winnable.game.numbering import check_deal_range, numbered_deck
+from winnable.game.numbering import SCHEMES, check_deal_range, numbered_deck
 from winnable.game.variants import VARIANTS, resolve_rules
 from winnable.jobs.solves import DealRequest
 
@@ -30,6 +35,9 @@ def test_pysolfc_numbers(number, games):
         (1, 0, "winnable", "agnes", "at least 1"),
         (10**20 + 1, 1, "pysolfc", "agnes", "from 1 to"),
         (1, 1, "pysolfc", "agnes-bergholt", "only for columns"),
+        (0, 1, "kpat", "klondike", "from 1 to 2,147,483,647"),
+        (2**32, 1, "ksolve", "klondike", "from 0 to 4,294,967,295"),
+        (math.factorial(52) - 1, 2, "microsoft", "klondike", "past the last"),
         (1, 1, "aisleriot", "agnes", "unknown numbering"),
     ],
 )
@@ -79,3 +87,42 @@ def test_microsoft_numbers_part_from_the_bare_ones_at_32000():
 def test_microsoft_numbers_give_the_stock_that_pysolfcs_own_library_deals(number, stock):
     deck = numbered_deck(number, resolve_rules("klondike"), "pysolfc-ms")
     assert deck_names(deck[28:34]) == stock.split()
+
+
+@pytest.mark.parametrize(("numbering", "decks"), known.load("other-numberings").items())
+def test_other_programs_numbers(numbering, decks):
+    for number, cards in decks.items():
+        request = DealRequest(variant="klondike", deal=number, numbering=numbering)
+        deck = numbered_deck(request.deal, resolve_rules("klondike"), request.numbering)
+        assert deck_names(deck) == cards.split()
+
+
+def test_microsoft_freecell_is_another_name_for_kpat():
+    assert DealRequest(variant="agnes", deal=1, numbering="microsoft-freecell").numbering == "kpat"
+
+
+@numba.njit
+def compiled_deck(dealers, index):
+    shuffle(dealers[0], np.zeros(0, np.uint8), index)
+    return dealers[0].deck
+
+
+def check_compiled_deck(first, index, numbering):
+    rules = resolve_rules("agnes-bernauer")
+    dealt = compiled_deck(make_dealer(rules, first, numbering), index)
+    assert tuple(dealt) == numbered_deck(first + index, rules, numbering), (first, index)
+
+
+@pytest.mark.parametrize("numbering", SCHEMES)
+def test_the_compiled_dealer_deals_the_same_decks(numbering):
+    first, last = SCHEMES[numbering].first, SCHEMES[numbering].last
+    edges = [first + 5, 32000, 2**31, 2**32, 2**64, math.factorial(52) // 24, last - 4]
+    for edge in (edge for edge in edges if edge < last):
+        for index in range(10):
+            check_compiled_deck(edge - 5, index, numbering)
+    check_compiled_deck(first, min(10**10, last - first), numbering)
+
+
+@pytest.mark.parametrize(("numbering", "number"), [("solvitaire", 5257882), ("ksolve", 18883021)])
+def test_the_dealers_agree_on_the_first_deal_that_rejects_an_output(numbering, number):
+    check_compiled_deck(number, 0, numbering)

@@ -12,8 +12,9 @@ from winnable.limits import MAX_DEALS, MAX_NODES, MAX_TRIES
 # JavaScript and spreadsheets round any integer above this.
 LARGEST_JSON_INTEGER = 2**53 - 1
 MAX_NAME_LENGTH = 200
-DIGITS = "^[0-9]{1,30}$"
-DEAL_TEXT = "^(#|ms)?[0-9]{1,30}$"
+# The longest numbers are those of `microsoft`, which has one for each order of the deck.
+DIGITS = "^[0-9]{1,68}$"
+DEAL_TEXT = "^(#|ms)?[0-9]{1,68}$"
 
 
 def _whole_number(value: object) -> object:

@@ -9,22 +9,30 @@ from winnable.game.cards import DECK_SIZE, SUIT_SIZE, SUITS
 from winnable.game.referee import Board
 from winnable.game.rules import MAX_COLUMNS, Rules
 
-POSITION, OWN_DECKS, WINNABLE, PYSOLFC, PYSOLFC_MS, GREENFELT = range(6)
+# Where a dealer's cards come from. All but the first two are shuffles.
+POSITION, OWN_DECKS, SPLITMIX, PYTHON, C_RAND = range(5)
+GREENFELT, FACTORIAL, SOLVITAIRE, KSOLVE, KLONDIKE_SOLVER = range(5, 10)
 _SOURCES = {
     None: OWN_DECKS,
-    "winnable": WINNABLE,
-    "pysolfc": PYSOLFC,
-    "pysolfc-ms": PYSOLFC_MS,
+    "winnable": SPLITMIX,
+    "pysolfc": PYTHON,
+    "pysolfc-ms": C_RAND,
     "greenfelt": GREENFELT,
+    "kpat": C_RAND,
+    "microsoft-freecell": C_RAND,
+    "microsoft": FACTORIAL,
+    "solvitaire": SOLVITAIRE,
+    "ksolve": KSOLVE,
+    "klondike-solver": KLONDIKE_SOLVER,
 }
 
-_WORD = 0xFFFF_FFFF
-_TWISTER_SIZE, _TWISTER_STEP = 624, 397
+_WORD, _SIGN = 0xFFFF_FFFF, 0x8000_0000
+_TWISTER_SIZE, _TWISTER_STEP = plain.TWISTER_SIZE, 397
 _FIRST_LONG_DEAL = plain.PYSOLFC_FIRST_LONG_DEAL
-_SHORT_PACK = np.array(plain.PYSOLFC_SHORT_PACK, np.uint8)
-_LONG_PACK = np.array(plain.PYSOLFC_LONG_PACK, np.uint8)
+_SHORT_PACK = np.array(plain.SCHEMES["pysolfc-ms"].pack, np.uint8)
 _GREENFELT_SWAPS = plain.GREENFELT_ROUNDS * DECK_SIZE
 _GREENFELT_FACTOR, _GREENFELT_MODULUS = plain.GREENFELT_FACTOR, plain.GREENFELT_MODULUS
+_KLONDIKE_SOLVER_SWAPS = plain.KLONDIKE_SOLVER_SWAPS
 _SUIT_COUNT = len(SUITS)
 
 DEALER = np.dtype(
@@ -35,7 +43,9 @@ DEALER = np.dtype(
         ("base_dealt", "i8"),
         ("reserves", "i8"),
         ("piles", PILES),
-        ("places", "u1", DECK_SIZE),
+        ("digits", "u1", DECK_SIZE),  # a number too long for those two, in the factorial base
+        ("sorted_pack", "u1", DECK_SIZE),
+        ("places", "u1", DECK_SIZE),  # for each card of the deck, its place in the shuffled pack
         ("pack", "u1", DECK_SIZE),
         ("deck", "u1", DECK_SIZE),
         ("twister", "i8", _TWISTER_SIZE),
@@ -48,12 +58,18 @@ def make_dealer(rules: Rules, first_deal: int, numbering: plain.Numbering | None
     """An array of one record. With no numbering, it deals decks that it is given."""
     dealers = np.zeros(1, DEALER)
     dealers["source"] = _SOURCES[numbering]
-    dealers["high"], dealers["low"] = divmod(first_deal, 2**32)
     dealers["base_dealt"] = rules.base == "dealt"
     dealers["reserves"] = len(rules.columns) if rules.stock == "reserve" else 0
     dealers["piles"] = make_piles(Board(rules, tuple(range(DECK_SIZE))))
-    if numbering in plain.PYSOLFC_NUMBERINGS:
-        dealers["places"] = plain.pysolfc_places(rules)
+    if numbering is None:
+        return dealers
+    scheme = plain.SCHEMES[numbering]
+    dealers["sorted_pack"], dealers["places"] = scheme.pack, list(scheme.places(rules))
+    if _SOURCES[numbering] == FACTORIAL:
+        for place, digit in scheme.swaps(first_deal):
+            dealers["digits"][0, place] = digit
+    else:
+        dealers["high"], dealers["low"] = divmod(first_deal, 2**32)
     return dealers
 
 
@@ -70,21 +86,17 @@ def _swap(cards: Array, place: int, other: int) -> None:
 
 
 @inlined
-def _shuffle_splitmix(deck: Array, number: int) -> None:
-    for place in range(DECK_SIZE):
-        deck[place] = place
+def _shuffle_splitmix(pack: Array, number: int) -> None:
     state = np.uint64(number)
     for place in range(DECK_SIZE - 1, 0, -1):
         state += np.uint64(0x9E3779B97F4A7C15)
         mixed = (state ^ state >> np.uint64(30)) * np.uint64(0xBF58476D1CE4E5B9)
         mixed = (mixed ^ mixed >> np.uint64(27)) * np.uint64(0x94D049BB133111EB)
-        _swap(deck, place, int((mixed ^ mixed >> np.uint64(31)) % np.uint64(place + 1)))
+        _swap(pack, place, int((mixed ^ mixed >> np.uint64(31)) % np.uint64(place + 1)))
 
 
 @inlined
-def _shuffle_microsoft(pack: Array, state: int) -> None:
-    for place in range(DECK_SIZE):
-        pack[place] = _SHORT_PACK[place]
+def _shuffle_c_rand(pack: Array, state: int) -> None:
     span = state >> 31
     for place in range(DECK_SIZE - 1, 0, -1):
         state = (state * 214013 + 2531011) & _WORD
@@ -93,22 +105,51 @@ def _shuffle_microsoft(pack: Array, state: int) -> None:
 
 
 @inlined
-def _shuffle_greenfelt(deck: Array, state: int) -> None:
-    """It works from the back, which spares turning the pack over at the end."""
-    last = DECK_SIZE - 1
-    for place in range(DECK_SIZE):
-        deck[last - place] = place
+def _shuffle_factorial(pack: Array, digits: Array, carry: int) -> None:
+    """Shuffles by the digits of a sum: the first deal's number and `carry`."""
+    for place in range(DECK_SIZE - 1, 0, -1):
+        carry += digits[place]
+        _swap(pack, place, carry % (place + 1))
+        carry //= place + 1
+
+
+@inlined
+def _shuffle_greenfelt(pack: Array, state: int) -> None:
     for step in range(_GREENFELT_SWAPS):
         state = state * _GREENFELT_FACTOR % _GREENFELT_MODULUS
-        _swap(deck, last - step % DECK_SIZE, last - state % DECK_SIZE)
+        _swap(pack, step % DECK_SIZE, state % DECK_SIZE)
+
+
+@inlined
+def _shuffle_klondike_solver(pack: Array, number: int) -> None:
+    """The generator is seeded again after 50 steps, and gives its first output after 1,000."""
+    value, mix, twist, place = number, 51651237, 895213268, 0
+    for step in range(1000 + 2 * _KLONDIKE_SOLVER_SWAPS):
+        if step == 50:
+            value = 0x9417B3AF ^ number ^ number >> 15
+        stirred = (twist - mix) ^ twist ^ value ^ mix
+        mix ^= twist ^ value
+        value ^= (twist - mix) & _WORD
+        twist = (twist ^ value ^ stirred) & _WORD
+        signed_mix = (mix ^ _SIGN) - _SIGN
+        value = (value ^ twist << 7 ^ signed_mix >> 16 ^ stirred << 8) & _WORD
+        other, place = place, value % _SIGN % DECK_SIZE
+        if step >= 1000 and step % 2:
+            _swap(pack, place, other)
 
 
 @kernel
-def _seed_twister(state: Array, low: int, high: int) -> None:
-    """Matsumoto and Nishimura's seeding of MT19937 from the 32-bit words of a number."""
-    state[0] = 19650218
+def _seed_twister(state: Array, seed: int) -> None:
+    """Matsumoto and Nishimura's seeding of MT19937 from one word, as C++ has it."""
+    state[0] = seed
     for place in range(1, _TWISTER_SIZE):
         state[place] = (1812433253 * (state[place - 1] ^ state[place - 1] >> 30) + place) & _WORD
+
+
+@kernel
+def _seed_twister_by_words(state: Array, low: int, high: int) -> None:
+    """Their seeding from all the 32-bit words of a number, as Python has it."""
+    _seed_twister(state, 19650218)
     words = (low, high & _WORD, high >> 32)
     word_count = 3 if words[2] else 2 if words[1] else 1
     place = 1
@@ -122,13 +163,13 @@ def _seed_twister(state: Array, low: int, high: int) -> None:
         place += 1
         if place == _TWISTER_SIZE:
             state[0], place = state[place - 1], 1
-    state[0] = 0x8000_0000
+    state[0] = _SIGN
 
 
-@inlined
+@kernel
 def _twister_output(state: Array, draw: int) -> int:
     """One of the first 227 outputs, which depend on nothing but the seeded state."""
-    joined = state[draw] & 0x8000_0000 | state[draw + 1] & 0x7FFF_FFFF
+    joined = state[draw] & _SIGN | state[draw + 1] & 0x7FFF_FFFF
     value = state[draw + _TWISTER_STEP] ^ joined >> 1 ^ (joined & 1) * 0x9908_B0DF
     value ^= value >> 11
     value ^= value << 7 & 0x9D2C_5680
@@ -137,9 +178,7 @@ def _twister_output(state: Array, draw: int) -> int:
 
 
 @inlined
-def _shuffle_twister(pack: Array, state: Array) -> None:
-    for place in range(DECK_SIZE):
-        pack[place] = _LONG_PACK[place]
+def _shuffle_python(pack: Array, state: Array) -> None:
     for place in range(DECK_SIZE - 1, 0, -1):
         draw = 2 * (DECK_SIZE - 1 - place)
         bits = (_twister_output(state, draw) >> 5) << 26 | _twister_output(state, draw + 1) >> 6
@@ -147,21 +186,63 @@ def _shuffle_twister(pack: Array, state: Array) -> None:
 
 
 @inlined
-def _fill_deck(dealer: Record, decks: Array, index: int) -> None:
+def _shuffle_solvitaire(pack: Array, state: Array) -> None:
+    place, draw = DECK_SIZE - 1, 0
+    while place:
+        other = _twister_output(state, draw) // ((_WORD + 1) // (place + 1))
+        draw += 1
+        if other <= place:
+            _swap(pack, place, other)
+            place -= 1
+
+
+@inlined
+def _shuffle_ksolve(pack: Array, state: Array) -> None:
+    place, draw = 0, 0
+    while place < DECK_SIZE - 2:
+        bound = DECK_SIZE - place
+        product = _twister_output(state, draw) * bound
+        draw += 1
+        if product & _WORD >= (_WORD + 1) % bound:
+            _swap(pack, place, place + (product >> 32))
+            place += 1
+
+
+@inlined
+def _shuffle_pack(dealer: Record, index: int) -> None:
     low, high = (dealer.low + index) & _WORD, dealer.high + ((dealer.low + index) >> 32)
+    pack, twister, source = dealer.pack, dealer.twister, dealer.source
+    is_short = source == PYTHON and high == 0 and low < _FIRST_LONG_DEAL
+    for place in range(DECK_SIZE):
+        pack[place] = _SHORT_PACK[place] if is_short else dealer.sorted_pack[place]
+    if source == SPLITMIX:
+        _shuffle_splitmix(pack, high << 32 | low)
+    elif source == C_RAND or is_short:
+        _shuffle_c_rand(pack, high << 32 | low)
+    elif source == PYTHON:
+        _seed_twister_by_words(twister, low, high)
+        _shuffle_python(pack, twister)
+    elif source == GREENFELT:
+        _shuffle_greenfelt(pack, low)
+    elif source == FACTORIAL:
+        _shuffle_factorial(pack, dealer.digits, index)
+    elif source == SOLVITAIRE:
+        _seed_twister(twister, low)
+        _shuffle_solvitaire(pack, twister)
+    elif source == KSOLVE:
+        _seed_twister(twister, low)
+        _shuffle_ksolve(pack, twister)
+    else:
+        _shuffle_klondike_solver(pack, low)
+
+
+@inlined
+def _fill_deck(dealer: Record, decks: Array, index: int) -> None:
     if dealer.source == OWN_DECKS:
         for place in range(DECK_SIZE):
             dealer.deck[place] = decks[index * DECK_SIZE + place]
-    elif dealer.source == WINNABLE:
-        _shuffle_splitmix(dealer.deck, high << 32 | low)
-    elif dealer.source == GREENFELT:
-        _shuffle_greenfelt(dealer.deck, low)
     else:
-        if dealer.source == PYSOLFC_MS or (high == 0 and low < _FIRST_LONG_DEAL):
-            _shuffle_microsoft(dealer.pack, high << 32 | low)
-        else:
-            _seed_twister(dealer.twister, low, high)
-            _shuffle_twister(dealer.pack, dealer.twister)
+        _shuffle_pack(dealer, index)
         for place in range(DECK_SIZE):
             dealer.deck[place] = dealer.pack[dealer.places[place]]
 
