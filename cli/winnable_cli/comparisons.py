@@ -2,9 +2,9 @@
 
 from winnable.game.variants import title
 from winnable.jobs.models import Job
-from winnable.jobs.players import player_title
+from winnable.jobs.question import player_title
 from winnable.results.compare import Comparison
-from winnable.results.wording import SMALLEST_P, describe_deals, p_value, points
+from winnable.results.wording import SMALLEST_P, cautions, describe_deals, p_value, points
 from winnable_cli.reports import list_deals
 from winnable_cli.text import rate_with_interval, table
 
@@ -40,6 +40,8 @@ def describe_pair(first: Job, second: Job, pair: Comparison, names: tuple[str, s
         "First minus second: {} points (95% interval {} to {})".format(*points(pair.difference)),
         f"McNemar's exact test: p {equals}{p_value(pair.p_value)}",
         *["A deal that a blind player lost may be winnable."] * (first.is_blind or second.is_blind),
+        *(f"{names[0]}: {words}" for words in cautions(first)),
+        *(f"{names[1]}: {words}" for words in cautions(second)),
     ]
 
 

@@ -115,6 +115,8 @@ def explain_end(runner: Runner, job: Job, file: Path | None = None) -> None:
     if job.state == "cancelled" and where and (job.done or runner.url):
         how = "was cancelled" if runner.url else "is unfinished"
         tell(f"The job {how}. `winnable extend {where}` resumes it.")
+    if job.losses_in_doubt and job.state == "done" and where:
+        tell(f"`winnable extend {where}` solves the lost deals again.")
     if job.notice:
         tell(job.notice)
 

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from winnable.game.variants import title
 from winnable.jobs.difficulty import write_difficulty
 from winnable.jobs.models import FleetStatus, Job, Worker
-from winnable.jobs.players import describe_player, player_title
+from winnable.jobs.question import describe_player, player_title
 from winnable.results.manifest import Manifest
-from winnable.results.wording import describe_deals, percentages
+from winnable.results.wording import cautions, describe_deals, percentages
 from winnable_cli.games import describe_published
 from winnable_cli.text import counted, duration, rate_with_interval, table
 
@@ -41,7 +41,7 @@ def describe_job(job: Job) -> list[str]:
     ]
     # The published figures are all the thoughtful player's.
     published = [] if job.is_blind else describe_published(job.rules)
-    return [*lines, describe_player(job), *_remarks(job), *published, *_effort(job)]
+    return [*lines, *cautions(job), describe_player(job), *_remarks(job), *published, *_effort(job)]
 
 
 def list_deals(deals: Sequence[int], total: int) -> str:
@@ -90,6 +90,8 @@ def rerun_differences(old: Manifest, new: Manifest) -> list[str]:
             f"The manifest is from solver version {' and '.join(old.solver_versions)} and the rerun"
             f" from {new.solver_version}. {differs} can differ between versions."
         )
+    if old.losses_in_doubt:
+        lines.append("The manifest's losses are in doubt: its solver version had a fault here.")
     if old.crashed or new.crashed:
         lines.append("Some deals were counted as unknown because they crashed their workers.")
     return lines
@@ -103,7 +105,7 @@ def _remarks(job: Job) -> list[str]:
     remarks = [_search(job, job.find, job.found or 0)] if job.find else []
     if job.retrying:
         retry = "has yet to reach" if not job.finished else "is unfinished: it did not reach"
-        owed = counted(job.retrying, "unknown deal")
+        owed = counted(job.retrying, "deal" if job.losses_in_doubt else "unknown deal")
         remarks.append(f"The retry at {job.max_nodes:,} nodes {retry} {owed}.")
     elif job.unknown > job.crashed:
         remarks.append(
@@ -117,7 +119,7 @@ def _remarks(job: Job) -> list[str]:
     if job.precision is not None:
         sized = "will fix" if job.pilot else "fixed"
         remarks.append(f"A pilot {sized} the number of deals, for ±{job.precision * 100:g}%.")
-    if job.verify and job.won and job.state != "failed":
+    if job.verify and job.won and job.state != "failed" and not job.uploaded:
         remarks.append("The referee replayed every win.")
     if not job.pruning:
         remarks.append("The search ran without pruning.")

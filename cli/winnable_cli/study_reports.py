@@ -5,9 +5,10 @@ from collections.abc import Sequence
 
 from winnable.jobs.models import Job
 from winnable.results.compare import Comparison
-from winnable.results.wording import p_value, percentages, points
+from winnable.results.wording import cautions, p_value, percentages, points
 from winnable.studies.labels import describe_all_deals, describe_players
-from winnable.studies.models import Study, StudyRow
+from winnable.studies.models import Study
+from winnable.studies.rows import StudyRow
 from winnable_cli.reports import LINE_WIDTH, NAME_WIDTH
 from winnable_cli.text import interval_plot, table
 
@@ -29,6 +30,8 @@ def describe_study(study: Study, with_ids: bool) -> list[str]:
         lines += ["", *interval_plot(differences, differences=True)]
     if study.jobs:
         lines += ["", *textwrap.wrap(describe_players(study.jobs), LINE_WIDTH)]
+    for row, job, _ in results:
+        lines += [f"{row.label}: {words}" for words in cautions(job)] if job else []
     return lines + list(dict.fromkeys(words for job in study.jobs for words in job.skipped))
 
 

@@ -99,26 +99,6 @@ def test_other_files_are_not_manifests(data):
         read_manifest(data)
 
 
-@pytest.mark.parametrize(
-    ("fields", "version"),
-    [
-        ({}, 1),
-        ({"numbering": "pysolfc", "find": 1, "solver_versions": ["2", "3"]}, 1),
-        ({"rules": resolve_rules("klondike-vegas-draw-1")}, 1),
-        ({"variant": "klondike-vegas-draw-1"}, 2),
-        ({"rules": resolve_rules("whitehead:passes=2")}, 2),
-        ({"numbering": "greenfelt"}, 2),
-        ({"player": "casual"}, 2),
-        ({"player": "expert", "peek": True}, 2),
-    ],
-)
-def test_only_what_release_1_1_would_get_wrong_has_the_new_format(fields, version):
-    data = data_of("WL", **fields)
-    manifest = read_manifest(make_manifest(data).model_dump_json())
-    assert (manifest.format_version, manifest.question) == (version, data.job.question)
-    assert manifest.solver_versions == fields.get("solver_versions", ["1"])
-
-
 def test_a_blind_manifest_that_has_lost_its_player_is_refused():
     fields = make_manifest(data_of("WL", player="expert")).model_dump(mode="json")
     del fields["player"]

@@ -5,12 +5,11 @@ from typing import Any, Literal
 
 from flask import Response
 
-from winnable.game.rules import WASTE_OPTIONS, Rules, option_values
+from winnable.game.rules import Rules, option_values
 from winnable.game.variants import VARIANTS, changed_options, published_rates, resolve_rules
 from winnable.game.wording import describe
 from winnable.jobs.models import Answer, PublishedFigure, RulesRequest
 from winnable_api.bodies import answer
-from winnable_api.clients import is_old_client
 from winnable_api.openapi import api_blueprint
 
 blueprint = api_blueprint("games", "The rule sets.")
@@ -63,7 +62,7 @@ class VariantList(Answer):
 @blueprint.get("/variants", responses={200: VariantList})
 def list_variants() -> Response:
     """List the variants and the options"""
-    return answer(_variant_list(is_old_client()))
+    return answer(_variant_list())
 
 
 @blueprint.post("/rules", responses={200: ChangedGame})
@@ -75,14 +74,12 @@ def describe_rules(body: RulesRequest) -> Response:
 
 
 @cache
-def _variant_list(for_old_client: bool) -> VariantList:
+def _variant_list() -> VariantList:
     variants = [
         NamedGame(**dict(_game(variant.rules)), name=variant.name, summary=variant.summary)
         for variant in VARIANTS.values()
-        if not (for_old_client and variant.rules.model_dump().keys() & WASTE_OPTIONS)
     ]
-    names = [name for name in Rules.model_fields if not (for_old_client and name in WASTE_OPTIONS)]
-    return VariantList(variants=variants, options=list(map(_option, names)))
+    return VariantList(variants=variants, options=list(map(_option, Rules.model_fields)))
 
 
 def _game(rules: Rules) -> Game:

@@ -20,11 +20,6 @@ from winnable.jobs.models import (
 from winnable.ledger.listing import JobFilter
 from winnable.limits import MAX_DEALS
 from winnable_api.bodies import answer, no_content
-from winnable_api.clients import (
-    is_old_client,
-    keep_new_jobs_from_old_clients,
-    refuse_new_job_of_old_client,
-)
 from winnable_api.context import service
 from winnable_api.deal_pages import DealPage, page_of_deals
 from winnable_api.openapi import api_blueprint, refusals
@@ -35,7 +30,6 @@ DEFAULT_DEALS = 100
 MAX_DEALS_A_PAGE = 1000
 
 blueprint = api_blueprint("jobs", "Solve many deals of one game.")
-blueprint.before_app_request(keep_new_jobs_from_old_clients)
 
 
 class JobPath(BaseModel):
@@ -84,14 +78,13 @@ def submit_job(body: JobRequest, header: SubmitHeaders) -> Response:
 
     The answer comes at once, whatever the size. Follow the job at its `Location`.
     """
-    refuse_new_job_of_old_client(body)
     return _accepted(service().ledger.create(body, header.idempotency_key))
 
 
 @blueprint.get("/jobs", responses={200: JobPage, **refusals(503)})
 def list_jobs(query: PageQuery) -> Response:
     """List the jobs, newest first"""
-    keep = JobFilter(query.state, query.name, is_old_client())
+    keep = JobFilter(query.state, query.name)
     return answer(service().ledger.list_jobs(query.limit, query.cursor, keep))
 
 

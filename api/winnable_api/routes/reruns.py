@@ -10,8 +10,9 @@ from winnable.jobs.models import Request
 from winnable.limits import MAX_DEALS
 from winnable.results.manifest import Manifest, checksum_of
 from winnable.studies.manifest import claim_of, read_any_manifest
-from winnable.studies.models import Claim, Rerun
+from winnable.studies.models import Rerun
 from winnable.studies.requests import RerunRequest
+from winnable.studies.rows import Claim
 from winnable_api.bodies import answer
 from winnable_api.context import service
 from winnable_api.openapi import api_blueprint, refusals

@@ -16,6 +16,7 @@ from winnable.outcomes import Verdict
 from winnable.results.compare import DEFAULT_FLIPS, Comparison, compare_jobs, export_flips
 from winnable.results.data import JobData
 from winnable.results.export import Export, ExportFormat, export_deals
+from winnable.results.lifecycle import deals_to_retry
 from winnable.results.manifest import Manifest, make_manifest
 from winnable.results.resultfile import MEDIA_TYPE, SUFFIX, read_result, write_result
 from winnable.results.selection import DealFilter
@@ -120,8 +121,9 @@ def get_result_file(path: JobPath) -> Response:
     """Download a job as a result file, up to its first unfinished deal"""
     ledger = service().ledger
     job = ledger.get(path.id)
-    # Workers retry deals in any order, so the file owes all that are still unknown.
-    data = job_data(job.model_copy(update={"retrying": job.unknown if job.retrying else 0}))
+    # Workers retry deals in any order, so in the file a retry starts over.
+    retrying = deals_to_retry(job) if job.retrying else 0
+    data = job_data(job.model_copy(update={"retrying": retrying}))
 
     def outcomes(start: int, count: int) -> Iterator[bytes]:
         yield from data.outcomes(start, count)

@@ -12,8 +12,7 @@ from winnable.game.numbering import Numbering
 from winnable.game.variants import split_variant, title
 from winnable.jobs.difficulty import Difficulty, tries_won_at, with_grading
 from winnable.jobs.fields import DealCount, DealNumber, Name, NodeBudget, with_shown_number
-from winnable.jobs.players import player_title
-from winnable.jobs.question import Approach, Asking
+from winnable.jobs.question import Approach, Asking, player_title
 from winnable.outcomes import Verdict
 from winnable.stats import WinRate, WonWithin, won_within
 
@@ -141,6 +140,12 @@ class Job(JobTerms, Answer):
     """A job and its result so far."""
 
     id: str
+    owner: str | None = None
+    """The name of the token that submitted it. Null if there was none."""
+    study: str | None = None
+    """The id of the study that started it."""
+    uploaded: bool = False
+    """It came from a result file, so its verdicts were taken on trust."""
     state: JobState
     deals: int
     pilot: bool = False
@@ -155,10 +160,15 @@ class Job(JobTerms, Answer):
     """Over the `unbroken` deals, since easy deals finish first. At the end that is all of them."""
     tries_histogram: list[int] = Field(default_factory=list)
     """With `tries`, how many of the finished deals won none of them, one, two and so on."""
+    losses_in_doubt: bool = False
+    """A solver version with a known fault under these rules found its losses, so some may be
+    winnable. Extending, resuming or retrying the job solves them again."""
     retrying: int = 0
-    """Unknown deals that a retry has yet to try at `max_nodes`."""
+    """Deals that a retry has yet to try at `max_nodes`: unknown ones, and losses in doubt."""
     previous_max_nodes: int | None = None
     """The budget that those deals have had."""
+    used_max_nodes: int | None = None
+    """The largest budget that any finished deal has had."""
     crashed: int = 0
     """Deals that crashed every worker that tried them. They are among the unknown."""
     crashed_deals: list[DealNumber] = Field(default_factory=list)
@@ -206,8 +216,14 @@ class Job(JobTerms, Answer):
         """Whether the counts have stopped changing."""
         return self.state in FINISHED_STATES
 
+    @property
+    def is_complete(self) -> bool:
+        """Whether no deal is owed."""
+        return self.done == self.deals and not self.pilot and not self.retrying
+
     def __repr__(self) -> str:
         counts = f"{self.won:,} won, {self.lost:,} lost, {self.unknown:,} unknown"
+        counts += ", losses in doubt" * self.losses_in_doubt
         estimate, low, high = (f"{100 * each:.4g}%" for each in astuple(self.win_rate))
         return (
             f"<Job {self.id}: {title(self.variant, self.rules)}, {player_title(self)},"
@@ -221,6 +237,8 @@ class JobPage(Answer):
     """Jobs, newest first."""
 
     jobs: list[Job]
+    unreadable: list[str] = Field(default_factory=list)
+    """The ids of this page's jobs whose records are damaged. They can still be deleted."""
     total: int
     next_cursor: int | None = None
     """Pass this as `cursor` for the next page. It is null on the last."""
@@ -303,7 +321,7 @@ class Worker(Answer):
     deals_per_second: float
     version: str
     solver_version: str
-    """That of the first engine."""
+    """That of the Agnes engine."""
     solver_versions: list[str] = Field(default_factory=list)
     """Those of all its engines."""
     started_at: datetime

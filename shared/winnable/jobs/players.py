@@ -1,34 +1,12 @@
-"""Whose rate a result is, in words, and what may be done with a blind player's results."""
-
-from typing import TYPE_CHECKING
+"""What may be done with a job's results, which for a blind player are one version's own."""
 
 from winnable.errors import ConflictError
-from winnable.jobs.question import Approach, Question
+from winnable.jobs.models import Job
+from winnable.jobs.question import Question
 from winnable.limits import DEFAULT_MAX_NODES
 
-if TYPE_CHECKING:
-    from winnable.jobs.models import Job
 
-
-def player_title(approach: Approach) -> str:
-    """A label: "casual player with peek, 10 tries"."""
-    peek = " with peek" if approach.peek else ""
-    tries = f", {approach.tries} {'try' if approach.tries == 1 else 'tries'}"
-    return f"{approach.player} player{peek}{tries if approach.tries else ''}"
-
-
-def describe_player(approach: Approach) -> str:
-    """A sentence on whose rate a job gives."""
-    if not approach.is_blind:
-        return "This is the thoughtful player's rate: it knows every card, and plays perfectly."
-    sees = "no hidden card but the stock's last two" if approach.peek else "no hidden card"
-    return (
-        f"This is the {approach.player} player's rate: it sees {sees},"
-        " and a deal that it lost may be winnable."
-    )
-
-
-def require_same_player(job: "Job", version: str) -> None:
+def require_same_player(job: Job, version: str) -> None:
     """A proof holds whichever engine found it, but a blind game is one version's own."""
     if job.is_blind and job.solver_version != version:
         raise ConflictError(
@@ -37,7 +15,7 @@ def require_same_player(job: "Job", version: str) -> None:
         )
 
 
-def question_for_moves(job: "Job", version: str) -> Question:
+def question_for_moves(job: Job, version: str) -> Question:
     """What to ask an engine of this version, so that it finds the moves of a job's deals again."""
     require_same_player(job, version)
     if job.solver_versions == [version]:
@@ -47,7 +25,7 @@ def question_for_moves(job: "Job", version: str) -> Question:
     return job.question.model_copy(update=generous)
 
 
-def require_a_search(job: "Job") -> None:
+def require_a_search(job: Job) -> None:
     """A retry keeps the finished deals, which a blind player would now play otherwise."""
     if job.is_blind:
         raise ConflictError(

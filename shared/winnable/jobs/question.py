@@ -67,3 +67,21 @@ class Question(Asking):
     """With a deck and an engine's version, this is all that a verdict depends on."""
 
     model_config = ConfigDict(frozen=True, extra="forbid")
+
+
+def player_title(approach: Approach) -> str:
+    """A label: "casual player with peek, 10 tries"."""
+    peek = " with peek" if approach.peek else ""
+    tries = f", {approach.tries} {'try' if approach.tries == 1 else 'tries'}"
+    return f"{approach.player} player{peek}{tries if approach.tries else ''}"
+
+
+def describe_player(approach: Approach) -> str:
+    """A sentence on whose rate a job gives."""
+    if not approach.is_blind:
+        return "This is the thoughtful player's rate: it knows every card, and plays perfectly."
+    sees = "no hidden card but the stock's last two" if approach.peek else "no hidden card"
+    return (
+        f"This is the {approach.player} player's rate: it sees {sees},"
+        " and a deal that it lost may be winnable."
+    )

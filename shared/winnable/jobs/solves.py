@@ -3,6 +3,7 @@
 import base64
 from abc import abstractmethod
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Any, Literal
 
 from pydantic import ConfigDict, Field, model_validator
@@ -25,7 +26,7 @@ from winnable.game.variants import resolve_rules, title
 from winnable.jobs.fields import DealNumber, with_shown_number
 from winnable.jobs.layout import Layout, board_of
 from winnable.jobs.models import FINISHED_STATES, Answer, RulesRequest, require_one_of
-from winnable.jobs.question import Approach, Asking
+from winnable.jobs.question import Approach, Asking, Player
 from winnable.outcomes import Verdict
 
 SolveState = Literal["queued", "running", "done", "failed"]
@@ -139,6 +140,25 @@ class Review(Inquiry):
         return f"first losing move {self.first_losing_move}"
 
 
+class OpenSolve(Answer):
+    """A solve or a review that waits for a worker, or has one."""
+
+    id: str
+    kind: Literal["solve", "review"]
+    state: SolveState
+    variant: str
+    player: Player
+    max_nodes: int
+    owner: str | None = None
+    created_at: datetime
+
+
+class OpenSolves(Answer):
+    """The open solves and reviews, oldest first."""
+
+    solves: list[OpenSolve]
+
+
 class SolveSpec(Asking):
     """What a solver is sent: decks or one position, whose moves are wanted, or a game to review."""
 
@@ -148,11 +168,6 @@ class SolveSpec(Asking):
     """In place of `decks`."""
     after: list[str] = Field(default_factory=list)
     review: bool = False
-
-    @property
-    def is_of_openings(self) -> bool:
-        """Release 1.1 knows no other kind, and would take any other for this one."""
-        return not (self.start or self.after or self.review)
 
     def starts(self) -> list[Board]:
         if self.start is not None:

@@ -5,8 +5,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from typing import get_args
 
-from winnable.jobs.models import FINISHED_STATES, JobPage, JobState, JobTerms
-from winnable.jobs.release_1_1 import understands
+from winnable.jobs.models import FINISHED_STATES, JobPage, JobState
 from winnable.ledger.records import job_of, whole
 from winnable.ledger.store import Store
 
@@ -20,18 +19,12 @@ class JobFilter:
 
     states: Collection[JobState] = ()
     name: str = ""
-    for_release_1_1: bool = False
 
     def __bool__(self) -> bool:
-        return bool(self.states or self.name or self.for_release_1_1)
+        return bool(self.states or self.name)
 
     def keeps(self, spec: str) -> bool:
-        if self.name and self.name.casefold() not in (json.loads(spec)["name"] or "").casefold():
-            return False
-        if self.for_release_1_1:
-            terms = JobTerms.model_validate_json(spec)
-            return understands(terms, terms.numbering)
-        return True
+        return self.name.casefold() in (json.loads(spec)["name"] or "").casefold()
 
 
 def list_jobs(store: Store, limit: int, cursor: int | None, keep: JobFilter | None) -> JobPage:

@@ -179,8 +179,7 @@ class Client(Runner):
             else:
                 wanted = carried_on(file.held.job, plan_job(request), str(save))
                 job = self._still_here(wanted) or self._upload(replace(file.held, job=wanted))
-                if job.state != "done" or job.deals < wanted.deals:
-                    job = self.extend(job, max(job.deals, wanted.deals))
+                job = self.extend(job, max(job.deals, wanted.deals))
             job = self.wait(job, progress, stop)
             self._save(job, file)
             return job

@@ -11,19 +11,24 @@ from pydantic import Field, ValidationError
 from winnable.errors import ConflictError, InputError
 from winnable.game.numbering import Numbering
 from winnable.game.variants import title
-from winnable.jobs import release_1_1
 from winnable.jobs.fields import DealCount, DealNumber, Name
 from winnable.jobs.models import Answer, Job, JobRequest
 from winnable.jobs.plans import plan_job
-from winnable.jobs.players import player_title
-from winnable.jobs.question import Approach, Asking
+from winnable.jobs.question import Approach, Asking, player_title
 from winnable.outcomes import LOST, UNKNOWN, VERDICT_MASK, WON
 from winnable.results.data import JobData
+from winnable.results.lifecycle import has_doubtful_losses
 from winnable.stats import WinRate, win_rate
 from winnable.version import VERSION
 
-# Format 2 has the same fields. It keeps release 1.1 from reading what it would get wrong.
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
+
+# The fields of the question that each format states. Defaults are for those that it never had.
+STATED = {
+    1: ("max_nodes", "pruning"),
+    2: ("max_nodes", "pruning", "player", "peek", "tries"),
+    FORMAT_VERSION: tuple(Approach.model_fields),
+}
 
 # By verdict code. The checksum is over these letters and not the outcome bytes, so that it
 # outlives a change of solver, and anybody can compute it from a CSV export.
@@ -50,8 +55,12 @@ class Manifest(Asking, Answer):
     """For a job that was stopped early, its finished deals up to the first gap."""
     verify: bool
     """Whether the referee replayed every win."""
+    uploaded: bool = False
+    """The server took the verdicts on trust, from a result file."""
     won: int
     lost: int
+    losses_in_doubt: bool = False
+    """A solver version with a known fault under these rules found the losses."""
     unknown: int
     crashed: int = 0
     """Deals that are unknown because they crashed their workers. A rerun may settle them."""
@@ -98,7 +107,6 @@ def make_manifest(data: JobData) -> Manifest:
     job = data.job
     _require_repeatable(job)
     checksum, (won, lost, unknown), histogram = _digest(data, job.unbroken)
-    is_old = release_1_1.understands(job, job.numbering) and job.variant in release_1_1.VARIANTS
     whole = job.unbroken == job.done
     # A retry that began meanwhile would have settled deals beyond this job's budget.
     if won + lost + unknown != job.unbroken or (whole and unknown != job.unknown):
@@ -106,7 +114,7 @@ def make_manifest(data: JobData) -> Manifest:
     return Manifest(
         **job.model_dump(include=set(Manifest.model_fields))
         | {
-            "format_version": 1 if is_old else FORMAT_VERSION,
+            "verify": job.verify and not job.uploaded,
             "version": VERSION,
             "deals": job.unbroken,
             "won": won,
@@ -132,23 +140,29 @@ def read_manifest(data: bytes | str) -> Manifest:
         raise InputError(f"This is not a manifest, since it is not JSON: {error}.") from None
     if not isinstance(fields, dict) or fields.get("format") != "winnable-manifest":
         raise InputError('This is not a manifest: it lacks "format": "winnable-manifest".')
-    version = fields.get("format_version")
-    if isinstance(version, int) and version > FORMAT_VERSION:
+    version = fields.setdefault("format_version", 1)
+    if not isinstance(version, int) or version < 1:
+        raise InputError("The manifest is damaged at 'format_version': It is no format's number.")
+    if version > FORMAT_VERSION:
         raise InputError(
             f"The manifest is of format {version}, and this release reads up to format"
             f" {FORMAT_VERSION}. Upgrade winnable."
         )
     # A default would answer another question.
-    for name in Approach.model_fields if version == FORMAT_VERSION else ("max_nodes", "pruning"):
+    for name in STATED[version]:
         if name not in fields:
             raise InputError(f"The manifest is damaged at {name!r}: Field required.")
     try:
-        first = {"format_version": 1, "solver_versions": [fields.get("solver_version")]}
-        return Manifest.model_validate(first | fields)
+        only_version = {"solver_versions": [fields.get("solver_version")]}
+        manifest = Manifest.model_validate(only_version | fields)
     except ValidationError as error:
         problem = error.errors()[0]
         field = ".".join(map(str, problem["loc"]))
         raise InputError(f"The manifest is damaged at {field!r}: {problem['msg']}.") from None
+    if "losses_in_doubt" not in fields:
+        versions, lost = manifest.solver_versions, manifest.lost
+        manifest.losses_in_doubt = has_doubtful_losses(manifest.question, versions, lost)
+    return manifest
 
 
 def _require_repeatable(job: Job) -> None:

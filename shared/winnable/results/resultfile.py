@@ -1,6 +1,6 @@
 """A result file: a whole job in one file, which a local run keeps and servers exchange.
 
-    winnable-result 1     a line with the version of the format
+    winnable-result 2     a line with the version of the format
     {"job": …}            a line of JSON: `_Header`
     decks                 own decks, if any, at 52 bytes each
     outcomes              a byte for each finished deal, up to the first unfinished one
@@ -31,10 +31,12 @@ from winnable.jobs.models import Job, JobRequest
 from winnable.limits import MAX_DEALS, MAX_NODES
 from winnable.outcomes import LOST, UNFINISHED, UNKNOWN, VERDICT_MASK, WON
 from winnable.results.data import JobData
+from winnable.results.lifecycle import deals_to_retry, has_doubtful_losses
 from winnable.stats import win_rate
 from winnable.version import VERSION
 
-FORMAT_VERSION = 1
+# Format 1 has the same parts, and fewer fields of the job.
+FORMAT_VERSION = 2
 MEDIA_TYPE = "application/octet-stream"
 SUFFIX = ".winnable"
 
@@ -46,11 +48,11 @@ _PIECE_BYTES = 2**20
 # The names of the most decks, each of the greatest length.
 _MAX_HEADER_BYTES = 2**27
 
-# What follows from the bytes, or holds only while a job runs.
+# What follows from the bytes, or holds only while a job runs or on one server.
 _NOT_STORED = {
     *("state", "done", "won", "lost", "unknown", "win_rate", "crashed"),
     *("tries_histogram", "won_within", "found"),
-    *("deals_per_second", "eta_seconds", "error", "notice"),
+    *("deals_per_second", "eta_seconds", "error", "notice", "owner", "study"),
 }
 
 
@@ -121,10 +123,10 @@ def _require_our_format(file: IO[bytes], size: int, label: str) -> None:
     if first_line is None:
         fault = "is empty, so it is" if size == 0 else "is damaged, or it is"
         raise InputError(f"{label} {fault} not a result file of winnable.")
-    if int(first_line[1]) != FORMAT_VERSION:
+    if not 1 <= int(first_line[1]) <= FORMAT_VERSION:
         raise InputError(
             f"{label} is a result file of format {int(first_line[1])}, and this release reads"
-            f" format {FORMAT_VERSION}. Upgrade winnable."
+            f" up to format {FORMAT_VERSION}. Upgrade winnable."
         )
 
 
@@ -156,7 +158,13 @@ def _job_data(header: _Header, file: IO[bytes], start: int, end: int) -> JobData
     outcomes = partial(_read, file, start + deck_bytes)
     tries_won = partial(_read, file, start + deck_bytes + job.unbroken)
     data = JobData(job, outcomes, tries_won, decks, header.names, header.hardest)
-    return replace(data, job=_counted(data))
+    job = _counted(data)
+    if "losses_in_doubt" not in header.job:
+        job.losses_in_doubt = has_doubtful_losses(job.question, job.solver_versions, job.lost)
+    job.used_max_nodes = (job.used_max_nodes or job.max_nodes) if job.done else None
+    job.retrying = min(job.retrying, deals_to_retry(job))
+    job.state = "done" if job.is_complete else "cancelled"
+    return replace(data, job=job)
 
 
 def _check_job(job: Job) -> None:
@@ -193,18 +201,14 @@ def _counted(data: JobData) -> Job:
             histogram += np.bincount(wins[codes != UNKNOWN], minlength=len(histogram))
     _require(verdicts[UNFINISHED] == 0, "verdicts")
     won, lost, unknown = verdicts[[WON, LOST, UNKNOWN]].tolist()
-    retrying = min(job.retrying, unknown)
-    is_done = job.unbroken == job.deals and not job.pilot and not retrying
     return job.model_copy(
         update={
-            "state": "done" if is_done else "cancelled",
             "done": job.unbroken,
             "won": won,
             "lost": lost,
             "unknown": unknown,
             "win_rate": win_rate(won, lost, unknown),
             "tries_histogram": histogram.tolist(),
-            "retrying": retrying,
             "crashed": len(job.crashed_deals),
             "deals_per_second": job.unbroken / job.elapsed_seconds if job.elapsed_seconds else 0,
         }

@@ -1,11 +1,9 @@
-"""How a job that has ended goes on: what it becomes with more deals or a larger budget."""
+"""Whether the job in a result file is the one that a command asks for, and what it becomes."""
 
-from winnable.errors import ConflictError, InputError
-from winnable.game.numbering import check_deal_range
+from winnable.errors import InputError
 from winnable.game.variants import spell, title
 from winnable.jobs.models import Job, JobTerms
 from winnable.jobs.plans import JobPlan
-from winnable.jobs.players import require_a_search
 
 # Beside the rules and the decks, all that makes one job's deals count for another.
 IDENTITY = ("player", "peek", "tries", "max_nodes", "pruning", "numbering", "first_deal", "verify")
@@ -50,7 +48,8 @@ def carried_on(held: Job, plan: JobPlan, label: str) -> Job:
                 " Give a number of deals, or name another file."
             )
         changes |= {"deals": held.done or plan.deals, "pilot": True}
-    return held.model_copy(update=changes | {"priority": asked.priority})
+    job = held.model_copy(update=changes | {"priority": asked.priority})
+    return job.model_copy(update={"state": "done" if job.is_complete else "cancelled"})
 
 
 def leads_to(job: Job, wanted: Job) -> bool:
@@ -62,31 +61,3 @@ def leads_to(job: Job, wanted: Job) -> bool:
         and job.unbroken >= wanted.done
         and (has_goal or job.deals <= wanted.deals)
     )
-
-
-def extended(job: Job, deals: int) -> Job:
-    """With `deals` in all. The same number resumes it."""
-    if deals < job.deals:
-        message = f"The job has {job.deals:,} deals already. Give the new, larger total."
-        raise InputError(message, "deals")
-    if deals > job.deals and job.decks_sha256 is not None:
-        raise ConflictError(f"The job's file has only {job.deals:,} decks. Start a new job.")
-    if deals > job.deals and job.pilot:
-        raise ConflictError(
-            f"The job has yet to fix its size. To resume it, ask for the same {job.deals:,} deals."
-        )
-    check_deal_range(job.first_deal, deals, job.numbering, job.rules)
-    return job.model_copy(update={"deals": deals})
-
-
-def retried(job: Job, max_nodes: int) -> Job:
-    """With its unknown deals owed again. The same budget resumes a retry."""
-    require_a_search(job)
-    if max_nodes == job.max_nodes and job.retrying:
-        return job
-    if max_nodes < job.max_nodes or (max_nodes == job.max_nodes and not job.crashed):
-        message = f"The job's budget is {job.max_nodes:,} nodes. Give a larger one."
-        raise InputError(message, "max_nodes")
-    had = job.previous_max_nodes if job.retrying else job.max_nodes
-    changes = {"max_nodes": max_nodes, "retrying": job.unknown, "previous_max_nodes": had}
-    return job.model_copy(update=changes)

@@ -9,6 +9,12 @@ from winnable.jobs.models import Job
 # Smaller p-values say nothing more, and soon underflow to a misleading 0.
 SMALLEST_P = 1e-15
 
+LOSSES_IN_DOUBT = (
+    "Its losses are in doubt: the solver version that found them has a known fault under these"
+    " rules, so some may be winnable."
+)
+UPLOADED = "It was uploaded as a result file, whose verdicts were taken on trust."
+
 
 class Interval(Protocol):
     @property
@@ -41,6 +47,11 @@ def points(difference: Interval) -> tuple[str, str, str]:
 
 def p_value(value: float) -> str:
     return f"< {SMALLEST_P:g}" if value < SMALLEST_P else f"{value:.2g}"
+
+
+def cautions(job: Job) -> list[str]:
+    """Why a job's verdicts may be wrong, in sentences. They go wherever its figures do."""
+    return [LOSSES_IN_DOUBT] * job.losses_in_doubt + [UPLOADED] * job.uploaded
 
 
 def describe_deals(job: Job, first: int | None = None, count: int | None = None) -> str:

@@ -11,10 +11,12 @@ from winnable.game.variants import published_rates
 from winnable.jobs.models import Job, JobState, JobTerms, PublishedFigure
 from winnable.results.compare import Comparison
 from winnable.studies.labels import describe_all_deals, describe_players, labels_of
-from winnable.studies.models import Claim, Study, StudyRow
+from winnable.studies.models import Study
 from winnable.studies.plans import StudyPlan
+from winnable.studies.rows import Claim, StudyRow
 
-FORMAT_VERSION = 1
+# Format 1 lacks the owner, and leaves `draw` and `passes` out of rules where they are 1.
+FORMAT_VERSION = 2
 
 DELETED = "Its job was deleted."
 NOT_RUN = "It was not run."
@@ -43,6 +45,7 @@ class KeptStudy(BaseModel):
     format_version: int = FORMAT_VERSION
     id: str
     name: str | None = None
+    owner: str | None = None
     precision: float | None = None
     created_at: datetime | None = None
     rows: list[KeptRow]
@@ -95,7 +98,7 @@ def assemble(
         {"cancelled"} if len(kept.job_ids) < len(rows) else set()
     )
     return Study(
-        **kept.model_dump(include={"id", "name", "precision", "created_at"}),
+        **kept.model_dump(include={"id", "name", "owner", "precision", "created_at"}),
         state=next((state for state in PRECEDENCE if state in states), "cancelled"),
         about=f"{_deals(jobs)} {describe_players(terms)}",
         rows=rows,

@@ -5,8 +5,7 @@ from collections.abc import Sequence
 
 from winnable.game.variants import spell, title
 from winnable.jobs.models import Job, JobTerms
-from winnable.jobs.players import player_title
-from winnable.jobs.question import Approach
+from winnable.jobs.question import Approach, player_title
 from winnable.limits import DEFAULT_EXPERT_NODES
 from winnable.results.wording import describe_deals
 

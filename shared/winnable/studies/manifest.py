@@ -13,9 +13,10 @@ from winnable.jobs.fields import Name
 from winnable.jobs.models import Answer, Job
 from winnable.jobs.plans import plan_job
 from winnable.results.manifest import Manifest, read_manifest
-from winnable.studies.models import Claim, Study
+from winnable.studies.models import Study
 from winnable.studies.plans import PlannedRow, StudyPlan
 from winnable.studies.requests import MAX_ROWS
+from winnable.studies.rows import Claim
 from winnable.version import VERSION
 
 FORMAT = "winnable-study"

@@ -14,8 +14,8 @@ from winnable.jobs.models import JobRequest, JobTerms, require_one_of
 from winnable.jobs.plans import largest_job, plan_job
 from winnable.jobs.question import Question
 from winnable.studies.labels import labels_of
-from winnable.studies.models import Claim
 from winnable.studies.requests import MAX_ROWS, RuleSet, StudyRequest
+from winnable.studies.rows import Claim
 from winnable.studies.sweeps import APPROACH, Settings, approach_in, rules_in, swept
 
 # A setting that only some players have, and those players.

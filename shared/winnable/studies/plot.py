@@ -6,8 +6,8 @@ from collections.abc import Callable
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from winnable.jobs.models import Job
-from winnable.results.wording import percentages
-from winnable.studies.models import Study, StudyRow
+from winnable.results.wording import cautions, percentages
+from winnable.studies.rows import StudyResults, StudyRow
 from winnable.studies.tables import remark
 
 WIDTH, MARGIN, LINE, ROW, CAP = 720, 28, 18, 46, 5
@@ -18,7 +18,7 @@ INK, SOFT, GRID, ACCENT = "#1a211d", "#5a635d", "#e2e0d7", "#12734f"
 TITLE_LETTERS, LABEL_LETTERS, NOTE_LETTERS = 68, 88, 104
 
 
-def write_plot(study: Study) -> str:
+def write_plot(study: StudyResults) -> str:
     image = Element("svg", {"xmlns": "http://www.w3.org/2000/svg", "role": "img"})
     image.attrib |= {"font-family": "Helvetica, Arial, sans-serif", "font-size": "12", "fill": SOFT}
     title = _legal(study.name or "Win rates")
@@ -51,7 +51,7 @@ def _draw_row(
     image: Element, y: int, row: StudyRow, job: Job | None, x: Callable[[float], float]
 ) -> int:
     figure = "{} ({} to {})".format(*percentages(job.win_rate)) if job and job.unbroken else ""
-    state = remark(row, job) if job is None or job.state != "done" else ""
+    state = remark(row, job) if job is None or job.state != "done" or cautions(job) else ""
     words = _legal(f"{row.label}: {' '.join(filter(None, [figure, state]))}")
     y = _paragraph(image, y, words, LABEL_LETTERS, font_size=13, fill=INK) - CAP
     if job and job.unbroken:

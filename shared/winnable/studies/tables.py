@@ -8,8 +8,8 @@ from winnable.errors import InputError
 from winnable.jobs.models import Job
 from winnable.results.compare import Comparison
 from winnable.results.export import spreadsheet_text
-from winnable.results.wording import p_value, percentages, points
-from winnable.studies.models import Study, StudyRow
+from winnable.results.wording import cautions, p_value, percentages, points
+from winnable.studies.rows import StudyResults, StudyRow
 
 OF_THE_JOB = ("player", "peek", "tries", "max_nodes", "state", "won", "lost", "unknown")
 COLUMNS = (
@@ -39,22 +39,23 @@ _LATEX_SIGNS = str.maketrans(
 )
 
 
-def write_table(study: Study, format: str) -> str:
+def write_table(study: StudyResults, format: str) -> str:
     if format not in WRITERS:
         raise InputError(f"Unknown format {format!r}. Use csv, markdown or latex.", "format")
     return "\n".join(WRITERS[format](study)) + "\n"
 
 
-def records(study: Study) -> list[dict[str, Any]]:
+def records(study: StudyResults) -> list[dict[str, Any]]:
     return [dict.fromkeys(COLUMNS) | _record(*result) for result in study.results()]
 
 
 def remark(row: StudyRow, job: Job | None) -> str | None:
     """What a reader has to know about a row's figures."""
-    if job is None or job.state == "done":
+    if job is None:
         return row.note
     reached = "during a retry" if job.retrying else f"at {job.unbroken:,} deals"
-    return " ".join(filter(None, [f"It is {job.state} {reached}.", row.note]))
+    state = f"It is {job.state} {reached}." * (job.state != "done")
+    return " ".join(filter(None, [state, *cautions(job), row.note])) or None
 
 
 def _record(row: StudyRow, job: Job | None, pair: Comparison | None) -> dict[str, Any]:
@@ -78,7 +79,7 @@ def _record(row: StudyRow, job: Job | None, pair: Comparison | None) -> dict[str
     return record
 
 
-def _csv(study: Study) -> list[str]:
+def _csv(study: StudyResults) -> list[str]:
     def cell(value: object) -> str:
         if isinstance(value, str):
             return spreadsheet_text(value)
@@ -87,7 +88,7 @@ def _csv(study: Study) -> list[str]:
     return [",".join(COLUMNS), *(",".join(map(cell, row.values())) for row in records(study))]
 
 
-def _markdown(study: Study) -> list[str]:
+def _markdown(study: StudyResults) -> list[str]:
     def text(words: str) -> str:
         return _MARKDOWN_SIGNS.sub(r"\\\g<0>", words)
 
@@ -105,7 +106,7 @@ def _markdown(study: Study) -> list[str]:
     ]
 
 
-def _latex(study: Study) -> list[str]:
+def _latex(study: StudyResults) -> list[str]:
     """It needs no package."""
 
     def text(words: str) -> str:
@@ -131,7 +132,7 @@ def _latex(study: Study) -> list[str]:
     ]
 
 
-def _cells(study: Study) -> list[list[str]]:
+def _cells(study: StudyResults) -> list[list[str]]:
     rows = []
     for row, job, pair in study.results():
         cells = [row.label]
@@ -146,7 +147,7 @@ def _cells(study: Study) -> list[list[str]]:
     return rows
 
 
-def _caption(study: Study) -> str:
+def _caption(study: StudyResults) -> str:
     sentences = [study.about]
     if study.comparisons:
         baseline = next(row.label for row in study.rows if row.job)
@@ -160,7 +161,7 @@ def _caption(study: Study) -> str:
     return " ".join([*sentences, *(f"{label}: {words}" for label, words in remarks if words)])
 
 
-WRITERS: dict[str, Callable[[Study], list[str]]] = {
+WRITERS: dict[str, Callable[[StudyResults], list[str]]] = {
     "csv": _csv,
     "markdown": _markdown,
     "latex": _latex,

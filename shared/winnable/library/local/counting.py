@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from winnable.jobs.models import Job
 from winnable.library.local.lanes import Timed
-from winnable.outcomes import ChunkResult
+from winnable.outcomes import ChunkResult, Verdict
 from winnable.stats import win_rate
 
 
@@ -29,16 +29,18 @@ def with_next_chunk(job: Job, chunk: Timed[ChunkResult]) -> Job:
     """A job without a gap, with the deals that come next."""
     job = with_chunks(job, [chunk])
     rate = win_rate(job.won, job.lost, job.unknown)
-    return job.model_copy(update={"unbroken": job.done, "win_rate": rate})
+    used = job.max_nodes if chunk.value.outcomes else job.used_max_nodes
+    return job.model_copy(update={"unbroken": job.done, "win_rate": rate, "used_max_nodes": used})
 
 
-def with_retried_deal(job: Job, deal: int, result: Timed[ChunkResult]) -> Job:
-    """A job without a gap, with a new verdict for one of its unknown deals."""
+def with_retried_deal(job: Job, deal: int, was: Verdict, result: Timed[ChunkResult]) -> Job:
+    """A job without a gap, with a new verdict for one of the deals that it has to retry."""
     crashed = [each for each in job.crashed_deals if each != deal]
     without_it = {
         "done": job.done - 1,
-        "unknown": job.unknown - 1,
+        was: getattr(job, was) - 1,
         "retrying": job.retrying - 1,
+        "losses_in_doubt": job.losses_in_doubt and job.retrying > 1,
         "crashed": len(crashed),
         "crashed_deals": crashed,
     }

@@ -26,9 +26,10 @@ from winnable.library.local.counting import with_chunks, with_next_chunk, with_r
 from winnable.library.local.lanes import CutShort, Task, Timed
 from winnable.library.local.pool import Pool
 from winnable.library.local.spool import Spool
-from winnable.outcomes import UNKNOWN, VERDICT_MASK, ChunkResult
+from winnable.outcomes import VERDICT_MASK, VERDICTS, ChunkResult, Verdict
 from winnable.results.blocks import reader_of
 from winnable.results.data import JobData
+from winnable.results.lifecycle import deals_to_retry, retried_verdicts
 from winnable.stats import win_rate
 
 # Long enough that handing a chunk over costs nothing, short enough for a smooth progress bar.
@@ -60,10 +61,6 @@ def new_job(plan: JobPlan) -> JobData:
         created_at=datetime.now(UTC),
     )
     return JobData(job, reader_of(b""), reader_of(b""), plan.decks, plan.names)
-
-
-def is_complete(job: Job) -> bool:
-    return job.done == job.deals and not job.pilot and not job.retrying
 
 
 class LocalJob:
@@ -105,7 +102,7 @@ class LocalJob:
             if stop.is_set():
                 pool.stop()
 
-        if is_complete(self.job):
+        if self.job.is_complete or (only_retry and not self.job.retrying):
             self._end()
             return
         self._begin()
@@ -132,7 +129,7 @@ class LocalJob:
 
     def _end(self) -> None:
         self._set(
-            state="done" if is_complete(self.job) else "cancelled",
+            state="done" if self.job.is_complete else "cancelled",
             previous_max_nodes=self.job.previous_max_nodes if self.job.retrying else None,
             eta_seconds=None,
             finished_at=self.job.finished_at or datetime.now(UTC),
@@ -177,21 +174,24 @@ class LocalJob:
         """Whether it got to the end. It goes in order, so the deals that it owes are the last."""
         if not self.job.retrying:
             return True
-        owed = itertools.islice(self._unknown_offsets(), self.job.unknown - self.job.retrying, None)
-        asked, answered = itertools.tee(owed)
-        results = pool.map((self._task(offset, 1) for offset in asked), lambda early: tick([]))
-        for offset, result in zip(answered, results, strict=True):
+        reached = deals_to_retry(self.job) - self.job.retrying
+        asked, answered = itertools.tee(itertools.islice(self._to_retry(), reached, None))
+        results = pool.map((self._task(offset, 1) for offset, _ in asked), lambda early: tick([]))
+        for (offset, was), result in zip(answered, results, strict=True):
             if not result.value.outcomes:
                 return False
             self._outcomes.change(offset, result.value.outcomes[0])
             self._note_hardest(offset, result.value)
-            self.job = with_retried_deal(self.job, self.job.first_deal + offset, result)
+            self.job = with_retried_deal(self.job, self.job.first_deal + offset, was, result)
         return True
 
-    def _unknown_offsets(self) -> Iterator[int]:
-        first = 0
+    def _to_retry(self) -> Iterator[tuple[int, Verdict]]:
+        """The offset and the present verdict of each deal that a retry solves again."""
+        first, retried = 0, retried_verdicts(self.job)
         for block, _ in self.data.blocks(self.job.done):
-            yield from (first + np.flatnonzero(block & VERDICT_MASK == UNKNOWN)).tolist()
+            codes = block & VERDICT_MASK
+            for place in np.flatnonzero(np.isin(codes, retried)).tolist():
+                yield first + place, VERDICTS[codes[place]]
             first += len(block)
 
     def _append(self, outcomes: bytes, tries_won: bytes) -> None:

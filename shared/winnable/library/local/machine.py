@@ -14,22 +14,22 @@ from winnable.engines.choice import engine_for
 from winnable.engines.control import Control
 from winnable.engines.errands import run_errand
 from winnable.engines.protocol import Solver
-from winnable.errors import ConflictError, InputError, NotFoundError, WinnableError
+from winnable.errors import InputError, NotFoundError, WinnableError
 from winnable.game.cards import Deck
 from winnable.jobs.models import ExtendRequest, Job, JobRequest, RetryRequest
 from winnable.jobs.plans import plan_job
-from winnable.jobs.players import question_for_moves, require_same_player
+from winnable.jobs.players import question_for_moves
 from winnable.jobs.question import Question
 from winnable.jobs.solves import Review, ReviewRequest, Solve, SolveRequest, plan_solve
 from winnable.library.inputs import FilePath, Progress, checked
 from winnable.library.local.autosave import Autosave
-from winnable.library.local.job import LocalJob, is_complete, local_id, new_job
+from winnable.library.local.job import LocalJob, local_id, new_job
 from winnable.library.local.pool import Pool
 from winnable.library.local.studies import LocalStudies
 from winnable.library.runner import Notify, Runner, id_of
 from winnable.library.saving import KeptFile, open_result
 from winnable.outcomes import Solution
-from winnable.results import resuming
+from winnable.results import lifecycle, resuming
 from winnable.results.compare import DEFAULT_FLIPS, Comparison, compare_jobs, export_flips
 from winnable.results.data import JobData
 from winnable.results.export import Export, export_deals
@@ -129,7 +129,7 @@ class Local(Runner):
                 return self._carry_on(new_job(plan), file, progress, stop)
             job = resuming.carried_on(file.held.job, plan, str(save))
             start = self._as_ours(replace(file.held, job=job))
-            return self._carry_on(start, file, progress, stop)
+            return self._change(start, ExtendRequest(deals=job.deals), file, progress, stop)
 
     def raising(self, job: Job) -> Job:
         if job.error is not None:
@@ -198,11 +198,13 @@ class Local(Runner):
         stop: Event | None = None,
     ) -> Job:
         if isinstance(request, ExtendRequest):
-            job = resuming.extended(data.job, request.deals)
+            change = lifecycle.extend(data.job, request.deals)
         else:
-            job = resuming.retried(data.job, request.max_nodes)
-        only_retry = isinstance(request, RetryRequest)
-        return self._carry_on(replace(data, job=job), file, progress, stop, only_retry)
+            change = lifecycle.retry(data.job, request.max_nodes)
+        if change is None:
+            return self._carry_on(data, file, progress, stop)
+        start = replace(data, job=change.job)
+        return self._carry_on(start, file, progress, stop, change.only_retry)
 
     def _carry_on(
         self,
@@ -221,8 +223,7 @@ class Local(Runner):
             progress(job)
             autosave.now_and_then(work.data)
 
-        if not is_complete(start.job):
-            _require_our_engine(start.job)
+        if not start.job.is_complete:
             load_solver(start.job.question)
         work = LocalJob(start, is_kept or file is not None, file.path.parent if file else None)
         self._files.callback(work.close)
@@ -237,16 +238,6 @@ class Local(Runner):
                 work.close()
         progress(work.job)
         return work.job
-
-
-def _require_our_engine(job: Job) -> None:
-    engine = engine_for(job.question)
-    require_same_player(job, engine.version)
-    if job.solver_version not in (engine.version, *engine.carries_on):
-        raise ConflictError(
-            f"The job is from solver version {job.solver_version}, which version {engine.version}"
-            " cannot go on with. Upgrade winnable."
-        )
 
 
 def _find_solutions(
