@@ -26,8 +26,8 @@ from winnable.engines.blind.judgment import (
     chance,
     make_judge,
 )
+from winnable.engines.blind.profiles import WEIGHTS, save_judge
 from winnable.engines.blind.rehearsal import LESSON, rehearse
-from winnable.engines.blind.schools import WEIGHTS, save_judge
 from winnable.engines.blind.search import make_tree, room_for
 from winnable.engines.kernel.dealing import make_dealer
 from winnable.game.variants import resolve_rules

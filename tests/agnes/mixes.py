@@ -29,8 +29,8 @@ CHOICES = {
 }
 
 
-class LookingAhead(AgnesSolver):
-    """Has no pruning but the look ahead, and takes the strict look wherever it can, or nowhere."""
+class CheckOnly(AgnesSolver):
+    """Prunes by the dead-end check alone, which is strict wherever it can be, or nowhere."""
 
     def __init__(self, rules, max_nodes, strict=True):
         super().__init__(rules, max_nodes, Pruning.DEAD_ENDS | Pruning.LODGERS | Pruning.LAST_DEAL)

@@ -7,14 +7,14 @@ through a million of them.
 import numba
 import numpy as np
 import pytest
-from mixes import LODGING, OUR_VARIANTS, SINGLE_CARDS, LookingAhead, mixes
+from mixes import LODGING, OUR_VARIANTS, SINGLE_CARDS, CheckOnly, mixes
 
 from winnable.engines.agnes.front import AgnesSolver
 from winnable.engines.agnes.game import Pruning, make_game
-from winnable.engines.agnes.lookahead.dead_ends import Look
-from winnable.engines.agnes.lookahead.lodgers import is_dead_end
 from winnable.engines.agnes.position import POSITION
 from winnable.engines.agnes.pruning import take_step
+from winnable.engines.agnes.relaxation.dead_ends import Check
+from winnable.engines.agnes.relaxation.lodgers import is_dead_end
 from winnable.engines.agnes.schedule.ordering import settle
 from winnable.engines.agnes.search import explore, make_memory, set_up
 from winnable.engines.control import Control
@@ -38,11 +38,11 @@ def games(deals, mix_count, mix_deals):
         yield from ((*mix, mix_deals) for mix in mixes(seed=5, count=count, **options))
 
 
-def test_neither_the_look_ahead_nor_a_schedule_gives_up_a_position_on_a_winning_line():
+def test_neither_the_check_nor_a_schedule_gives_up_a_position_on_a_winning_line():
     positions = 0
     for rules, first, count in games(deals=3, mix_count=32, mix_deals=2):
         finder = AgnesSolver(rules, BUDGET, UNDOUBTING)
-        judges = LookingAhead(rules, 1), AgnesSolver(rules, 200, Pruning.SCHEDULES)
+        judges = CheckOnly(rules, 1), AgnesSolver(rules, 200, Pruning.SCHEDULES)
         for number in range(first, first + count):
             board = Board(rules, numbered_deck(number, rules))
             # The later positions of a line are won by a wide margin.
@@ -74,8 +74,8 @@ def judge_winning_line(game, judge, memory, piles, signals, path):
     for move in line[::-1]:
         unpacked = ~(path[0].on_first | path[0].on_second)
         for strict, exempt in ((False, 0), (True, unpacked), (True, 0)):
-            look = Look(strict, exempt, 10_000)
-            wrong += is_dead_end(game, path[0], scratch.rations.lookahead, look)
+            check = Check(strict, exempt, 10_000)
+            wrong += is_dead_end(game, path[0], scratch.rations.checker, check)
         if judge.schedules:
             scratch.schedule.nodes = scratch.schedule.line_length = 0
             wrong += settle(judge, path[0], scratch.schedule, signals, BUDGET) == LOST

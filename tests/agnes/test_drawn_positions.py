@@ -7,7 +7,7 @@ In the lost positions, the first column can never be cleared.
 """
 
 import pytest
-from mixes import SINGLE_CARDS, LookingAhead
+from mixes import SINGLE_CARDS, CheckOnly
 
 from winnable.engines.agnes.front import AgnesSolver
 from winnable.engines.agnes.game import Pruning
@@ -46,12 +46,12 @@ def nodes_without_and_with(board, rule, others=Pruning.NONE):
 
 
 def is_won(board):
-    solvers = AgnesSolver(board.rules, 10_000), LookingAhead(board.rules, 10_000)
+    solvers = AgnesSolver(board.rules, 10_000), CheckOnly(board.rules, 10_000)
     return all(solver.solve(board).verdict == "won" for solver in solvers)
 
 
-def look_ahead_sees_the_loss(board, strict):
-    return LookingAhead(board.rules, 1, strict).solve(board).verdict == "lost"
+def check_sees_the_loss(board, strict):
+    return CheckOnly(board.rules, 1, strict).solve(board).verdict == "lost"
 
 
 def test_safe_home_sends_cards_home_that_hold_nothing():
@@ -292,22 +292,22 @@ TIE_BETWEEN_TWINS = """
 
 
 @pytest.mark.parametrize("drawing", [ONE_PARENT_FOR_TWINS, PINNED_RUN])
-def test_only_the_strict_look_sees_a_card_in_the_way(drawing):
+def test_only_the_strict_check_sees_a_card_in_the_way(drawing):
     board = drawn(drawing)
     assert nodes_to_lose(board, Pruning.NONE) > 1
-    assert not look_ahead_sees_the_loss(board, strict=False)
-    assert look_ahead_sees_the_loss(board, strict=True)
+    assert not check_sees_the_loss(board, strict=False)
+    assert check_sees_the_loss(board, strict=True)
 
 
-def test_the_brief_look_sees_a_pin_that_one_space_cannot_lift():
+def test_the_brief_check_sees_a_pin_that_one_space_cannot_lift():
     """Once the king of hearts is home, it sees that the king of clubs needs two spaces."""
     board = drawn("KS QD QC JC JS KC QS\nKD KH\n-", spaces="any")
-    assert not look_ahead_sees_the_loss(board, strict=False)
-    solution = LookingAhead(board.rules, 10_000, strict=False).solve(board)
+    assert not check_sees_the_loss(board, strict=False)
+    solution = CheckOnly(board.rules, 10_000, strict=False).solve(board)
     assert (nodes_to_lose(board, Pruning.NONE), solution.nodes, solution.verdict) == (7, 5, "lost")
 
 
-def test_the_strict_look_holds_back_the_twin_that_won_a_tie():
+def test_the_strict_check_holds_back_the_twin_that_won_a_tie():
     assert is_won(drawn(TIE_BETWEEN_TWINS))
 
 
@@ -334,7 +334,7 @@ def test_a_card_that_holds_a_child_needs_two_spaces_that_take_single_cards(colum
     """The queen must make way for its king, and the other king is home or has a queen too."""
     board = drawn(f"{columns}\n-", **SINGLE_CARDS)
     assert nodes_to_lose(board, Pruning.NONE) > 1
-    assert look_ahead_sees_the_loss(board, strict=False)
+    assert check_sees_the_loss(board, strict=False)
     assert is_won(drawn(f"{columns}\n-\n-", **SINGLE_CARDS))
     assert is_won(drawn(f"{columns}\n-", spaces="any"))
 
@@ -346,7 +346,7 @@ def test_one_space_for_single_cards_is_enough_once_the_other_parent_is_bare():
 
 def test_last_deal_is_made_only_for_a_card_that_needs_it():
     board = drawn("JC KS KH\nJS QD KC TC KD\n-", "QS QC", "columns", spaces="any")
-    assert look_ahead_sees_the_loss(board, strict=True)
+    assert check_sees_the_loss(board, strict=True)
     assert nodes_to_lose(board, Pruning.DEAD_ENDS) > 1
 
 

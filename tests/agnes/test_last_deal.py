@@ -1,4 +1,4 @@
-"""Putting off the last deal seldom changes what the look ahead says, so random deals test little.
+"""Putting off the last deal seldom changes what the check says, so random deals test little.
 
 This wanders among small positions in which it does, and searches each of those without the rule.
 """
@@ -11,8 +11,8 @@ import pytest
 from mixes import SINGLE_CARDS, SUIT_RUNS, mixes
 
 from winnable.engines.agnes.game import Pruning, make_game
-from winnable.engines.agnes.lookahead.dead_ends import Look
-from winnable.engines.agnes.lookahead.lodgers import is_dead_end
+from winnable.engines.agnes.relaxation.dead_ends import Check
+from winnable.engines.agnes.relaxation.lodgers import is_dead_end
 from winnable.engines.agnes.search import explore, make_memory, set_up
 from winnable.engines.agnes.start import lay_out
 from winnable.engines.control import Control
@@ -64,12 +64,12 @@ def change(piles, width):
 
 @numba.njit
 def only_the_rule_gives_up(with_it, without, piles, scratch):
-    position, lookahead = scratch.position, scratch.rations.lookahead
+    position, checker = scratch.position, scratch.rations.checker
     lay_out(with_it, position, piles)
     lay_out(without, position, piles)
     for strict in (False, True):
-        if is_dead_end(with_it, position, lookahead, Look(strict, 0, 500)):
-            return not is_dead_end(without, position, lookahead, Look(True, 0, 5000))
+        if is_dead_end(with_it, position, checker, Check(strict, 0, 500)):
+            return not is_dead_end(without, position, checker, Check(True, 0, 5000))
     return False
 
 

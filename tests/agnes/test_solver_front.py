@@ -90,8 +90,8 @@ def test_a_line_longer_than_the_room_for_it_is_fetched_again(monkeypatch):
 
 
 def test_a_win_that_the_referee_refuses_is_an_error(monkeypatch):
-    kinder = make_game(resolve_rules("agnes-mixed-runs"), Pruning.ALL)
-    monkeypatch.setattr(front, "make_game", lambda *_: kinder)
+    easier = make_game(resolve_rules("agnes-mixed-runs"), Pruning.ALL)
+    monkeypatch.setattr(front, "make_game", lambda *_: easier)
     with pytest.raises(WrongSolutionError, match="not a run"):
         AgnesSolver(AGNES).solve_range(1, 20, verify=True)
 

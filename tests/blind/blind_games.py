@@ -12,7 +12,7 @@ from winnable.jobs.question import Question
 
 PLAYERS = ("casual", "expert")
 
-# Enough for trials in every school, so that the expert's random numbers are tested too.
+# Enough for trials in every profile, so that the expert's random numbers are tested too.
 TRIAL_NODES = 48_000
 
 

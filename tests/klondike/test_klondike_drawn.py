@@ -11,7 +11,7 @@ from winnable.engines.klondike.game import KlondikePruning
 from winnable.game.referee import Move
 
 MERGED = KlondikePruning.LIKE_PARENTS
-LOOKING = MERGED | KlondikePruning.DEAD_ENDS
+CHECKING = MERGED | KlondikePruning.DEAD_ENDS
 
 # The jack covers both its parents and the ten of its own suit. The rest is free play.
 BLOCKED = """
@@ -95,31 +95,31 @@ def test_a_rule_leaves_out_some_of_the_free_play(rule, others, draw):
     [
         (BLOCKED, 3, KlondikePruning.DEAD_ENDS, MERGED),
         (ONE_PARENT, 1, KlondikePruning.DEAD_ENDS, MERGED),
-        (STUCK_TRIPLE, 3, KlondikePruning.STOCK_ORDER, LOOKING),
-        (NO_SWAP, 1, KlondikePruning.HELD_CARDS, LOOKING),
-        (SENT_AND_STUCK, 1, KlondikePruning.SENT_CARDS, LOOKING),
+        (STUCK_TRIPLE, 3, KlondikePruning.STOCK_ORDER, CHECKING),
+        (NO_SWAP, 1, KlondikePruning.HELD_CARDS, CHECKING),
+        (SENT_AND_STUCK, 1, KlondikePruning.SENT_CARDS, CHECKING),
     ],
 )
-def test_a_rule_lets_the_look_ahead_see_a_loss_at_once(drawing, draw, rule, others):
+def test_a_rule_lets_the_check_see_a_loss_at_once(drawing, draw, rule, others):
     board = drawn(drawing, draw=draw)
     assert verdict(drawing, draw=draw) == "lost"
     assert solve(board, others | rule).nodes == 1 < solve(board, others).nodes
 
 
-def test_the_look_ahead_tries_nothing_beside_a_blameless_move():
+def test_the_check_backjumps_over_a_move_that_has_no_part_in_the_conflict():
     board = drawn(IDLE_COLUMNS)
 
-    def outlooks(pruning):
+    def states(pruning):
         solver = KlondikeSolver(board.rules, 1, pruning)
         assert solver.solve(board).verdict == "lost"
-        return solver._own[2].scratch[0]["look"]["searched"]
+        return solver._own[2].scratch[0]["checker"]["searched"]
 
     assert verdict(IDLE_COLUMNS) == "lost"
-    assert outlooks(LOOKING | KlondikePruning.BLAMELESS_MOVES) < outlooks(LOOKING) / 2
+    assert states(CHECKING | KlondikePruning.BACKJUMPING) < states(CHECKING) / 2
 
 
 @pytest.mark.parametrize("order", [(0, 1, 2, 3), (1, 0, 2, 3)])
-def test_a_move_that_takes_the_place_of_its_twin_is_to_blame(order):
+def test_a_move_that_takes_the_place_of_its_twin_is_part_of_the_conflict(order):
     lines = ["<QS> <TD> <TH> JH", "<KS> JD", "QC", "| QD QH KD KH KC"]
     assert verdict("\n".join(lines[place] for place in order), draw=1) == "won"
 

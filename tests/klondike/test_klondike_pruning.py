@@ -12,7 +12,7 @@ from winnable.game.referee import Board
 from winnable.game.variants import resolve_rules
 
 MERGED = KlondikePruning.LIKE_PARENTS
-LOOKING = MERGED | KlondikePruning.DEAD_ENDS
+CHECKING = MERGED | KlondikePruning.DEAD_ENDS
 KINGS = {"spaces": "top-rank"}
 
 # Each rule, the rules that it builds on, and the options that it needs. The rest are random.
@@ -25,10 +25,10 @@ CASES = [
     (KlondikePruning.SAFE_HOME, MERGED, {}),
     (KlondikePruning.SAFE_STOCK, MERGED, {"draw": 1, "passes": "unlimited"}),
     (KlondikePruning.DEAD_ENDS, MERGED, KINGS),
-    (KlondikePruning.STOCK_ORDER, LOOKING, KINGS),
-    (KlondikePruning.HELD_CARDS, LOOKING, KINGS),
-    (KlondikePruning.SENT_CARDS, LOOKING, KINGS),
-    (KlondikePruning.BLAMELESS_MOVES, LOOKING, KINGS),
+    (KlondikePruning.STOCK_ORDER, CHECKING, KINGS),
+    (KlondikePruning.HELD_CARDS, CHECKING, KINGS),
+    (KlondikePruning.SENT_CARDS, CHECKING, KINGS),
+    (KlondikePruning.BACKJUMPING, CHECKING, KINGS),
     (KlondikePruning.ALL, KlondikePruning.NONE, {}),
     (KlondikePruning.ALL, KlondikePruning.NONE, {"passes": 1}),
     (KlondikePruning.ALL, KlondikePruning.NONE, {"passes": 3}),
@@ -88,8 +88,8 @@ def test_switching_one_rule_off_changes_no_verdict_of_a_whole_deal(variant, rule
     compare_whole_deals(variant, rule, count=150, budget=10_000)
 
 
-def follow_wins_found_without_the_look_ahead(variant, deals):
-    """Such lines stray close to dead ends. With one node, a search only looks ahead."""
+def follow_wins_found_without_the_checker_ahead(variant, deals):
+    """Such lines stray close to dead ends. With one node, a search only checks the start."""
     rules, positions = resolve_rules(variant), 0
     blinkered = KlondikeSolver(rules, 10_000, KlondikePruning.ALL & ~KlondikePruning.DEAD_ENDS)
     looking = KlondikeSolver(rules, max_nodes=1)
@@ -105,10 +105,10 @@ def follow_wins_found_without_the_look_ahead(variant, deals):
 
 @every_klondike
 def test_no_position_of_a_winning_line_is_a_dead_end(variant):
-    follow_wins_found_without_the_look_ahead(variant, deals=12)
+    follow_wins_found_without_the_checker_ahead(variant, deals=12)
 
 
 @pytest.mark.long
 @every_klondike
 def test_no_position_of_many_more_winning_lines_is_a_dead_end(variant):
-    follow_wins_found_without_the_look_ahead(variant, deals=500)
+    follow_wins_found_without_the_checker_ahead(variant, deals=500)

@@ -1,7 +1,7 @@
 """The positions that wait to be searched: for each stage, a stack for each estimate.
 
 The stages take turns, and one that is getting somewhere may go on for longer. A turn is a share of
-work, so a stage whose looks ahead have overdrawn it sits out until the debt is paid.
+work, so a stage whose checks have overdrawn it sits out until the debt is paid.
 
 Positions are large beside nodes, so only so many may wait. Once the frontier has been crowded,
 the search goes on depth first, which needs few.
@@ -23,7 +23,7 @@ from winnable.engines.kernel.compiler import (
 
 ESTIMATES = 2048
 
-# Work is counted in branches of the look ahead. This is what stepping on from a position counts.
+# Work is counted in branches of the dead-end check. Expanding a position counts this many.
 POSITION_WORK = 16
 
 # The positions left of a turn, at least, when it reaches a better estimate than the stage has had.
@@ -35,7 +35,7 @@ _CROWD = 300_000
 _NO_SLOT = 0
 
 SLOT = np.dtype(
-    [("position", POSITION), ("node", "u4"), ("next", "u4"), ("look", "u1")], align=True
+    [("position", POSITION), ("node", "u4"), ("next", "u4"), ("check", "u1")], align=True
 )
 
 FRONTIER = np.dtype(

@@ -70,7 +70,7 @@ GAME = np.dtype(
         ("late_deals_stage", "i8"),
         ("lone_suit_stage", "i8"),
         ("twin_swap_stage", "i8"),
-        ("last_deal_stage", "i8"),  # the one stage whose deal the look ahead may put off
+        ("last_deal_stage", "i8"),  # the one stage whose deal the dead-end check may put off
         ("like_floors", "i8", MAX_STAGES),  # those of the columns that nothing tells apart
         ("whole_runs", "?"),
         ("twin_runs", "?"),
@@ -79,12 +79,12 @@ GAME = np.dtype(
         ("dead_ends", "?"),
         ("lodgers", "?"),
         ("schedules", "?"),
-        # Where the look for dead ends takes a win for granted, to save time. Any value is sound.
+        # Where the check for dead ends takes a win for granted, to save time. Any value is sound.
         ("plenty_of_spaces", "i8"),
         ("parking_is_free", "?"),
-        ("strict_share", "i8"),  # branches of the strict look for each 100 nodes
+        ("strict_share", "i8"),  # branches of the strict check for each 100 nodes
         ("long_ending", "i8"),  # positions for each way into the last stage, for it to pay there
-        ("patience", "i8", MAX_STAGES),  # the branches after which the strict look gives up
+        ("patience", "i8", MAX_STAGES),  # the branches after which the strict check gives up
         # The positions that each stage steps on from in its turn.
         ("turns", "i8", MAX_STAGES),
         # The deal.
@@ -131,13 +131,13 @@ def make_game(rules: Rules, pruning: Pruning) -> Array:
             reached = min(len(rules.columns), rules.stock_size - stage * len(rules.columns))
             game["awaiting"][stage] = sum(only(floor_of(column)) for column in range(reached))
     _switch_on(game, rules, pruning)
-    _ration_lookahead(game, rules)
+    _ration_checks(game, rules)
     _share_turns(game, rules)
     return games
 
 
 def _switch_on(game: Array, rules: Rules, pruning: Pruning) -> None:
-    """Say where each rule holds. docs/solver.md gives the arguments."""
+    """Say where each rule holds. docs/internals/agnes-engine.md gives the arguments."""
 
     def stage(rule: Pruning, holds: bool, first: int) -> int:
         return first if rule in pruning and holds else _NEVER
@@ -174,7 +174,7 @@ def _switch_on(game: Array, rules: Rules, pruning: Pruning) -> None:
     game["schedules"] = Pruning.SCHEDULES in pruning and schedules and not returns_round
 
 
-def _ration_lookahead(game: Array, rules: Rules) -> None:
+def _ration_checks(game: Array, rules: Rules) -> None:
     """Looking for dead ends pays most where spaces help least, and where deals are few."""
     game["plenty_of_spaces"] = 2 if rules.spaces == "any" else MAX_COLUMNS + 1
     game["parking_is_free"] = rules.spaces == "top-rank" and rules.stock != "columns"
@@ -182,7 +182,7 @@ def _ration_lookahead(game: Array, rules: Rules) -> None:
     game["long_ending"] = 15
     game["patience"] = 5000
     if rules.spaces == "any":
-        # With two deals to come, spaces give the strict look more branches than a dead end repays.
+        # With two deals to come, spaces give the strict check more branches than a dead end repays.
         game["patience"][:-1][game["awaiting"][1:] != 0] = 64
 
 

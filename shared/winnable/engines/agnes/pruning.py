@@ -1,6 +1,6 @@
 """The moves that the search joins into one step, merges or leaves out.
 
-docs/solver.md argues each rule, and `game.py` switches it on where the argument holds.
+docs/internals/agnes-engine.md argues each rule. `game.py` switches it on where it holds.
 """
 
 import numpy as np

@@ -18,10 +18,10 @@ from winnable.engines.agnes.position import POSITION
 from winnable.engines.agnes.pruning import search_key, take_step, useful_choices
 from winnable.engines.agnes.rationing import (
     RATIONS,
-    STRICT_LOOK,
+    STRICT_CHECK,
+    check_after,
     is_hopeless,
     is_worth_a_schedule,
-    look_after,
     renew,
 )
 from winnable.engines.agnes.safe_moves import play_safe_moves
@@ -48,7 +48,7 @@ _MOST_GATHERED = 16
 _NO_NODE = -1
 
 _CHILD = np.dtype(
-    [("position", POSITION), ("key", "i8"), ("parent", "u4"), ("move", "u2"), ("look", "u1")],
+    [("position", POSITION), ("key", "i8"), ("parent", "u4"), ("move", "u2"), ("check", "u1")],
     align=True,
 )
 
@@ -100,12 +100,12 @@ def _gather_children(
     while scratch.frontier.stages and child_count <= enough and not is_stopped(signals):
         slot = waiting.pop(game, scratch.frontier, memory.slots)
         position = slot.position
-        is_dead = is_hopeless(game, position, slot.look, scratch.rations, node_count)
-        waiting.charge(scratch.frontier, scratch.rations.lookahead.work)
+        is_dead = is_hopeless(game, position, slot.check, scratch.rations, node_count)
+        waiting.charge(scratch.frontier, scratch.rations.checker.work)
         if is_dead:
             continue
         waiting.charge(scratch.frontier, POSITION_WORK)
-        if is_worth_a_schedule(game, slot.node, slot.look):
+        if is_worth_a_schedule(game, slot.node, slot.check):
             verdict = settle(game, position, scratch.schedule, signals, budget - node_count)
             if verdict == WON:
                 scratch.last_node = slot.node
@@ -118,7 +118,7 @@ def _gather_children(
             child.position, child.parent, child.move = position, slot.node, move
             take_step(game, child.position, move)
             child.key = search_key(game, child.position)
-            child.look = look_after(game, position, move, child.position)
+            child.check = check_after(game, position, move, child.position)
             prefetch(memory.places, child.key & (size - 1))
             child_count += 1
     return child_count
@@ -144,7 +144,7 @@ def explore(game: Record, memory: Memory, signals: Array, budget: int) -> tuple[
     if not rebuild(index, size, memory.keys, node_count, signals):
         return UNFINISHED, node_count
     slot = waiting.push(game, frontier, slots, root, estimate(game, root, scratch.familiarity))
-    slot.node, slot.look = 0, STRICT_LOOK
+    slot.node, slot.check = 0, STRICT_CHECK
 
     # 2. Step on from the best positions, and keep those that are new. A schedule may end it sooner.
     while frontier.stages:
@@ -168,7 +168,7 @@ def explore(game: Record, memory: Memory, signals: Array, budget: int) -> tuple[
                 return WON, node_count + 1
             distance = estimate(game, child.position, scratch.familiarity)
             slot = waiting.push(game, frontier, slots, child.position, distance)
-            slot.node, slot.look = node_count, child.look
+            slot.node, slot.check = node_count, child.check
             size = grown(index, size, memory.keys, node_count, child.key, signals)
             node_count += 1
             if not size:

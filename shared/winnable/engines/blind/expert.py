@@ -40,24 +40,26 @@ def _write_plan(game: Record, view: Record, tree: Tree, goal: int, plan: Array) 
 
 @spliced
 def plan_turn(game: Record, view: Record, head: Head, signals: Array) -> int:
-    """Fill the mind's plan, and count its moves. With none, the expert gives up.
+    """Fill `settings.plan`, and count its moves. With none, the expert gives up.
 
     A move in it may take a card that only further deals bring to the top of the waste.
     """
-    mind, tree = head.minds[0], head.tree
+    settings, tree = head.settings[0], head.tree
     if view.talon_unseen and deals_for_free(game, view):
         move = safe_move(game, view)
-        mind.plan[0] = DEAL if move == NO_MOVE else move
+        settings.plan[0] = DEAL if move == NO_MOVE else move
         return 1
     tree.views[0] = view
-    goal, end = search(game, head.judges[0], tree, 0, mind.budget, mind.patience, mind.is_keen)
-    mind.nodes += end
+    goal, end = search(
+        game, head.judges[0], tree, 0, settings.budget, settings.patience, settings.is_keen
+    )
+    settings.nodes += end
     if goal == NOWHERE:
-        return _write_plan(game, view, tree, _most_cards_home(tree, end), mind.plan)
+        return _write_plan(game, view, tree, _most_cards_home(tree, end), settings.plan)
     if not is_won(tree.views[goal]):
         goal = think_again(game, head, goal, end, signals)
-    size = _write_plan(game, view, tree, goal, mind.plan)
+    size = _write_plan(game, view, tree, goal, settings.plan)
     if tree.views[0].uncovered or is_won(tree.views[0]):
         return size
-    mind.plan[size] = DEAL
+    settings.plan[size] = DEAL
     return size + 1

@@ -8,9 +8,9 @@ from winnable.engines.blind.game import make_game
 from winnable.engines.blind.hidden import HIDDEN
 from winnable.engines.blind.host import TABLE, play_chunk
 from winnable.engines.blind.judgment import CERTAIN, make_judge
-from winnable.engines.blind.mind import MAX_CANDIDATES, MIND
-from winnable.engines.blind.schools import School, school_for
+from winnable.engines.blind.profiles import Profile, profile_for
 from winnable.engines.blind.search import make_tree, room_for
+from winnable.engines.blind.settings import MAX_CANDIDATES, SETTINGS
 from winnable.engines.blind.trials import Head
 from winnable.engines.blind.view import VIEW
 from winnable.engines.kernel.compiler import Array
@@ -28,20 +28,21 @@ _FEWEST_LAST_TRIALS = 24
 _LARGE_BUDGET = 400_000
 
 
-def _expert_mind(school: School, max_nodes: int) -> Array:
-    share = max(max_nodes // school.shares, 1)
-    budget = min(max(share // _TRIALS_TO_SEARCH, school.search_first), share, _MAX_SEARCH)
+def _expert_settings(profile: Profile, max_nodes: int) -> Array:
+    share = max(max_nodes // profile.shares, 1)
+    budget = min(max(share // _TRIALS_TO_SEARCH, profile.search_first), share, _MAX_SEARCH)
     growth = ((max_nodes // _LARGE_BUDGET).bit_length() + 2) // 3
-    minds = np.zeros(1, MIND)
-    minds["is_expert"], minds["budget"], minds["trial_nodes"] = True, budget, share - budget
-    minds["patience"] = min(max(share, _MIN_PATIENCE), _MAX_SEARCH)
-    minds["is_keen"] = school.is_keen
-    minds["trial_budget"], minds["trial_patience"] = school.trial_budget, _TRIAL_PATIENCE
-    minds["last_patience"] = np.clip(share // _FEWEST_LAST_TRIALS, _TRIAL_PATIENCE, _MAX_SEARCH)
-    minds["trial_turns"] = school.trial_turns + growth
-    minds["width"] = min(school.width << growth, MAX_CANDIDATES)
-    minds["trust"], minds["margin"] = school.trust, CERTAIN * school.margin // 100
-    return minds
+    settings = np.zeros(1, SETTINGS)
+    settings["is_expert"] = True
+    settings["budget"], settings["trial_nodes"] = budget, share - budget
+    settings["patience"] = min(max(share, _MIN_PATIENCE), _MAX_SEARCH)
+    settings["is_keen"] = profile.is_keen
+    settings["trial_budget"], settings["trial_patience"] = profile.trial_budget, _TRIAL_PATIENCE
+    settings["last_patience"] = np.clip(share // _FEWEST_LAST_TRIALS, _TRIAL_PATIENCE, _MAX_SEARCH)
+    settings["trial_turns"] = profile.trial_turns + growth
+    settings["width"] = min(profile.width << growth, MAX_CANDIDATES)
+    settings["trust"], settings["margin"] = profile.trust, CERTAIN * profile.margin // 100
+    return settings
 
 
 class BlindSolver(CompiledSolver):
@@ -50,15 +51,15 @@ class BlindSolver(CompiledSolver):
 
     def __init__(self, question: Question) -> None:
         if question.player == "expert":
-            school = school_for(question.rules)
-            minds, judges = _expert_mind(school, question.max_nodes), school.load_judge()
+            profile = profile_for(question.rules)
+            settings, judges = _expert_settings(profile, question.max_nodes), profile.load_judge()
         else:
-            minds, judges = np.zeros(1, MIND), make_judge()
-        minds["tries"] = question.tries or 1
-        room = room_for(int(minds["patience"][0])) + room_for(int(minds["last_patience"][0]))
+            settings, judges = np.zeros(1, SETTINGS), make_judge()
+        settings["tries"] = question.tries or 1
+        room = room_for(int(settings["patience"][0])) + room_for(int(settings["last_patience"][0]))
         guesses = np.zeros(1, HIDDEN)
         guesses["is_imagined"] = True
-        head = Head(minds, judges, guesses, make_tree(room))
+        head = Head(settings, judges, guesses, make_tree(room))
         games = make_game(question.rules, question.peek)
         super().__init__(question.rules, games, np.zeros(1, VIEW), head, np.zeros(1, TABLE))
         self._counts_tries = question.tries is not None

@@ -53,22 +53,22 @@ def _play_game(
     signals: Array,
 ) -> int:
     """One game's verdict. Its moves are left on the table."""
-    mind, stand_ins = head.minds[0], _stand_ins(piles)
+    settings, stand_ins = head.settings[0], _stand_ins(piles)
     seat(game, piles, view, table.hidden)
     table.moves_made, planned, done = 0, 0, 0
     while not (is_won(view) or stand_ins & ~view.unseen):
         if done == planned:
-            if mind.is_expert:
+            if settings.is_expert:
                 planned, done = plan_turn(game, view, head, signals), 0
             else:
-                planned, done = plan_move(game, view, attempt, head.tree.moves, mind.plan), 0
-                mind.nodes += 1
+                planned, done = plan_move(game, view, attempt, head.tree.moves, settings.plan), 0
+                settings.nodes += 1
             if is_stopped(signals):
                 return UNFINISHED
         if not planned or table.moves_made == _MAX_LINE:
             return LOST
-        step = _next_step(view, int64(mind.plan[done]))
-        done += step == mind.plan[done]
+        step = _next_step(view, int64(settings.plan[done]))
+        done += step == settings.plan[done]
         play_and_show(game, view, table.hidden, step)
         table.moves[table.moves_made] = step
         table.moves_made += 1
@@ -98,14 +98,14 @@ def play_chunk(
     tries_won: Array,
 ) -> None:
     """The entrance that `CompiledSolver` describes."""
-    game, view, mind, table = games[0], views[0], head.minds[0], tables[0]
+    game, view, settings, table = games[0], views[0], head.settings[0], tables[0]
     dealer, tally = dealers[0], tallies[0]
     tally.line_length = 0
     while goes_on(tally, outcomes, signals):
         shuffle(dealer, decks, tally.done)
-        mind.nodes, wins, verdict = 0, 0, UNFINISHED
+        settings.nodes, wins, verdict = 0, 0, UNFINISHED
         # From the last try to the first, so that the one to be shown is the last one written.
-        for attempt in range(mind.tries - 1, -1, -1):
+        for attempt in range(settings.tries - 1, -1, -1):
             ending = _play_game(game, view, head, table, dealer.piles, attempt, signals)
             if ending == UNFINISHED:
                 tally.line_length = 0
@@ -118,4 +118,4 @@ def play_chunk(
             return
         if len(tries_won):
             tries_won[tally.done] = wins
-        count_deal(tally, outcomes, signals, verdict, mind.nodes)
+        count_deal(tally, outcomes, signals, verdict, settings.nodes)

@@ -31,7 +31,7 @@ _DECIDED = CERTAIN // 100
 class Head(NamedTuple):
     """All that a player has beside its view. None of it is ever given a hidden card."""
 
-    minds: Array
+    settings: Array
     judges: Array
     guesses: Array
     tree: Tree
@@ -43,7 +43,7 @@ def _guess(game: Record, head: Head, sample: int) -> None:
 
     Samples come in sets that each turn one shuffle round, so that every card has every place once.
     """
-    view, pack, guess = head.tree.views[0], head.minds[0].pack, head.guesses[0]
+    view, pack, guess = head.tree.views[0], head.settings[0].pack, head.guesses[0]
     waiting, size = view.unseen, max(count(view.unseen), 1)
     lot = fingerprint(game, view) ^ sample // size
     for place in range(count(waiting)):
@@ -62,16 +62,16 @@ def _try_out(game: Record, head: Head, stop: int, root: int, is_last: bool) -> i
 
     The last trials of a game are few. So they search harder, and play to its end.
     """
-    mind, guess, judge, tree = head.minds[0], head.guesses[0], head.judges[0], head.tree
-    turns = DECK_SIZE if is_last else int64(mind.trial_turns)
-    patience = mind.last_patience if is_last else mind.trial_patience
-    is_keen = is_last and mind.is_keen
+    settings, guess, judge, tree = head.settings[0], head.guesses[0], head.judges[0], head.tree
+    turns = DECK_SIZE if is_last else int64(settings.trial_turns)
+    patience = settings.last_patience if is_last else settings.trial_patience
+    is_keen = is_last and settings.is_keen
     guess.shown = 0
     while True:
         tree.views[root] = tree.views[stop]
         end_turn(game, tree.views[root], guess)
-        stop, end = search(game, judge, tree, root, mind.trial_budget, patience, is_keen)
-        mind.nodes += end - root
+        stop, end = search(game, judge, tree, root, settings.trial_budget, patience, is_keen)
+        settings.nodes += end - root
         turns -= 1
         if stop == NOWHERE:
             return 0
@@ -94,9 +94,9 @@ def _queue_stops(tree: Tree, end: int) -> int:
 @spliced
 def _try_every_order(game: Record, head: Head, best: int, end: int, signals: Array) -> int:
     """With two cards or fewer unseen, find the first stop that wins however they lie."""
-    mind, orders = head.minds[0], max(count(head.tree.views[0].unseen), 1)
-    waiting, limit, most = _queue_stops(head.tree, end), mind.nodes + mind.trial_nodes, 0
-    while waiting and most < orders and mind.nodes < limit and not is_stopped(signals):
+    settings, orders = head.settings[0], max(count(head.tree.views[0].unseen), 1)
+    waiting, limit, most = _queue_stops(head.tree, end), settings.nodes + settings.trial_nodes, 0
+    while waiting and most < orders and settings.nodes < limit and not is_stopped(signals):
         waiting -= 1
         stop, wins = dequeue(head.tree.queue, 0, waiting), 0
         for order in range(orders):
@@ -109,22 +109,22 @@ def _try_every_order(game: Record, head: Head, best: int, end: int, signals: Arr
 
 
 @inlined
-def _nominate(mind: Record, tree: Tree, end: int) -> int:
+def _nominate(settings: Record, tree: Tree, end: int) -> int:
     waiting, size = _queue_stops(tree, end), 0
-    while waiting and size < mind.width:
+    while waiting and size < settings.width:
         waiting -= 1
         stop = dequeue(tree.queue, 0, waiting)
         judged = chance(merit(tree.nodes[stop]))
-        if size and mind.trust * (judged + mind.margin) < mind.totals[0]:
+        if size and settings.trust * (judged + settings.margin) < settings.totals[0]:
             break
-        mind.candidates[size], mind.totals[size] = stop, mind.trust * judged
+        settings.candidates[size], settings.totals[size] = stop, settings.trust * judged
         size += 1
     return size
 
 
 @inlined
-def _rank(mind: Record, size: int) -> None:
-    candidates, totals = mind.candidates, mind.totals
+def _rank(settings: Record, size: int) -> None:
+    candidates, totals = settings.candidates, settings.totals
     for last in range(1, size):
         for place in range(last, 0, -1):
             if totals[place] > totals[place - 1]:
@@ -135,26 +135,27 @@ def _rank(mind: Record, size: int) -> None:
 @spliced
 def _halve_the_field(game: Record, head: Head, end: int, signals: Array) -> int:
     """Each round has an equal share of the budget, and drops the worse half of the stops."""
-    mind = head.minds[0]
-    size, sample = _nominate(mind, head.tree, end), 0
-    share = mind.trial_nodes // (highest(2 * size - 1) or 1)
+    settings = head.settings[0]
+    size, sample = _nominate(settings, head.tree, end), 0
+    share = settings.trial_nodes // (highest(2 * size - 1) or 1)
     while size > 1:
-        limit = mind.nodes + share
-        while mind.nodes < limit and not is_stopped(signals):
+        limit = settings.nodes + share
+        while settings.nodes < limit and not is_stopped(signals):
             _guess(game, head, sample)
             sample += 1
             for index in range(size):
-                mind.totals[index] += _try_out(game, head, mind.candidates[index], end, False)
-        _rank(mind, size)
+                stop = settings.candidates[index]
+                settings.totals[index] += _try_out(game, head, stop, end, False)
+        _rank(settings, size)
         size = (size + 1) // 2
-    return int(mind.candidates[0])
+    return int(settings.candidates[0])
 
 
 @spliced
 def think_again(game: Record, head: Head, best: int, end: int, signals: Array) -> int:
     """The stop to play for, of those that the search of a real turn left in the tree."""
     view = head.tree.views[0]
-    if not head.minds[0].trial_nodes or is_open(game, view):
+    if not head.settings[0].trial_nodes or is_open(game, view):
         return best
     if count(view.unseen) <= PEEK_SIZE:
         return _try_every_order(game, head, best, end, signals)

@@ -1,4 +1,4 @@
-"""The search for games with a waste and any `draw` or `passes`. docs/klondike.md explains it."""
+"""The engine for games that pack like Klondike. docs/internals/klondike-engine.md explains it."""
 
 from winnable.engines.protocol import Engine
 

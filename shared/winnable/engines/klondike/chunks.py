@@ -13,15 +13,20 @@ from winnable.engines.klondike.start import START, read_start
 from winnable.engines.klondike.tracing import WRITER, trace, trace_plainly
 from winnable.outcomes import UNFINISHED, WON
 
-DESK = np.dtype([("start", START), ("writer", WRITER)])
+WORKSPACE = np.dtype([("start", START), ("writer", WRITER)])
 
 
 @inlined
 def _write_line(
-    game: Record, desk: Record, memory: PrunedMemory, plain: PlainMemory, last: int, line: Array
+    game: Record,
+    workspace: Record,
+    memory: PrunedMemory,
+    plain: PlainMemory,
+    last: int,
+    line: Array,
 ) -> int:
     """Return the room that the line needs. Its second half holds the moves without their deals."""
-    start, writer, half = desk.start, desk.writer, len(line) // 2
+    start, writer, half = workspace.start, workspace.writer, len(line) // 2
     moves = line[len(line) - half :]
     if game.like_parents:
         trace(game, start, memory, last, writer, moves)
@@ -36,7 +41,7 @@ def _write_line(
 @entry
 def solve_chunk(
     games: Array,
-    desks: Array,
+    workspaces: Array,
     memory: PrunedMemory,
     plain: PlainMemory,
     dealers: Array,
@@ -47,20 +52,22 @@ def solve_chunk(
     line: Array,
 ) -> None:
     """The entrance that `CompiledSolver` describes."""
-    game, desk, dealer, tally = games[0], desks[0], dealers[0], tallies[0]
+    game, workspace, dealer, tally = games[0], workspaces[0], dealers[0], tallies[0]
     tally.line_length = 0
     while goes_on(tally, outcomes, signals):
         shuffle(dealer, decks, tally.done)
-        read_start(game, desk.start, dealer.piles)
-        lay_out(game, desk.start, dealer.piles, desk.writer.root)
+        read_start(game, workspace.start, dealer.piles)
+        lay_out(game, workspace.start, dealer.piles, workspace.writer.root)
         if game.like_parents:
-            verdict, nodes = search(game, desk.start, memory, signals)
+            verdict, nodes = search(game, workspace.start, memory, signals)
         else:
-            verdict, nodes = search_plainly(game, desk.start, desk.writer.root, plain, signals)
+            verdict, nodes = search_plainly(
+                game, workspace.start, workspace.writer.root, plain, signals
+            )
         if verdict == UNFINISHED:
             return
         if verdict == WON and len(line):
-            tally.line_length = _write_line(game, desk, memory, plain, nodes - 1, line)
+            tally.line_length = _write_line(game, workspace, memory, plain, nodes - 1, line)
             if tally.line_length > len(line):
                 return
         count_deal(tally, outcomes, signals, verdict, nodes)

@@ -5,7 +5,7 @@ from typing import Self
 import numpy as np
 
 from winnable.engines.kernel.front import CompiledSolver, allocate
-from winnable.engines.klondike.chunks import DESK, solve_chunk
+from winnable.engines.klondike.chunks import WORKSPACE, solve_chunk
 from winnable.engines.klondike.game import KlondikePruning, make_game
 from winnable.engines.klondike.plain import make_plain_memory
 from winnable.engines.klondike.search import make_pruned_memory
@@ -31,7 +31,7 @@ class KlondikeSolver(CompiledSolver):
         is_pruned = games[0]["like_parents"]
         memory = allocate(make_pruned_memory, max_nodes if is_pruned else 1)
         plain = allocate(make_plain_memory, 1 if is_pruned else max_nodes)
-        super().__init__(rules, games, np.zeros(1, DESK), memory, plain)
+        super().__init__(rules, games, np.zeros(1, WORKSPACE), memory, plain)
 
     @classmethod
     def of(cls, question: Question) -> Self:

@@ -26,7 +26,7 @@ class KlondikePruning(IntFlag):
     STOCK_ORDER = 128
     HELD_CARDS = 256
     SENT_CARDS = 512
-    BLAMELESS_MOVES = 1024
+    BACKJUMPING = 1024
     ALL = 2047
 
 
@@ -56,7 +56,7 @@ GAME = np.dtype(
         ("stock_order", "?"),
         ("held_cards", "?"),
         ("sent_cards", "?"),
-        ("blameless_moves", "?"),
+        ("backjumping", "?"),
         ("tuning", TUNING),
     ],
     align=True,

@@ -12,9 +12,9 @@ from winnable.engines.kernel.compiler import Array, Record, count, inlined, int6
 from winnable.engines.kernel.signals import is_stopped
 from winnable.engines.kernel.table import FIRST_SIZE, index_size
 from winnable.engines.klondike.cards import ALL, heights_of
-from winnable.engines.klondike.dead_ends import LOOK_AHEAD, is_dead_end, renew
 from winnable.engines.klondike.estimate import FAMILIARITY, estimate, forget
 from winnable.engines.klondike.position import POSITION, STEP, TRAIL, set_up, take_step
+from winnable.engines.klondike.relaxation.dead_ends import CHECKER, is_dead_end, renew
 from winnable.engines.klondike.seen import (
     NODE,
     enter,
@@ -40,7 +40,7 @@ _SCRATCH = np.dtype(
         ("children", _CHILD, MAX_STEPS),
         ("familiarity", FAMILIARITY),
         ("waiting", WAITING),
-        ("look", LOOK_AHEAD),
+        ("checker", CHECKER),
     ],
     align=True,
 )
@@ -83,7 +83,7 @@ def _begin(game: Record, start: Record, memory: PrunedMemory) -> None:
     root = scratch.children[0]
     clear(scratch.waiting)
     forget(scratch.familiarity)
-    renew(scratch.look)
+    renew(scratch.checker)
     set_up(game, start, root.position, scratch.trail)
     root.key, root.card = hash_of(root.position.loose, heights_of(root.position.home)), 0
     for place in range(_FIRST_SIZE):
@@ -93,7 +93,7 @@ def _begin(game: Record, start: Record, memory: PrunedMemory) -> None:
 @inlined
 def _let_wait(game: Record, start: Record, memory: PrunedMemory, child: Record, node: int) -> None:
     scratch, tuning = memory.scratch[0], game.tuning
-    is_advised = child.card & scratch.look.advice != 0
+    is_advised = child.card & scratch.checker.advice != 0
     distance = estimate(tuning, start, child.position, is_advised, scratch.familiarity)
     stage = count(child.position.loose) // tuning.stage_size
     push(scratch.waiting, memory.links, node, stage, distance)
@@ -137,7 +137,7 @@ def search(game: Record, start: Record, memory: PrunedMemory, signals: Array) ->
         parent, child_count = pop(scratch.waiting, memory.links), 0
         read_node(game, start, nodes[parent], scratch.position)
         if not game.dead_ends or not is_dead_end(
-            game, start, scratch.position, scratch.look, node_count, signals
+            game, start, scratch.position, scratch.checker, node_count, signals
         ):
             child_count = make_children(game, start, scratch)
             end_turn(scratch.waiting)

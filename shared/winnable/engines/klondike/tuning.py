@@ -21,7 +21,7 @@ _VALUES = {
     "like_stock": (8, 8, 8),  # and of those with the same front of the stock
     # What it takes off for...
     "room": (4, 4, 4),  # each pair with a bare card
-    "advice": (64, 80, 48),  # a step that the look ahead took too
+    "advice": (64, 80, 48),  # a step that the dead-end check took too
     # The loose cards that make a stage. More than the deck has make it all one stage.
     "stage_size": (64, 1, 1),
 }

@@ -4,7 +4,8 @@ Where any packed cards move together and no deal can cover them, it does not mat
 space holds a card, only that there are enough. A card is then *seated*, when it first moves onto a
 parent or into a space, and it goes home. Those and the deals are the events.
 
-The *talon* is the stock, the waste and the reserves. docs/solver.md has the arguments.
+The *talon* is the stock, the waste and the reserves.
+docs/internals/agnes-engine.md has the arguments.
 """
 
 from typing import NamedTuple

@@ -21,7 +21,7 @@ from winnable.engines.agnes.schedule.events import (
 from winnable.engines.kernel.compiler import Record, inlined, lowest
 
 HOLD_COUNT = 256 * EVENT_COUNT
-GUESSED = 0
+DECIDED = 0
 
 _KINDS = EVENT_COUNT // 64
 
@@ -29,7 +29,7 @@ _KINDS = EVENT_COUNT // 64
 MAX_HOLDS = EVENT_COUNT * EVENT_COUNT // 2
 
 
-class Culprits(NamedTuple):
+class Blockers(NamedTuple):
     """Events that keep another from happening. `deals` has a bit for each stage."""
 
     seats: int
@@ -40,8 +40,8 @@ class Culprits(NamedTuple):
 _ENTRY = np.dtype(
     [
         ("hold", "i4"),
-        ("guesses", "i4"),  # how many of the holds up to this one are guesses
-        ("cause", "i4"),  # the lesson that called for it, or `GUESSED`
+        ("decisions", "i4"),  # how many of the holds up to this one are decisions
+        ("cause", "i4"),  # the clause that called for it, or `DECIDED`
         ("marked", "?"),
     ],
     align=True,
@@ -50,7 +50,7 @@ _ENTRY = np.dtype(
 HOLDS = np.dtype(
     [
         ("size", "i8"),
-        ("guesses", "i8"),
+        ("decisions", "i8"),
         ("held", "i8", _KINDS),  # the events that wait for any, as a set of each kind
         ("awaited", "i8", (EVENT_COUNT, _KINDS)),
         ("places", "u2", HOLD_COUNT),
@@ -88,9 +88,9 @@ def ruled_out_at(holds: Record, hold: int) -> int:
 
 @inlined
 def put_on(holds: Record, hold: int, cause: int) -> None:
-    holds.guesses += cause == GUESSED
+    holds.decisions += cause == DECIDED
     entry, event = holds.stack[holds.size], hold >> 8
-    entry.hold, entry.guesses, entry.cause, entry.marked = hold, holds.guesses, cause, False
+    entry.hold, entry.decisions, entry.cause, entry.marked = hold, holds.decisions, cause, False
     holds.held[event >> 6] |= only(event & 63)
     holds.awaited[event, hold >> 6 & 3] |= only(hold & 63)
     holds.places[hold] = holds.size
@@ -98,22 +98,22 @@ def put_on(holds: Record, hold: int, cause: int) -> None:
 
 
 @inlined
-def keep_guesses(holds: Record, guesses: int) -> None:
-    """Take off the holds that came with later guesses, or all of them for -1."""
-    while holds.size and holds.stack[holds.size - 1].guesses > guesses:
+def keep_decisions(holds: Record, decisions: int) -> None:
+    """Take off the holds that came with later decisions, or all of them for -1."""
+    while holds.size and holds.stack[holds.size - 1].decisions > decisions:
         holds.size -= 1
         hold = holds.stack[holds.size].hold
         event = hold >> 8
         holds.awaited[event, hold >> 6 & 3] ^= only(hold & 63)
         if not holds.awaited[event, 0] | holds.awaited[event, 1] | holds.awaited[event, 2]:
             holds.held[event >> 6] ^= only(event & 63)
-    holds.guesses = max(guesses, 0)
+    holds.decisions = max(decisions, 0)
 
 
 @inlined
-def still_awaited(holds: Record, event: int, now: Progress) -> Culprits:
+def still_awaited(holds: Record, event: int, now: Progress) -> Blockers:
     seats, homes = holds.awaited[event, 0] & ~now.seated, holds.awaited[event, 1] & ~now.home
-    return Culprits(seats, homes, holds.awaited[event, 2] & -only(now.stage + 1))
+    return Blockers(seats, homes, holds.awaited[event, 2] & -only(now.stage + 1))
 
 
 @inlined

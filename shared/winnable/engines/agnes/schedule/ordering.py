@@ -8,8 +8,19 @@ import numpy as np
 
 from winnable.engines.agnes.cards import CARDS
 from winnable.engines.agnes.position import POSITION
-from winnable.engines.agnes.schedule.blame import draft_blame
 from winnable.engines.agnes.schedule.carry_out import LONGEST_LINE, carry_out
+from winnable.engines.agnes.schedule.clauses import (
+    CLAUSES,
+    NO_CLAUSE,
+    file_draft,
+    forget_clauses,
+    has_room,
+    hold_in,
+    learn_from_conflict,
+    propagate,
+    size_of,
+)
+from winnable.engines.agnes.schedule.conflicts import draft_clause
 from winnable.engines.agnes.schedule.events import (
     EVENT_COUNT,
     OUTSET,
@@ -23,18 +34,7 @@ from winnable.engines.agnes.schedule.events import (
     unhindered,
     without,
 )
-from winnable.engines.agnes.schedule.holds import GUESSED, HOLDS, held_among, is_ruled_out, put_on
-from winnable.engines.agnes.schedule.lessons import (
-    LESSONS,
-    NO_LESSON,
-    apply_lessons,
-    file_draft,
-    forget_lessons,
-    has_room,
-    hold_in,
-    learn_from_clash,
-    size_of,
-)
+from winnable.engines.agnes.schedule.holds import DECIDED, HOLDS, held_among, is_ruled_out, put_on
 from winnable.engines.kernel.compiler import Array, Record, inlined, kernel
 from winnable.engines.kernel.signals import is_stopped
 from winnable.engines.kernel.splicing import spliced
@@ -56,7 +56,7 @@ SCHEDULE = np.dtype(
         ("line_length", "i8"),
         ("line", "u2", LONGEST_LINE),
         ("holds", HOLDS),
-        ("lessons", LESSONS),
+        ("clauses", CLAUSES),
     ],
     align=True,
 )
@@ -86,22 +86,22 @@ def _attempt(game: Record, schedule: Record, now: Progress) -> Progress:
 
 
 @inlined
-def _act_on(schedule: Record, lesson: int) -> int:
-    """Put on one of a new lesson's holds. Return a lesson that has none left, if any."""
-    lessons, holds = schedule.lessons, schedule.holds
+def _act_on(schedule: Record, clause: int) -> int:
+    """Put on one of a new clause's holds. Return a clause that has none left, if any."""
+    clauses, holds = schedule.clauses, schedule.holds
     choices = best = best_score = 0
-    for place in range(size_of(lessons, lesson)):
-        hold = hold_in(lessons, lesson, place)
+    for place in range(size_of(clauses, clause)):
+        hold = hold_in(clauses, clause, place)
         if not is_ruled_out(holds, hold):
-            # Staying with the holds of recent clashes keeps the search on one difficulty.
-            score = 1 + EVENT_COUNT * lessons.last_clash[hold] + schedule.times[hold >> 8]
+            # Staying with the holds of recent conflicts keeps the search on one difficulty.
+            score = 1 + EVENT_COUNT * clauses.last_conflict[hold] + schedule.times[hold >> 8]
             if score > best_score:
                 best, best_score = hold, score
             choices += 1
     if not choices:
-        return lesson
-    put_on(holds, best, lesson if choices == 1 else GUESSED)
-    return apply_lessons(lessons, holds)
+        return clause
+    put_on(holds, best, clause if choices == 1 else DECIDED)
+    return propagate(clauses, holds)
 
 
 @kernel
@@ -109,22 +109,22 @@ def _find_order(
     game: Record, position: Record, schedule: Record, signals: Array, budget: int, returns: bool
 ) -> int:
     """The verdict of the game of events. An order that wins is left in `schedule.events`."""
-    holds, lessons = schedule.holds, schedule.lessons
+    holds, clauses = schedule.holds, schedule.clauses
     start = set_out(game, position, schedule.outset, returns)
-    forget_lessons(lessons, holds)
-    while has_room(lessons) and not is_stopped(signals):
+    forget_clauses(clauses, holds)
+    while has_room(clauses) and not is_stopped(signals):
         schedule.nodes += NODES_FOR_AN_ATTEMPT
         if schedule.nodes > budget:
             break
         end = _attempt(game, schedule, start)
         if end.home == CARDS:
             return WON
-        draft_blame(game, schedule, end)
-        clashing = _act_on(schedule, file_draft(lessons, holds))
-        while clashing != NO_LESSON and has_room(lessons):
-            if not learn_from_clash(lessons, holds, clashing):
+        draft_clause(game, schedule, end)
+        falsified = _act_on(schedule, file_draft(clauses, holds))
+        while falsified != NO_CLAUSE and has_room(clauses):
+            if not learn_from_conflict(clauses, holds, falsified):
                 return LOST
-            clashing = apply_lessons(lessons, holds)
+            falsified = propagate(clauses, holds)
     return UNKNOWN
 
 

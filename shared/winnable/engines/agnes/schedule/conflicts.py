@@ -2,11 +2,12 @@
 
 From where the attempt ended, let events go on happening, with nothing in their way but the holds
 and what the attempt did. Any win must get beyond that, by an event that is *refused* there, and so
-must make that event come before one of its *culprits*. Each refusal that can be overlooked without
+must make that event come before one of its *blockers*. Each refusal that can be overlooked without
 reaching a win is overlooked, so that few are left.
 """
 
 from winnable.engines.agnes.cards import CARDS, children, only, parents, with_twins
+from winnable.engines.agnes.schedule.clauses import draft
 from winnable.engines.agnes.schedule.events import (
     DEALING,
     HOMING,
@@ -28,13 +29,12 @@ from winnable.engines.agnes.schedule.events import (
 )
 from winnable.engines.agnes.schedule.holds import (
     MAX_HOLDS,
-    Culprits,
+    Blockers,
     held_among,
     hold_of,
     ruled_out_at,
     still_awaited,
 )
-from winnable.engines.agnes.schedule.lessons import draft
 from winnable.engines.kernel.compiler import Record, inlined, int64, kernel, lowest
 from winnable.engines.kernel.splicing import spliced
 
@@ -43,23 +43,23 @@ _NO_REASON_YET = 1 << 62
 
 
 @inlined
-def _first_culprit(culprits: Culprits) -> tuple[int, Culprits]:
+def _first_blocker(blockers: Blockers) -> tuple[int, Blockers]:
     """One of them, and the rest."""
-    seats, homes, deals = culprits
+    seats, homes, deals = blockers
     if seats:
-        return SEATING + lowest(seats), Culprits(seats & seats - 1, homes, deals)
+        return SEATING + lowest(seats), Blockers(seats & seats - 1, homes, deals)
     if homes:
-        return HOMING + lowest(homes), Culprits(seats, homes & homes - 1, deals)
-    return DEALING + lowest(deals), Culprits(seats, homes, deals & deals - 1)
+        return HOMING + lowest(homes), Blockers(seats, homes & homes - 1, deals)
+    return DEALING + lowest(deals), Blockers(seats, homes, deals & deals - 1)
 
 
 @inlined
-def _covering_deal(outset: Record, now: Progress, card: int) -> Culprits:
+def _covering_deal(outset: Record, now: Progress, card: int) -> Blockers:
     """The deal of the nearest card over this one that is stuck too, unless it was made already."""
     cover = outset.dealt_over[card]
     while (now.seated | now.home) & only(cover):
         cover = outset.dealt_over[cover]
-    return Culprits(0, 0, only(outset.deals[cover]) & ~only(outset.stage))
+    return Blockers(0, 0, only(outset.deals[cover]) & ~only(outset.stage))
 
 
 @inlined
@@ -71,7 +71,7 @@ def _crowd(
     seekers: int,
     room: int,
     crowding: int,
-) -> Culprits:
+) -> Blockers:
     """Why some twins have no room: others took the parents and the spaces, or parents went home.
 
     A parent that may return from home is missing only for want of room for itself.
@@ -81,31 +81,31 @@ def _crowd(
         seekers |= more | (crowding if more & game.space_fillers else 0)
         gone = parents(game, seekers) & now.uncovered & past.home & ~(room & outset.returning)
         more = with_twins(gone & outset.returning) & ~seekers
-    return Culprits(seekers & sitters(outset, past, now) & past.seated, gone & ~outset.home, 0)
+    return Blockers(seekers & sitters(outset, past, now) & past.seated, gone & ~outset.home, 0)
 
 
 @kernel
-def _weight(holds: Record, culprits: Culprits, event: int) -> int:
+def _weight(holds: Record, blockers: Blockers, event: int) -> int:
     """How poor a reason these are. Each that may yet be put off is worse than any that may not."""
     weight = 0
-    while culprits.seats | culprits.homes | culprits.deals:
-        culprit, culprits = _first_culprit(culprits)
-        weight += 1 + ruled_out_at(holds, hold_of(culprit, event))
+    while blockers.seats | blockers.homes | blockers.deals:
+        blocker, blockers = _first_blocker(blockers)
+        weight += 1 + ruled_out_at(holds, hold_of(blocker, event))
     return weight
 
 
 @inlined
 def _better(
-    holds: Record, event: int, reason: tuple[int, Culprits], culprits: Culprits
-) -> tuple[int, Culprits]:
-    weight = _weight(holds, culprits, event)
-    return (weight, culprits) if weight < reason[0] else reason
+    holds: Record, event: int, reason: tuple[int, Blockers], blockers: Blockers
+) -> tuple[int, Blockers]:
+    weight = _weight(holds, blockers, event)
+    return (weight, blockers) if weight < reason[0] else reason
 
 
 @kernel
 def _reason(
     game: Record, schedule: Record, past: Progress, now: Progress, event: int
-) -> tuple[int, Culprits]:
+) -> tuple[int, Blockers]:
     """The best reason for a refusal, and its weight. Each way to be refused has its case here."""
     outset, holds, card = schedule.outset, schedule.holds, only(event & 63)
 
@@ -114,8 +114,8 @@ def _reason(
     reason = int64(_NO_REASON_YET), awaited
     while awaited.seats | awaited.homes | awaited.deals:
         seats, homes, deals = awaited
-        awaited = _first_culprit(awaited)[1]
-        one = Culprits(seats ^ awaited.seats, homes ^ awaited.homes, deals ^ awaited.deals)
+        awaited = _first_blocker(awaited)[1]
+        one = Blockers(seats ^ awaited.seats, homes ^ awaited.homes, deals ^ awaited.deals)
         reason = _better(holds, event, reason, one)
     if event >= DEALING:
         return reason
@@ -124,7 +124,7 @@ def _reason(
     if card & ~in_play(outset, now):
         reason = _better(holds, event, reason, _covering_deal(outset, now, event & 63))
     if event < HOMING and card & gone_for_good(outset, past):
-        reason = _better(holds, event, reason, Culprits(0, card, 0))
+        reason = _better(holds, event, reason, Blockers(0, card, 0))
 
     # 3. There is no room for its card, or for the child that must get off it.
     seekers = with_twins(card)
@@ -158,7 +158,7 @@ def _go_on(
 def _overlook(
     game: Record, schedule: Record, past: Progress, now: Progress, checked: Events, is_open: bool
 ) -> tuple[Progress, Events]:
-    """Overlook as many refusals as can be: those with a culprit to put off, or else the others."""
+    """Overlook as many refusals as can be: those with a blocker to put off, or else the others."""
     now, refused = _go_on(game, schedule, past, now, checked)
     untried = checked
     while refused.seats & untried.seats | refused.homes & untried.homes:
@@ -174,16 +174,16 @@ def _overlook(
 
 
 @spliced
-def draft_blame(game: Record, schedule: Record, past: Progress) -> None:
-    """Draft the lesson of an attempt that got stuck at `past`."""
-    # First spare the search guesses, and then spare the lesson holds that have no part in it.
+def draft_clause(game: Record, schedule: Record, past: Progress) -> None:
+    """Draft the clause of an attempt that got stuck at `past`."""
+    # First spare the search decisions, and then spare the clause holds that have no part in it.
     now, refused = past, Events(int64(_EVERY_EVENT), int64(_EVERY_EVENT))
     for is_open in (True, False):
         now, refused = _overlook(game, schedule, past, now, refused, is_open)
     while refused.seats | refused.homes:
         event = first_of(refused, now)
         refused = without(refused, just(event))
-        culprits = _reason(game, schedule, past, now, event)[1]
-        while culprits.seats | culprits.homes | culprits.deals:
-            culprit, culprits = _first_culprit(culprits)
-            draft(schedule.lessons, hold_of(culprit, event))
+        blockers = _reason(game, schedule, past, now, event)[1]
+        while blockers.seats | blockers.homes | blockers.deals:
+            blocker, blockers = _first_blocker(blockers)
+            draft(schedule.clauses, hold_of(blocker, event))

@@ -1,8 +1,9 @@
-"""A kinder game than the real one, in which nearly every move is made at once and for good.
+"""The relaxation: an easier game, in which nearly every move is made at once and for good.
 
 A card that has been bare stays a place to pack on, and a card that could get away stays within
-reach. Two things are still scarce: spaces, which cards are *parked* in, and, when the outlook is
-*strict*, parents. Whatever can be won from a position can be won here; docs/solver.md says why.
+reach. Two things are still scarce: spaces, which cards are *parked* in, and, when the check is
+*strict*, parents. Whatever can be won from a position can be won here.
+docs/internals/agnes-engine.md says why.
 
 This file has the game's state, parking and dealing. `play_out.py` makes the other moves.
 """
@@ -25,7 +26,7 @@ from winnable.engines.kernel.compiler import Array, Record, count, inlined, int6
 _NO_CARD = 1 << HOME
 
 # Each field but the first two is a set of cards.
-OUTLOOK = np.dtype(
+STATE = np.dtype(
     [
         ("stage", "i8"),
         ("shut_ins", "i8"),  # how many more cards the deals so far may have shut into spaces
@@ -54,20 +55,20 @@ class Lodging(NamedTuple):
     barred_tops: int
 
 
-# The outlooks of one position share an array `under`. It is the position's, plus the card or floor
+# The states of one position share an array `under`. It is the position's, plus the card or floor
 # that each stock card was dealt over.
 
 
 @inlined
-def begin(game: Record, position: Record, under: Array, outlook: Record, exempt: int) -> None:
-    outlook.stage = position.stage
-    outlook.bared = position.bare | position.loose | (position.home if game.take_back else 0)
-    outlook.moved = outlook.left = outlook.home = position.home
-    outlook.outside = position.home if game.deals_to_columns else position.home | position.talon
-    outlook.parked = outlook.cleared = outlook.once_bared = 0
-    outlook.exempt = exempt
-    outlook.after_twin = outlook.after_host = outlook.after_either = 0
-    outlook.maybe_shut = outlook.shut_ins = 0
+def begin(game: Record, position: Record, under: Array, state: Record, exempt: int) -> None:
+    state.stage = position.stage
+    state.bared = position.bare | position.loose | (position.home if game.take_back else 0)
+    state.moved = state.left = state.home = position.home
+    state.outside = position.home if game.deals_to_columns else position.home | position.talon
+    state.parked = state.cleared = state.once_bared = 0
+    state.exempt = exempt
+    state.after_twin = state.after_host = state.after_either = 0
+    state.maybe_shut = state.shut_ins = 0
     for card in range(64):
         under[card] = position.under[card]
     under[HOME] = HOME
@@ -87,44 +88,44 @@ def uncovered_by(under: Array, leaving: int) -> int:
 
 
 @inlined
-def never_shut(outlook: Record) -> int:
+def never_shut(state: Record) -> int:
     """The cards that, if parked, are on a bared floor. One twin may be parked for the other."""
-    return ~with_twins(outlook.maybe_shut)
+    return ~with_twins(state.maybe_shut)
 
 
 @inlined
-def may_be_shut_in(outlook: Record) -> int:
+def may_be_shut_in(state: Record) -> int:
     """The cards that seem to be on a parent, and could really be in a space under a dealt card."""
-    room = count(outlook.cleared) - count(outlook.parked)
-    open_floors = count(outlook.bared & FLOORS) - count(outlook.parked & never_shut(outlook))
-    return int(outlook.maybe_shut) if outlook.shut_ins and room > open_floors else 0
+    room = count(state.cleared) - count(state.parked)
+    open_floors = count(state.bared & FLOORS) - count(state.parked & never_shut(state))
+    return int(state.maybe_shut) if state.shut_ins and room > open_floors else 0
 
 
 @inlined
-def shut_in(outlook: Record, card: int) -> None:
-    outlook.exempt |= only(card)
-    outlook.shut_ins -= 1
+def shut_in(state: Record, card: int) -> None:
+    state.exempt |= only(card)
+    state.shut_ins -= 1
 
 
 @inlined
-def park(game: Record, position: Record, under: Array, outlook: Record, card: int) -> None:
-    if not outlook.left & only(card):
-        outlook.bared |= only(under[card]) & (CARDS | FLOORS)
-        outlook.parked |= only(card)
-        outlook.left |= only(card)
-        outlook.moved |= with_runs(game, only(card), position.on_first, position.on_second)
-    outlook.outside &= ~only(card)
+def park(game: Record, position: Record, under: Array, state: Record, card: int) -> None:
+    if not state.left & only(card):
+        state.bared |= only(under[card]) & (CARDS | FLOORS)
+        state.parked |= only(card)
+        state.left |= only(card)
+        state.moved |= with_runs(game, only(card), position.on_first, position.on_second)
+    state.outside &= ~only(card)
 
 
 @inlined
-def deal(game: Record, position: Record, under: Array, outlook: Record) -> None:
+def deal(game: Record, position: Record, under: Array, state: Record) -> None:
     """Cover the one card of each pile that was bared and could not get away."""
-    outlook.once_bared |= outlook.bared
-    floors = outlook.bared & game.awaiting[outlook.stage]
-    outlook.maybe_shut |= outlook.left & game.space_fillers if floors else 0
-    outlook.shut_ins += count(floors)
-    stayed = outlook.bared & ~with_runs(game, outlook.left, position.on_first, position.on_second)
-    first, bared, linked = outlook.stage * game.deal_width, outlook.bared, 0
+    state.once_bared |= state.bared
+    floors = state.bared & game.awaiting[state.stage]
+    state.maybe_shut |= state.left & game.space_fillers if floors else 0
+    state.shut_ins += count(floors)
+    stayed = state.bared & ~with_runs(game, state.left, position.on_first, position.on_second)
+    first, bared, linked = state.stage * game.deal_width, state.bared, 0
     for pile in range(min(game.deal_width, game.stock_size - first)):
         card = int64(game.stock[first + pile])
         tableau = position.columns[pile] if game.deals_to_columns else 0
@@ -134,14 +135,14 @@ def deal(game: Record, position: Record, under: Array, outlook: Record) -> None:
             linked |= only(card)
         else:
             bared &= ~only(covered)
-    dealt = game.undealt[outlook.stage] ^ game.undealt[outlook.stage + 1]
-    if outlook.stage == game.last_deal_stage:
+    dealt = game.undealt[state.stage] ^ game.undealt[state.stage + 1]
+    if state.stage == game.last_deal_stage:
         # The real deal may have come earlier, and its cards have since moved onto such parents.
-        linked |= dealt & children(game, outlook.bared ^ bared | dealt)
+        linked |= dealt & children(game, state.bared ^ bared | dealt)
         bared |= uncovered_by(under, linked)
-    outlook.bared = bared | dealt
+    state.bared = bared | dealt
     # A card that forms a run where it lands is no better off than one that has got away.
-    outlook.left |= linked
-    outlook.moved |= linked
-    outlook.exempt |= linked
-    outlook.stage += 1
+    state.left |= linked
+    state.moved |= linked
+    state.exempt |= linked
+    state.stage += 1

@@ -1,4 +1,4 @@
-"""The games that the expert has learned, and which of them it draws on for other rules."""
+"""Weights profiles: the games that the expert has learned, and which one serves other rules."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,7 +14,7 @@ WEIGHTS = Path(__file__).with_name("weights")
 
 
 @dataclass(frozen=True)
-class School:
+class Profile:
     """A variant that has weights, and the way to spend a budget that suits it."""
 
     variant: str
@@ -47,9 +47,9 @@ def save_judge(judges: Array, path: Path) -> None:
     )
 
 
-# The named numbers are those of `MIND`, before a large budget makes the trials grow.
-SCHOOLS = (
-    School(
+# The named numbers are those of `SETTINGS`, before a large budget makes the trials grow.
+PROFILES = (
+    Profile(
         "agnes",
         3,
         1000,
@@ -60,10 +60,10 @@ SCHOOLS = (
         margin=25,
         is_keen=True,
     ),
-    School("whitehead", 32, 1000, trial_budget=20, trial_turns=2, width=4, trust=10),
-    School("agnes-bernauer", 8, 1000, trial_budget=40, trial_turns=1, width=8, trust=10),
-    School("klondike", 36, 300, trial_budget=20, trial_turns=1, width=4, trust=5),
-    School("klondike-vegas-draw-1", 48, 300, trial_budget=10, trial_turns=2, width=4, trust=10),
+    Profile("whitehead", 32, 1000, trial_budget=20, trial_turns=2, width=4, trust=10),
+    Profile("agnes-bernauer", 8, 1000, trial_budget=40, trial_turns=1, width=8, trust=10),
+    Profile("klondike", 36, 300, trial_budget=20, trial_turns=1, width=4, trust=5),
+    Profile("klondike-vegas-draw-1", 48, 300, trial_budget=10, trial_turns=2, width=4, trust=10),
 )
 
 
@@ -78,5 +78,5 @@ def _likeness(rules: Rules, other: Rules) -> tuple[bool, ...]:
     )
 
 
-def school_for(rules: Rules) -> School:
-    return max(SCHOOLS, key=lambda school: _likeness(rules, resolve_rules(school.variant)))
+def profile_for(rules: Rules) -> Profile:
+    return max(PROFILES, key=lambda profile: _likeness(rules, resolve_rules(profile.variant)))

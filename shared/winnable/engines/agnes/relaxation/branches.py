@@ -1,14 +1,14 @@
-"""The choices that the kinder game leaves, and what a branch of the look ahead knows of them.
+"""The choices that the relaxation leaves, and what a branch of the dead-end check knows of them.
 
 They are which card to park, when to deal, and whether a card that turned out to be in the way was
-shut into a space, or should have waited. A *twig* is the branch that one of them leads to.
+shut into a space, or should have waited. A *subbranch* is the branch that one of them leads to.
 """
 
 import numpy as np
 
 from winnable.engines.agnes.cards import HOME, only
-from winnable.engines.agnes.lookahead.findings import Findings
-from winnable.engines.agnes.lookahead.outlook import OUTLOOK, deal, may_be_shut_in, park, shut_in
+from winnable.engines.agnes.relaxation.findings import Findings
+from winnable.engines.agnes.relaxation.state import STATE, deal, may_be_shut_in, park, shut_in
 from winnable.engines.kernel.compiler import Array, Record, inlined, lowest
 from winnable.engines.kernel.records import overwrite
 
@@ -18,8 +18,8 @@ _ANY_CHOICE = -1
 
 BRANCH = np.dtype(
     [
-        ("start", OUTLOOK),
-        ("end", OUTLOOK),
+        ("start", STATE),
+        ("end", STATE),
         ("choice", "i8"),  # what led here from the branch before, or `_ANY_CHOICE`
         ("allowed", "i8"),  # the choices that no other branch answers for
         ("inherited", "i8"),  # the cards that only an earlier branch can hold back
@@ -76,7 +76,7 @@ def has_choice(branch: Record) -> bool:
 
 
 @inlined
-def _hold_back(branch: Record, twig: Record, outlook: Record) -> None:
+def _hold_back(branch: Record, subbranch: Record, state: Record) -> None:
     """Begin the branch again with one card waiting, and the choices under which that matters.
 
     A card that is in two ways waits for either, and may then be held back again for the other.
@@ -87,11 +87,11 @@ def _hold_back(branch: Record, twig: Record, outlook: Record) -> None:
     after_host &= after_either if after_twin else -after_host
     branch.done_after_twin |= after_twin
     branch.done_after_host |= after_host
-    overwrite(outlook, branch.start)
-    outlook.after_twin |= after_twin ^ after_either
-    outlook.after_host |= after_host ^ after_either
-    outlook.after_either |= after_either
-    twig.inherited = branch.inherited
+    overwrite(state, branch.start)
+    state.after_twin |= after_twin ^ after_either
+    state.after_host |= after_host ^ after_either
+    state.after_either |= after_either
+    subbranch.inherited = branch.inherited
     choices = branch.allowed
     if (after_twin | after_host) & branch.always_in_the_way:
         branch.tried_after_twin |= after_twin
@@ -99,70 +99,70 @@ def _hold_back(branch: Record, twig: Record, outlook: Record) -> None:
     else:
         choices &= branch.in_the_way_after[lowest(after_twin | after_host)]
     # A card that got away by itself may now have to be parked, or need a card of the last deal.
-    twig.allowed = choices | branch.end.left | branch.put_off
+    subbranch.allowed = choices | branch.end.left | branch.put_off
 
 
 @inlined
 def park_or_deal(
-    game: Record, position: Record, under: Array, branch: Record, twig: Record, outlook: Record
+    game: Record, position: Record, under: Array, branch: Record, subbranch: Record, state: Record
 ) -> None:
-    """Take the next of the untried choices, and leave the twig's start in `outlook`."""
+    """Take the next of the untried choices, and leave the subbranch's start in `state`."""
     choice = lowest(branch.untried)
     branch.untried ^= only(choice)
-    twig.choice, twig.allowed = only(choice), _ANY_CHOICE
-    twig.inherited = branch.end.left | only(choice)
-    overwrite(outlook, branch.end)
+    subbranch.choice, subbranch.allowed = only(choice), _ANY_CHOICE
+    subbranch.inherited = branch.end.left | only(choice)
+    overwrite(state, branch.end)
     if only(choice) == _DEAL:
-        deal(game, position, under, outlook)
+        deal(game, position, under, state)
     else:
-        park(game, position, under, outlook, choice)
+        park(game, position, under, state, choice)
 
 
 @inlined
-def clear_the_way(branch: Record, twig: Record, outlook: Record) -> None:
+def clear_the_way(branch: Record, subbranch: Record, state: Record) -> None:
     """Take the next card that was in the way to be shut in, or else hold it back."""
-    twig.choice = _ANY_CHOICE
+    subbranch.choice = _ANY_CHOICE
     if branch.to_shut_in:
-        twig.allowed, twig.inherited = _ANY_CHOICE, branch.end.left
-        overwrite(outlook, branch.end)
-        shut_in(outlook, lowest(branch.to_shut_in))
+        subbranch.allowed, subbranch.inherited = _ANY_CHOICE, branch.end.left
+        overwrite(state, branch.end)
+        shut_in(state, lowest(branch.to_shut_in))
         branch.to_shut_in &= branch.to_shut_in - 1
     else:
-        _hold_back(branch, twig, outlook)
+        _hold_back(branch, subbranch, state)
 
 
 @inlined
-def hand_on(branch: Record, twig: Record) -> None:
-    """Tell a twig which cards it need not hold back."""
-    twig.tried_after_twin = branch.tried_after_twin
-    twig.tried_after_host = branch.tried_after_host
+def hand_on(branch: Record, subbranch: Record) -> None:
+    """Tell a subbranch which cards it need not hold back."""
+    subbranch.tried_after_twin = branch.tried_after_twin
+    subbranch.tried_after_host = branch.tried_after_host
 
 
 @inlined
-def adopt_free_parking(twig: Record, branch: Record) -> None:
-    """If a parked card has given its space back, count the twig's moves among the branch's own.
+def adopt_free_parking(subbranch: Record, branch: Record) -> None:
+    """If a parked card has given its space back, count the subbranch's moves as the branch's.
 
     They cost nothing, like those that `play_out` makes, and each of the branch's other choices is
     still open after them. A card that they put in the way is held back by the branch, with all its
     choices open again.
     """
-    has_parked = twig.choice not in (_DEAL, _ANY_CHOICE)
-    if has_parked and not twig.end.parked & ~branch.end.parked:
+    has_parked = subbranch.choice not in (_DEAL, _ANY_CHOICE)
+    if has_parked and not subbranch.end.parked & ~branch.end.parked:
         branch.untried = 0
-        twig.inherited, twig.choice = twig.end.left, _ANY_CHOICE
+        subbranch.inherited, subbranch.choice = subbranch.end.left, _ANY_CHOICE
 
 
 @inlined
-def hand_back(twig: Record, branch: Record) -> None:
-    """Tell a branch which of its cards were in the way in a twig that has failed."""
+def hand_back(subbranch: Record, branch: Record) -> None:
+    """Tell a branch which of its cards were in the way in a subbranch that has failed."""
     known = branch.in_twins_way | branch.in_hosts_way
-    branch.in_twins_way |= twig.in_twins_way & twig.inherited
-    branch.in_hosts_way |= twig.in_hosts_way & twig.inherited
-    cards = (twig.in_twins_way | twig.in_hosts_way) & twig.inherited
-    branch.always_in_the_way |= cards if twig.choice == _ANY_CHOICE else 0
+    branch.in_twins_way |= subbranch.in_twins_way & subbranch.inherited
+    branch.in_hosts_way |= subbranch.in_hosts_way & subbranch.inherited
+    cards = (subbranch.in_twins_way | subbranch.in_hosts_way) & subbranch.inherited
+    branch.always_in_the_way |= cards if subbranch.choice == _ANY_CHOICE else 0
     cards &= ~branch.always_in_the_way
     while cards:
         card = lowest(cards)
         cards &= cards - 1
         earlier = branch.in_the_way_after[card] if known & only(card) else 0
-        branch.in_the_way_after[card] = earlier | twig.choice
+        branch.in_the_way_after[card] = earlier | subbranch.choice

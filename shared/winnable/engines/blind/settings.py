@@ -1,4 +1,4 @@
-"""Who plays, how the expert spends its budget, and the room that a player thinks in."""
+"""The player settings: who plays and how the expert spends its budget, with working memory."""
 
 import numpy as np
 
@@ -9,7 +9,7 @@ MAX_CANDIDATES = 64
 # A turn has at most 250 steps, and each may take back a card that then goes home again.
 _MAX_PLAN = 1024
 
-MIND = np.dtype(
+SETTINGS = np.dtype(
     [
         ("is_expert", "?"),
         ("tries", "i8"),
