@@ -1,16 +1,20 @@
 """Which engine takes a question. Local runs, workers and the ledger all ask here."""
 
-from winnable.engines import agnes, blind, klondike
+from winnable.engines import agnes, blind, general, klondike
 from winnable.engines.protocol import Engine, Solver
 from winnable.jobs.question import Question
 
-ENGINES = (agnes.ENGINE, klondike.ENGINE, blind.ENGINE)
+ENGINES = (agnes.ENGINE, klondike.ENGINE, blind.ENGINE, general.ENGINE)
 
 
 def engine_for(question: Question) -> Engine:
     if question.is_blind:
         return blind.ENGINE
-    return agnes.ENGINE if agnes.plays(question.rules) else klondike.ENGINE
+    if question.pruning and question.engine != "general":
+        for engine in (agnes.ENGINE, klondike.ENGINE):
+            if engine.can_play(question.rules):
+                return engine
+    return general.ENGINE
 
 
 def solver_for(question: Question) -> Solver:

@@ -1,7 +1,8 @@
 """The seam between the engines and those who use them. Importing it compiles and loads nothing."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from pkgutil import resolve_name
 from typing import Self
 
@@ -9,6 +10,7 @@ from winnable.engines.control import Control
 from winnable.errors import WinnableError
 from winnable.game.cards import Deck
 from winnable.game.referee import Board
+from winnable.game.rules import Rules
 from winnable.jobs.deals import Deals
 from winnable.jobs.question import Question
 from winnable.outcomes import ChunkResult, Solution
@@ -62,6 +64,13 @@ class Engine:
     carries_on: tuple[str, ...] = ()
     """Earlier versions whose jobs it may go on with, oldest first. A proved verdict is a fact, but
     a blind player's result depends on the version."""
+    plays: Mapping[str, tuple[object, ...]] | None = field(default=None, compare=False)
+    """For a fast engine, the values that it plays of every option but `columns`."""
+
+    def can_play(self, rules: Rules) -> bool:
+        return self.plays is None or all(
+            name == "columns" or value in self.plays[name] for name, value in rules
+        )
 
     @property
     def solver(self) -> type[Solver]:

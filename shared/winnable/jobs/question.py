@@ -10,6 +10,7 @@ from winnable.jobs.fields import NodeBudget, Tries
 from winnable.limits import DEFAULT_EXPERT_NODES, DEFAULT_MAX_NODES
 
 Player = Literal["thoughtful", "casual", "expert"]
+EngineChoice = Literal["auto", "general"]
 
 PEEKED_CARDS = 2
 
@@ -24,6 +25,8 @@ class Approach(BaseModel):
     default, and plays better with more."""
     pruning: StrictBool = True
     """False searches without the pruning rules, to audit losses."""
+    engine: EngineChoice = "auto"
+    """`general` takes the engine that plays every game, even where there is a faster one."""
     player: Player = "thoughtful"
     """The thoughtful player knows every card. The others cannot see the hidden ones."""
     peek: StrictBool = False
@@ -50,6 +53,8 @@ class Approach(BaseModel):
             raise InputError("tries is for the casual player: choose that one.", "tries")
         if self.is_blind and not self.pruning:
             raise InputError("Only the thoughtful player can go without pruning.", "pruning")
+        if self.is_blind and self.engine != "auto":
+            raise InputError("Only the thoughtful player has a choice of engine.", "engine")
         return Question(rules=rules, **self.model_dump(include=set(Approach.model_fields)))
 
 

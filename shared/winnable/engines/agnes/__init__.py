@@ -11,6 +11,21 @@ ENGINE = Engine(
     SOLVER_VERSION,
     f"{__name__}.front:AgnesSolver",
     carries_on=("1", "2", "3", "4", "5", "6"),
+    plays={
+        "face_down": (False, True),
+        "base": ("dealt", "ace"),
+        "pack": ("color", "alternate"),
+        "runs": ("suit", "packed"),
+        "split_runs": (True, False),
+        "spaces": ("any", "top-rank", "none"),
+        "space_takes": ("run", "card"),
+        "late_spaces": (False, True),
+        "stock": ("columns", "waste", "reserve"),
+        "top_on_base": (False, True),
+        "take_back": (False, True),
+        "draw": (1,),
+        "passes": (1,),
+    },
 )
 
 

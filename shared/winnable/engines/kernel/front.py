@@ -1,6 +1,6 @@
 """A compiled engine as Python sees it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Any, ClassVar
 
@@ -82,14 +82,14 @@ class CompiledSolver(Solver):
         board = start if isinstance(start, Board) else Board(self._rules, start)
         lines: list[tuple[Move, ...]] = []
 
-        def keep(_index: int, verdict: int, moves: tuple[Move, ...]) -> None:
-            lines.append(_checked(board, verdict, moves))
+        def keep(_index: int, verdict: int, codes: Sequence[int]) -> None:
+            lines.append(self._checked(board, verdict, codes))
 
         result = self._run(make_position_dealer(board), b"", 1, control, keep)
         if not result.outcomes:
             raise Stopped("the search was stopped")
         verdict = result.outcomes[0] & VERDICT_MASK
-        moves = lines[0] if lines else _checked(board, verdict, ())
+        moves = lines[0] if lines else self._checked(board, verdict, ())
         return Solution(VERDICTS[verdict], result.nodes, moves, *result.tries_won)
 
     def solve_range(
@@ -103,9 +103,9 @@ class CompiledSolver(Solver):
         """Solve numbered deals. With `verify`, the referee deals each won deal and replays it."""
         check_deal_range(first_deal, count, numbering, self._rules)
 
-        def check(index: int, verdict: int, moves: tuple[Move, ...]) -> None:
+        def check(index: int, verdict: int, codes: Sequence[int]) -> None:
             deck = numbered_deck(first_deal + index, self._rules, numbering)
-            _checked(Board(self._rules, deck), verdict, moves)
+            self._checked(Board(self._rules, deck), verdict, codes)
 
         dealers = make_dealer(self._rules, first_deal, numbering)
         return self._run(dealers, b"", count, control, check if verify else None)
@@ -119,8 +119,8 @@ class CompiledSolver(Solver):
         if spare or (np.sort(cards) != np.arange(DECK_SIZE)).any():
             raise InputError("every deck must hold each of the 52 cards once", "decks")
 
-        def check(index: int, verdict: int, moves: tuple[Move, ...]) -> None:
-            _checked(Board(self._rules, tuple(cards[index].tolist())), verdict, moves)
+        def check(index: int, verdict: int, codes: Sequence[int]) -> None:
+            self._checked(Board(self._rules, tuple(cards[index].tolist())), verdict, codes)
 
         dealers = make_dealer(self._rules, 0, None)
         return self._run(dealers, decks, count, control, check if verify else None)
@@ -131,7 +131,7 @@ class CompiledSolver(Solver):
         decks: bytes,
         count: int,
         control: Control | None,
-        on_line: Callable[[int, int, tuple[Move, ...]], None] | None,
+        on_line: Callable[[int, int, Sequence[int]], None] | None,
     ) -> ChunkResult:
         signals = (control or Control()).signals
         cards = np.frombuffer(bytearray(decks), np.uint8)
@@ -147,8 +147,7 @@ class CompiledSolver(Solver):
                 line = _line(length)
             else:
                 index = int(tally["done"]) - 1
-                moves = tuple(map(_move, line[:length].tolist()))
-                on_line(index, outcomes[index] & VERDICT_MASK, moves)
+                on_line(index, outcomes[index] & VERDICT_MASK, line[:length].tolist())
         return ChunkResult(
             outcomes=outcomes[: tally["done"]].tobytes(),
             won=int(tally["verdicts"][WON]),
@@ -160,16 +159,20 @@ class CompiledSolver(Solver):
             tries_won=b"".join(each[: tally["done"]].tobytes() for each in tries_won),
         )
 
+    def _moves_of(self, start: Board, codes: Sequence[int]) -> tuple[Move, ...]:
+        """The moves of a line that the entrance wrote."""
+        return tuple(map(_move, codes))
 
-def _checked(board: Board, verdict: int, moves: tuple[Move, ...]) -> tuple[Move, ...]:
-    try:
-        if play_moves(board, moves).is_won == (verdict == WON):
-            return moves
-        fault = "the line ends before the game is won" if verdict == WON else "the line wins"
-    except IllegalMoveError as error:
-        fault = str(error)
-    columns = " / ".join(" ".join(deck_names(column)) for column in board.columns)
-    raise WrongSolutionError(f"the referee refuses the solver's line for {columns}: {fault}")
+    def _checked(self, board: Board, verdict: int, codes: Sequence[int]) -> tuple[Move, ...]:
+        try:
+            moves = self._moves_of(board, codes)
+            if play_moves(board, moves).is_won == (verdict == WON):
+                return moves
+            fault = "the line ends before the game is won" if verdict == WON else "the line wins"
+        except IllegalMoveError as error:
+            fault = str(error)
+        columns = " / ".join(" ".join(deck_names(column)) for column in board.columns)
+        raise WrongSolutionError(f"the referee refuses the solver's line for {columns}: {fault}")
 
 
 def allocate(make_memory: Callable[[int], object], max_nodes: int) -> object:

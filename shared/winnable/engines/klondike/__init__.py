@@ -3,4 +3,23 @@
 from winnable.engines.protocol import Engine
 
 # The signature test ties the version to the search.
-ENGINE = Engine("klondike", "klondike-1", f"{__name__}.front:KlondikeSolver")
+ENGINE = Engine(
+    "klondike",
+    "klondike-1",
+    f"{__name__}.front:KlondikeSolver",
+    plays={
+        "face_down": (False, True),
+        "base": ("dealt", "ace"),
+        "pack": ("alternate",),
+        "runs": ("packed",),
+        "split_runs": (True,),
+        "spaces": ("any", "top-rank", "none"),
+        "space_takes": ("run",),
+        "late_spaces": (False,),
+        "stock": ("waste",),
+        "top_on_base": (False,),
+        "take_back": (False, True),
+        "draw": (1, 2, 3, 4, 5, 6, 7),
+        "passes": (1, 2, 3, 4, 5, 6, 7, 8, 9, "unlimited"),
+    },
+)

@@ -1,0 +1,52 @@
+"""Every position that a search has seen, whole. Nothing is ever dropped or overwritten.
+
+The index starts small for each deal and grows with it, so an easy deal stays in the cache. Each of
+its entries is the high half of a hash over a node's number, and 0 if it is free.
+"""
+
+import numpy as np
+
+from winnable.engines.general.core.position import POSITION, WORDS
+from winnable.engines.kernel.compiler import Array, Record, inlined, int64
+
+# `next` links the nodes that wait in one queue. Node 0 stands for none.
+NODE = np.dtype([("position", POSITION), ("parent", "u4"), ("next", "u4")])
+ROOT = 1
+
+FIRST_INDEX_SIZE = 256
+_NUMBER = 0xFFFF_FFFF
+
+
+def index_size(nodes: int) -> int:
+    """A power of two that so many nodes fill to two thirds at most."""
+    return max(FIRST_INDEX_SIZE, 1 << (nodes * 3 // 2).bit_length())
+
+
+@inlined
+def hash_of(position: Record) -> int:
+    mixed = np.uint64(0)
+    for word in range(WORDS):
+        mixed = (mixed ^ np.uint64(position.words[word])) * np.uint64(0x9E3779B97F4A7C15)
+        mixed ^= mixed >> np.uint64(29)
+    return int64(mixed)
+
+
+@inlined
+def is_same(position: Record, other: Record) -> bool:
+    difference = 0
+    for word in range(WORDS):
+        difference |= position.words[word] ^ other.words[word]
+    return difference == 0
+
+
+@inlined
+def add(nodes: Array, index: Array, size: int, node: int, key: int) -> bool:
+    """Enter a node, whose position has this hash, unless the same position is there already."""
+    place = key & size - 1
+    while index[place]:
+        if (index[place] ^ key) & ~_NUMBER == 0:
+            if is_same(nodes[index[place] & _NUMBER].position, nodes[node].position):
+                return False
+        place = place + 1 & size - 1
+    index[place] = key & ~_NUMBER | node
+    return True

@@ -1,0 +1,64 @@
+"""Seeded small games over every option, and a search that uses only the referee."""
+
+import random
+
+from winnable.game.cards import DECK_SIZE, SUIT_SIZE
+from winnable.game.referee import Board, play_moves
+from winnable.game.rules import Rules, option_values
+
+OPTIONS = [name for name in Rules.model_fields if name not in ("columns", "draw", "passes")]
+
+
+def mix(chance, **fixed):
+    options = {name: chance.choice(option_values(name)) for name in OPTIONS} | fixed
+    if options["stock"] == "waste":
+        stock = {"draw": chance.choice([1, 1, 2, 3]), "passes": chance.choice([1, 2, "unlimited"])}
+        options = stock | options
+    sizes = tuple(chance.randint(1, 4) for _ in range(chance.randint(2, 5)))
+    return Rules(**{"columns": sizes} | options)
+
+
+def ending(rules, chance, fewest=8, most=18):
+    """A position with only a few cards that are not home."""
+    board = Board(rules, tuple(chance.sample(range(DECK_SIZE), DECK_SIZE)))
+    left = [0] * 4
+    for _ in range(chance.randint(fewest, most)):
+        left[chance.choice([suit for suit in range(4) if left[suit] < SUIT_SIZE - 1])] += 1
+    cards = []
+    for suit, count in enumerate(left):
+        ranks = [SUIT_SIZE * suit + (board.base_rank + up) % SUIT_SIZE for up in range(SUIT_SIZE)]
+        board.foundations[suit] = ranks[: SUIT_SIZE - count]
+        cards += ranks[SUIT_SIZE - count :]
+    chance.shuffle(cards)
+    board.stock = [cards.pop() for _ in range(chance.randint(0, len(cards) // 2))]
+    board.columns = [[] for _ in board.columns]
+    board.reserves = [[] for _ in board.reserves]
+    piles = board.columns * 3 + board.reserves + [board.waste] * (rules.stock == "waste")
+    for card in cards:
+        chance.choice(piles).append(card)
+    if rules.face_down:
+        board.hidden = [chance.randrange(len(pile) or 1) for pile in board.columns]
+    return board
+
+
+def endings(seed, count, fewest=8, most=18, **fixed):
+    chance = random.Random(seed)
+    return [ending(mix(chance, **fixed), chance, fewest, most) for _ in range(count)]
+
+
+def positions_from(start, most):
+    """Every position that the referee allows, with like columns as one; None if there are more."""
+    seen, boards = {}, [start]
+    while boards:
+        board = boards.pop()
+        columns = list(zip(map(tuple, board.columns), board.hidden, strict=True))
+        reached = len(board.stock) if board.rules.stock == "columns" else 0
+        closed = board.rules.late_spaces and not board.has_dealt
+        talon = board.waste, board.stock, board.reserves, board.redeals_left
+        key = str((columns[:reached], sorted(columns[reached:]), talon, closed))
+        if key not in seen:
+            if len(seen) == most:
+                return None
+            seen[key] = board
+            boards.extend(play_moves(board, [move]) for move in board.legal_moves())
+    return list(seen.values())

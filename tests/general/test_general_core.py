@@ -1,0 +1,42 @@
+"""The core is what every loss is held to, so it is held to the referee."""
+
+from collections import Counter
+
+import pytest
+from games import OPTIONS, endings, positions_from
+
+from winnable.engines.general.core.game import Lemma
+from winnable.engines.general.front import GeneralSolver
+
+
+def solve(board, lemmas, max_nodes=20_000, core_only=False):
+    return GeneralSolver(board.rules, max_nodes, lemmas, core_only=core_only).solve(board)
+
+
+@pytest.mark.parametrize("core_only", [True, False])
+def test_a_loss_without_lemmas_has_seen_exactly_the_positions_that_the_referee_allows(core_only):
+    compared = []
+    for board in endings(1 + core_only, 500):
+        solution = solve(board, Lemma.NONE, 70, core_only)
+        if solution.verdict == "lost" and solution.nodes > 8:
+            positions = positions_from(board, solution.nodes)
+            assert len(positions or ()) == solution.nodes, board.rules
+            assert not any(position.is_won for position in positions)
+            compared.append(board.rules)
+    assert len(compared) > 25
+    for option in (*OPTIONS, "draw", "passes"):
+        assert len({getattr(rules, option) for rules in compared}) > 1, option
+
+
+def test_no_lemma_changes_a_verdict_alone_or_with_the_others_and_each_spares_nodes():
+    verdicts, spared = Counter(), Counter()
+    packed = {"runs": "packed", "split_runs": True, "top_on_base": False}
+    for board in endings(3, 350, 12, 22) + endings(4, 150, 12, 22, **packed):
+        plain = solve(board, Lemma.NONE)
+        verdicts[plain.verdict] += 1
+        for lemmas in (*Lemma, Lemma.ALL) if plain.verdict != "unknown" else ():
+            solution = solve(board, lemmas)
+            assert solution.verdict in (plain.verdict, "unknown"), (lemmas, board.rules)
+            spared[lemmas] += plain.verdict == "lost" and solution.nodes < plain.nodes
+    assert min(verdicts["won"], verdicts["lost"]) > 100
+    assert min(spared.values()) > 10, spared
