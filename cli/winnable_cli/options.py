@@ -123,8 +123,10 @@ MaxNodes = Annotated[
         f" The expert plays better with more (default: {DEFAULT_EXPERT_NODES:,})."
     ),
 ]
-NoPruning = Annotated[
-    bool, switch("--no-pruning", "Search without the pruning rules, to audit a loss.")
+NoPruning = Annotated[bool, switch("--no-pruning", "Try every legal move. This is very slow.")]
+Engine = Annotated[
+    str | None,
+    Option(metavar="NAME", help="general takes the engine that plays every game (default: auto)."),
 ]
 Player = Annotated[
     str | None,

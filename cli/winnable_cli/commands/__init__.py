@@ -25,7 +25,7 @@ def _show_version(wanted: bool) -> None:
         from winnable.engines.choice import ENGINES
 
         first, *others = (engine.version for engine in ENGINES)
-        show(f"winnable {VERSION}, solver version {first}, with {' and '.join(others)}")
+        show(f"winnable {VERSION}, solver version {first}, with {', '.join(others)}")
         raise Exit
 
 

@@ -32,6 +32,7 @@ def solve(
     tries: options.Tries = None,
     max_nodes: options.MaxNodes = None,
     no_pruning: options.NoPruning = False,
+    engine: options.Engine = None,
     server: options.OnServer = None,
     json: options.Json = False,
 ) -> None:
@@ -43,7 +44,13 @@ def solve(
     from winnable.jobs.solves import SolveRequest
 
     blind = {"player": player, "peek": peek or None, "tries": tries}
-    search = {"max_nodes": max_nodes, "pruning": not no_pruning, "after": after, **blind}
+    search = {
+        "max_nodes": max_nodes,
+        "pruning": not no_pruning,
+        "engine": engine,
+        "after": after,
+        **blind,
+    }
     request = _request(SolveRequest, variant, file, deal, cards, numbering, rule, **search)
     _inquire(request, server, json)
 
@@ -63,6 +70,7 @@ def review(
     rule: options.Rule = None,
     max_nodes: options.MaxNodes = None,
     no_pruning: options.NoPruning = False,
+    engine: options.Engine = None,
     server: options.OnServer = None,
     json: options.Json = False,
 ) -> None:
@@ -79,7 +87,7 @@ def review(
         if file == files.STANDARD_STREAM:
             raise InputError("The deal and the moves cannot both come from standard input.")
         moves = read_text(files.source(files.STANDARD_STREAM), MAX_MOVES_TEXT)
-    search = {"max_nodes": max_nodes, "pruning": not no_pruning, "moves": moves}
+    search = {"max_nodes": max_nodes, "pruning": not no_pruning, "engine": engine, "moves": moves}
     request = _request(ReviewRequest, variant, file, deal, cards, numbering, rule, **search)
     _inquire(request, server, json)
 

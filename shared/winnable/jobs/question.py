@@ -24,7 +24,7 @@ class Approach(BaseModel):
     """The budget of each deal. A search that exhausts it is unknown. The expert has a smaller
     default, and plays better with more."""
     pruning: StrictBool = True
-    """False searches without the pruning rules, to audit losses."""
+    """False tries every legal move, in the general engine. An audit is far quicker."""
     engine: EngineChoice = "auto"
     """`general` takes the engine that plays every game, even where there is a faster one."""
     player: Player = "thoughtful"

@@ -17,7 +17,7 @@ from winnable.game.dealfiles.text import decode
 from winnable.game.numbering import Numbering
 from winnable.game.rules import Rules
 from winnable.jobs.models import Job, JobRequest, Priority
-from winnable.jobs.question import Player
+from winnable.jobs.question import EngineChoice, Player
 from winnable.limits import MAX_OWN_DECKS
 
 FilePath = str | os.PathLike[str]
@@ -37,6 +37,7 @@ class SearchOptions(TypedDict, total=False):
     numbering: Numbering
     max_nodes: int
     pruning: bool
+    engine: EngineChoice
     player: Player
     peek: bool
     tries: int

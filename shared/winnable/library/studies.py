@@ -9,7 +9,7 @@ from winnable.errors import InputError
 from winnable.game.numbering import Numbering
 from winnable.game.rules import Rules
 from winnable.jobs.models import Job, Priority
-from winnable.jobs.question import Player
+from winnable.jobs.question import EngineChoice, Player
 from winnable.library import inputs
 from winnable.library.inputs import Decks, FilePath, Progress
 from winnable.results.manifest import Manifest
@@ -36,6 +36,7 @@ class StudyOptions(TypedDict, total=False):
     tries: int
     max_nodes: int
     pruning: bool
+    engine: EngineChoice
     verify: bool
     priority: Priority
     name: str

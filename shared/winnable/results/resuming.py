@@ -4,9 +4,10 @@ from winnable.errors import InputError
 from winnable.game.variants import spell, title
 from winnable.jobs.models import Job, JobTerms
 from winnable.jobs.plans import JobPlan
+from winnable.jobs.question import Approach
 
 # Beside the rules and the decks, all that makes one job's deals count for another.
-IDENTITY = ("player", "peek", "tries", "max_nodes", "pruning", "numbering", "first_deal", "verify")
+IDENTITY = (*Approach.model_fields, "numbering", "first_deal", "verify")
 GOAL = {"precision", "find", "difficulty", "most_deals"}
 
 

@@ -54,5 +54,6 @@ def _approach(row: JobTerms, rows: Sequence[JobTerms]) -> list[str]:
         "tries": row.tries is not None,
         "max_nodes": len(budgets) > 1,
         "pruning": not row.pruning and any(other.pruning for other in peers),
+        "engine": row.engine != "auto" and any(other.engine == "auto" for other in peers),
     }
     return [f"{name}={spell(getattr(row, name))}" for name, said in is_said.items() if said]

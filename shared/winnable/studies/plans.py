@@ -24,6 +24,7 @@ PLAYERS_WITH = {
     "tries": ("casual",),
     "max_nodes": ("thoughtful", "expert"),
     "pruning": ("thoughtful",),
+    "engine": ("thoughtful",),
 }
 FOR_EVERY_JOB = {"deals", "deal_file", "first_deal", "numbering", "verify", "priority", "name"}
 

@@ -14,7 +14,7 @@ from winnable.jobs.fields import (
     with_shown_number,
 )
 from winnable.jobs.models import Priority, Request, RulesRequest
-from winnable.jobs.question import Player
+from winnable.jobs.question import EngineChoice, Player
 
 MAX_ROWS = 200
 
@@ -29,6 +29,7 @@ class ApproachChanges(Request):
     tries: Tries | None = None
     max_nodes: NodeBudget | None = None
     pruning: StrictBool | None = None
+    engine: EngineChoice | None = None
 
 
 class RuleSet(ApproachChanges, RulesRequest):

@@ -12,13 +12,18 @@ from typing import Any, get_args
 from winnable.errors import InputError
 from winnable.game.rules import Rules, option_values
 from winnable.game.variants import resolve_rules, spell
-from winnable.jobs.question import Approach, Player
+from winnable.jobs.question import Approach, EngineChoice, Player
 
 Settings = dict[str, Any]
 
 APPROACH = tuple(Approach.model_fields)
 
-_APPROACH_VALUES = {"player": get_args(Player), "peek": (False, True), "pruning": (True, False)}
+_APPROACH_VALUES = {
+    "player": get_args(Player),
+    "peek": (False, True),
+    "pruning": (True, False),
+    "engine": get_args(EngineChoice),
+}
 _EXAMPLES = {"columns": "1,2,3,4,5,6,7/7,6,5,4,3,2,1", "max_nodes": "1000,1e6", "tries": "1,10"}
 _FLAGS = {"true": True, "yes": True, "false": False, "no": False}
 _GROUPED = re.compile(r"[0-9]{1,3}(,[0-9]{3})+")

@@ -19,7 +19,7 @@ const drawPlot = chartIn(byId("plot"), intervalChart);
 
 /** A job's game, with its player and its search unless the `other` has the same or they are usual. */
 function questionName(job, other) {
-  const isSameSearch = other && job.max_nodes === other.max_nodes && job.pruning === other.pruning;
+  const isSameSearch = other && ["max_nodes", "pruning", "engine"].every((name) => job[name] === other[name]);
   const namesPlayer = isBlind(job) || (other && isBlind(other));
   return [gameName(job), namesPlayer && playerTitle(job), ...(isSameSearch ? [] : searchWords(job))].filter(Boolean).join(", ");
 }

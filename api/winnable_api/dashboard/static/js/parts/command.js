@@ -25,6 +25,7 @@ export function commandFor(job) {
     job.tries && `--tries ${job.tries}`,
     hasOwnBudget(job) && `--max-nodes ${job.max_nodes}`,
     !job.pruning && "--no-pruning",
+    job.engine === "general" && "--engine general",
     job.verify && "--verify",
   ].filter(Boolean).join(" ");
 }

@@ -10,8 +10,8 @@ const number = (text) => (/^\d+$/.test(text) ? Number(text) : text);
 const truth = (text) => ({ true: true, false: false })[text] ?? text;
 
 // The fields of a solve that a link holds, each with its reader. The server refuses a bad value.
-const APPROACH = { player: String, peek: truth, tries: number, max_nodes: number, pruning: truth };
-const USUAL = { player: "thoughtful", peek: false, pruning: true };
+const APPROACH = { player: String, peek: truth, tries: number, max_nodes: number, pruning: truth, engine: String };
+const USUAL = { player: "thoughtful", peek: false, pruning: true, engine: "auto" };
 
 /** The fields of a job or a solve that say how a deal is played, where they are not the usual ones. */
 export function approachOf(asking) {

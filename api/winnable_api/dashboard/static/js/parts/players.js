@@ -19,7 +19,7 @@ export const hasOwnBudget = ({ player, max_nodes: nodes }) => player !== "casual
 
 /** What sets a job's search apart from the usual one, as a list. */
 export const searchWords = (job) =>
-  [hasOwnBudget(job) && `${exactly(job.max_nodes)} nodes`, !job.pruning && "no pruning"].filter(Boolean);
+  [hasOwnBudget(job) && `${exactly(job.max_nodes)} nodes`, !job.pruning && "no pruning", job.engine === "general" && "general engine"].filter(Boolean);
 
 export function playerInWords({ player, peek }) {
   if (player === "thoughtful") return "The thoughtful player knows every card, and plays perfectly.";
