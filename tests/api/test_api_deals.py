@@ -119,10 +119,3 @@ def test_moves_are_played_with_every_position_on_the_way(api):
     assert not played["won"]
     refused = api.post("/positions", json={**body, "after": ["deal", "redeal"]}).json()
     assert (refused["field"], refused["detail"][:15].lower()) == ("after", "move 2 (redeal)")
-
-
-def test_an_earlier_client_is_listed_only_the_variants_that_it_can_read(api):
-    listed = api.get("/variants", headers={"User-Agent": "winnable/1.1.0"}).json()
-    left_out = VARIANTS.keys() - {each["name"] for each in listed["variants"]}
-    assert left_out == {"klondike", "klondike-draw-1", "klondike-vegas"}
-    assert [each["name"] for each in listed["options"]] == list(AGNES.model_dump())

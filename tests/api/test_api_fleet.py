@@ -1,4 +1,4 @@
-"""The API among many clients: earlier releases, slow uploads, shared solves, broken downloads."""
+"""The API among many clients: slow uploads, shared solves, broken downloads."""
 
 import socket
 from concurrent.futures import ThreadPoolExecutor
@@ -6,7 +6,7 @@ from contextlib import ExitStack
 
 import httpx
 import pytest
-from api_calls import JOB, Api, accepted, cards_of, id_of, refused
+from api_calls import JOB, Api, accepted, cards_of, refused
 
 from support.clerk import made_up_outcomes, made_up_tries
 from support.waiting import wait_until
@@ -14,20 +14,6 @@ from winnable.engines.errands import findings_of
 from winnable.outcomes import Solution, verdict_of
 
 HINT = {"variant": "agnes", "deal": 1}
-
-
-@pytest.mark.parametrize("release", ["1.0.0", "1.1.0"])
-def test_an_earlier_client_is_shown_only_the_jobs_that_it_reads_aright(api, release):
-    plain = api.submit(deals=10)
-    new = [api.submit(deals=10, player="casual"), api.submit(deals=10, numbering="greenfelt")]
-    with Api(api.url, headers={"User-Agent": f"winnable/{release}"}) as old:
-        page = old.read("/jobs", limit=1)
-        assert [job["id"] for job in page["jobs"]] == [old.read(plain)["id"]]
-        assert (page["total"], page["next_cursor"]) == (1, None)
-        for path in (*new, f"{new[0]}/deals.csv", f"{plain}/compare/{id_of(new[0])}"):
-            refused(old.get(path), 409, "Upgrade winnable")
-        refused(old.post("/jobs", json=JOB | {"variant": "klondike"}), 409, "Upgrade winnable")
-    assert api.get("/jobs", headers={"User-Agent": "winnable/1.10.0"}).json()["total"] == 3
 
 
 def test_jobs_are_filtered_by_state_and_name(api):

@@ -3,6 +3,7 @@
 import json
 import os
 import pty
+import shutil
 import signal
 import subprocess
 import sys
@@ -10,7 +11,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from command_line import ENDLESS, PROGRAM, Running, await_gone, refusal, winnable
+from command_line import ENDLESS, PROGRAM, ROOT, Running, await_gone, refusal, winnable
 
 import known
 from support.fleet import compile_solver
@@ -260,3 +261,13 @@ def test_an_engine_goes_on_only_with_the_versions_that_it_knows():
     run("agnes", "--deals", 5, *SAVE)
     rewrite(solver_version="99", solver_versions=["99"])
     assert "cannot go on" in refusal("extend", FILE, "--deals", 9, status=1)
+
+
+def test_a_stored_job_says_that_its_losses_are_in_doubt_until_it_is_resumed():
+    shutil.copy(ROOT / "tests" / "data" / "results" / "1.5-doubtful.winnable", "old.winnable")
+    shown = winnable("job", "old.winnable")
+    assert "losses are in doubt" in shown.out
+    assert "`winnable extend old.winnable` solves the lost deals again" in shown.err
+    assert "in doubt" in winnable("compare", "old.winnable", "old.winnable").out
+    assert "in doubt" not in winnable("extend", "old.winnable").out
+    assert winnable("manifest", "old.winnable").json["losses_in_doubt"] is False

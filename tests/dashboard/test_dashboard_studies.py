@@ -94,7 +94,7 @@ def test_a_sweep_is_listed_downloaded_rerun_and_outlasts_a_job(service, page):
     assert again.jobs[0].id not in [job.id for job in service.ledger.list_jobs().jobs]
 
 
-def test_the_address_of_release_1_1_shows_its_jobs_and_they_can_be_kept(service, page):
+def test_an_address_with_jobs_shows_them_and_they_can_be_kept(service, page):
     jobs = [service.run(variant, deals=9, max_nodes=BUDGET) for variant in ("agnes", "agnes-sorel")]
     page.goto(f"{service.url}/study?jobs={jobs[0].id},{jobs[1].id},{'0' * 12}")
     expect(page.locator("td[data-label=Won]")).to_have_text([str(job.won) for job in jobs])

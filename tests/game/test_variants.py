@@ -44,9 +44,15 @@ def test_the_json_of_any_rules_means_those_rules_under_every_variant():
             assert resolve_rules(name, meant.rules.model_dump(mode="json")) == meant.rules
 
 
-def test_json_leaves_out_the_options_that_an_earlier_release_would_refuse():
-    assert not {"draw", "passes"} & resolve_rules("klondike-vegas-draw-1").model_dump().keys()
-    assert {"draw", "passes"} <= resolve_rules("klondike").model_dump().keys()
+def test_json_states_every_option():
+    for variant in VARIANTS.values():
+        assert variant.rules.model_dump(mode="json").keys() == CHANGES.keys()
+
+
+def test_options_that_are_left_out_stay_the_variants_however_many_are_given():
+    for name, variant in VARIANTS.items():
+        given = variant.rules.model_dump(mode="json", exclude={"draw", "passes"})
+        assert resolve_rules(name, given) == variant.rules
 
 
 @pytest.mark.parametrize("columns", ["7,6,5,4,3,2,1", "[7, 6, 5, 4, 3, 2, 1]", range(7, 0, -1)])

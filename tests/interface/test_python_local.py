@@ -179,3 +179,8 @@ def die_unless_in(pid, solver, control):
     if os.getpid() != pid:
         os.kill(os.getpid(), signal.SIGKILL)
     time.sleep(0.01)
+
+
+def test_twelve_given_options_leave_draw_and_passes_as_the_variant_has_them():
+    rules = winnable.variants()["klondike"].rules.model_dump(exclude={"draw", "passes"})
+    assert winnable.run("klondike", 100, rules=rules, processes=1).won == 88

@@ -34,6 +34,7 @@ def study(letters, variant="agnes", **fields):
         "first_deal": 1,
         "deals": len(letters),
         "max_nodes": 1000,
+        "used_max_nodes": fields.get("max_nodes", 1000),
         "done": won + lost + unknown,
         "won": won,
         "lost": lost,

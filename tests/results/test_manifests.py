@@ -81,7 +81,7 @@ def test_a_rerun_over_own_decks_needs_those_very_decks():
     ("change", "cause"),
     [
         ({"format": "other"}, "not a manifest"),
-        ({"format_version": 3, "deals": None}, "Upgrade winnable"),
+        ({"format_version": 4, "deals": None}, "Upgrade winnable"),
         ({"format_version": 2, "player": "novice"}, "damaged at 'player'"),
         ({"deals": -1}, "damaged at 'deals'"),
         ({"checksum": "abc"}, "damaged at 'checksum'"),

@@ -69,8 +69,8 @@ def test_every_cut_every_changed_byte_and_any_addition_is_refused():
 
 
 def test_a_newer_format_asks_for_an_upgrade():
-    with pytest.raises(InputError, match=r"format 2.*Upgrade winnable"):
-        read(written(data_of("W")).replace(b"result 1", b"result 2"))
+    with pytest.raises(InputError, match=r"format 3.*Upgrade winnable"):
+        read(written(data_of("W")).replace(b"result 2", b"result 3"))
 
 
 @pytest.mark.parametrize(
@@ -101,6 +101,7 @@ def test_a_file_with_a_right_checksum_must_still_be_a_possible_job(data, cause):
 @pytest.mark.parametrize("path", sorted(STORED.glob("*.winnable")), ids=lambda path: path.stem)
 def test_the_files_that_a_release_wrote_give_the_manifests_that_it_gave(path):
     expected = json.loads(path.with_suffix(".json").read_text())
-    del expected["version"]
+    del expected["version"], expected["format_version"]
+    expected["rules"] = {"draw": 1, "passes": 1} | expected["rules"]
     found = make_manifest(read(path.read_bytes())).model_dump(mode="json")
     assert {name: found[name] for name in expected} == expected

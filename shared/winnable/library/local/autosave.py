@@ -4,7 +4,7 @@ import time
 
 from winnable.errors import WinnableError
 from winnable.jobs.models import Job
-from winnable.library.local.lanes import CutShort
+from winnable.library.local.processes import CutShort
 from winnable.library.saving import KeptFile
 from winnable.results.data import JobData
 from winnable.results.resultfile import write_result

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 
 from winnable.jobs.models import Job
-from winnable.library.local.lanes import Timed
+from winnable.library.local.processes import Timed
 from winnable.outcomes import ChunkResult, Verdict
 from winnable.stats import win_rate
 

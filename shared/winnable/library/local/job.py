@@ -23,8 +23,8 @@ from winnable.jobs.models import Job
 from winnable.jobs.plans import JobPlan
 from winnable.jobs.sizing import next_size
 from winnable.library.local.counting import with_chunks, with_next_chunk, with_retried_deal
-from winnable.library.local.lanes import CutShort, Task, Timed
 from winnable.library.local.pool import Pool
+from winnable.library.local.processes import CutShort, Task, Timed
 from winnable.library.local.spool import Spool
 from winnable.outcomes import VERDICT_MASK, VERDICTS, ChunkResult, Verdict
 from winnable.results.blocks import reader_of
@@ -106,13 +106,13 @@ class LocalJob:
             self._end()
             return
         self._begin()
-        lanes = processes if self.job.pilot else min(processes, self.job.deals)
+        size = processes if self.job.pilot else min(processes, self.job.deals)
         try:
-            with self.noting_trouble(), Pool(self.job.question, lanes) as pool:
+            with self.noting_trouble(), Pool(self.job.question, size) as pool:
                 if self._retry(pool, tick) and not only_retry:
                     while self._solve_the_rest(pool, tick) and self.job.pilot:
-                        size = next_size(self.job)
-                        self._set(deals=size.deals, pilot=not size.is_final)
+                        stage = next_size(self.job)
+                        self._set(deals=stage.deals, pilot=not stage.is_final)
         finally:
             self._read_the_clock()
             self._end()
@@ -207,12 +207,12 @@ class LocalJob:
         if chunk.outcomes and (self._hardest is None or chunk.hardest_nodes > self._hardest[1]):
             self._hardest = offset + chunk.hardest_index, chunk.hardest_nodes
 
-    def _cut_chunks(self, lanes: int, sizes: deque[int]) -> Iterator[Task[ChunkResult]]:
+    def _cut_chunks(self, processes: int, sizes: deque[int]) -> Iterator[Task[ChunkResult]]:
         """The tasks for the unsolved deals. Each one's size is added to `sizes`."""
         offset, deals = self.job.done, self.job.deals
         while offset < deals:
-            # Chunks shrink towards the end, so that the lanes finish together.
-            size = min(self._chunk_size(), math.ceil((deals - offset) / (2 * lanes)))
+            # Chunks shrink towards the end, so that the processes finish together.
+            size = min(self._chunk_size(), math.ceil((deals - offset) / (2 * processes)))
             sizes.append(size)
             yield self._task(offset, size)
             offset += size

@@ -9,16 +9,16 @@ from typing import Any, Self
 
 from winnable.errors import WinnableError
 from winnable.jobs.question import Question
-from winnable.library.local.lanes import ChildLane, OwnLane, T, Task, Timed
+from winnable.library.local.processes import ChildProcess, OwnProcess, T, Task, Timed
 
 TICK_SECONDS = 0.1
 
 # A run that is over by then never pays for child processes.
 CHILD_DELAY_SECONDS = 0.05
 
-# The results that may wait behind one hard deal, for each lane: about a minute of its work.
+# The results that may wait behind one hard deal, for each process: about a minute of its work.
 # This bounds the memory of a run of any size.
-WAITING_PER_LANE = 256
+WAITING_PER_PROCESS = 256
 
 
 class Pool:
@@ -31,8 +31,8 @@ class Pool:
         self.size = size
         self._tasks: queue.SimpleQueue[tuple[Task[Any], Future[Any]] | None] = queue.SimpleQueue()
         self._stopped = threading.Event()
-        self._own = OwnLane(question)
-        self._children: list[ChildLane] = []
+        self._own = OwnProcess(question)
+        self._children: list[ChildProcess] = []
         self._starting = threading.Lock()
         self._threads = [threading.Thread(target=self._serve, args=(self._own,), daemon=True)]
         self._threads += [
@@ -67,7 +67,7 @@ class Pool:
         tasks: Iterable[Task[T]],
         tick: Callable[[list[Timed[T]]], None] = lambda early: None,
     ) -> Iterator[Timed[T]]:
-        """Each task's result, in order. A task is drawn only when a lane will soon be free.
+        """Each task's result, in order. A task is drawn only when a process will soon be free.
 
         `tick` is called several times a second, with the results that wait for an earlier one.
         """
@@ -75,7 +75,7 @@ class Pool:
         pending: deque[Future[Timed[T]]] = deque()
         while True:
             running = [future for future in pending if not future.done()]
-            room = min(2 * self.size - len(running), WAITING_PER_LANE * self.size - len(pending))
+            room = min(2 * self.size - len(running), WAITING_PER_PROCESS * self.size - len(pending))
             for _, task in zip(range(room), tasks, strict=False):
                 running.append(self._submit(task))
                 pending.append(running[-1])
@@ -91,22 +91,22 @@ class Pool:
         self._tasks.put((task, future))
         return future
 
-    def _serve(self, lane: OwnLane | ChildLane) -> None:
+    def _serve(self, process: OwnProcess | ChildProcess) -> None:
         while (item := self._tasks.get()) is not None:
             task, future = item
             try:
-                future.set_result(lane.run(task))
+                future.set_result(process.run(task))
             except Exception as error:
                 future.set_exception(error)
 
     def _serve_in_child(self, question: Question) -> None:
-        """A child that cannot start takes no task, and leaves the work to the other lanes."""
+        """A child that cannot start takes no task, and leaves the work to the other processes."""
         self._stopped.wait(CHILD_DELAY_SECONDS)
         with self._starting:
             if self._stopped.is_set():
                 return
             try:
-                child = ChildLane(question)
+                child = ChildProcess(question)
             except OSError:
                 return
             self._children.append(child)

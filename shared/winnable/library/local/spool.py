@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from io import RawIOBase
 from pathlib import Path
 
-from winnable.library.local.lanes import CutShort
+from winnable.library.local.processes import CutShort
 
 # A small run never touches the disk.
 SPILL_BYTES = 2**20

@@ -4,7 +4,6 @@ import { UNKNOWN } from "../cards/faces.js";
 import { Table } from "../cards/table.js";
 import { asProblem } from "../lib/api.js";
 import { byId, fill } from "../lib/dom.js";
-import { everyOption } from "../parts/catalog.js";
 import { isBlind } from "./adviser.js";
 import { listenToKeys } from "./keys.js";
 import { onMoveClicked } from "./move-list.js";
@@ -29,7 +28,7 @@ export class Viewer extends EventTarget {
     this.view = view;
     this.#game = game;
     this.#adviser = adviser;
-    this.#table = new Table(everyOption(game.position.rules));
+    this.#table = new Table(game.position.rules);
     this.#views = { watch: new Replay(game, this.#table, adviser), play: new Play(game, this.#table, adviser) };
     this.#listen();
     this.#keepTicks();

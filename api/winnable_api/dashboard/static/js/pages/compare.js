@@ -7,7 +7,7 @@ import { byId, fill, html } from "../lib/dom.js";
 import { count, counted, moment, points, pValue } from "../lib/format.js";
 import { eventually, poll, query } from "../lib/page.js";
 import { gameName } from "../parts/catalog.js";
-import { dealLink, dealRange, isOpen, jobLink, pauseFor } from "../parts/jobs.js";
+import { cautionNotices, dealLink, dealRange, isOpen, jobLink, pauseFor } from "../parts/jobs.js";
 import { isBlind, playerInWords, playerTitle, searchWords } from "../parts/players.js";
 
 // The most that the API lists at once. An older job is compared from its own page.
@@ -86,6 +86,7 @@ function difference(comparison, [first, second]) {
     html("p.headline", estimate, html("small", " points")),
     html("p", `95% interval ${range}; McNemar’s exact test gives ${pValue(comparison.p_value)}.`),
     html("p", conclusion(comparison.difference, jobLink(first, fullName(first, second)), jobLink(second, fullName(second, first)))),
+    cautionNotices(first, "First job"), cautionNotices(second, "Second job"),
     html("p.note", `Over ${dealRange(first, comparison)}.`,
       comparison.undecided > 0 && " Undecided deals widen the interval, and add nothing to the difference or the test."),
   ];

@@ -11,7 +11,7 @@ import { copyOnClick } from "../lib/transfer.js";
 import { changesOf, gameName } from "../parts/catalog.js";
 import { editBoard, skippedKey, startEmpty, startFrom } from "../parts/deal-form.js";
 import { addressOf, approachOf, linkTo, readLink } from "../parts/deal-link.js";
-import { jobLink } from "../parts/jobs.js";
+import { cautions, jobLink } from "../parts/jobs.js";
 import { dealTitle } from "../parts/numbering.js";
 
 // Browsers stop a page that rewrites its address many times a second, as a key held down would.
@@ -43,7 +43,8 @@ function adviserFor(start, job, verdict) {
   if (location.search) return new Adviser(start, link.approach);
   const approach = approachOf(job);
   // During a retry, an unknown deal may not have had the job's budget yet.
-  const isSettled = verdict && !(verdict === "unknown" && job.retrying);
+  // A verdict that is in doubt, or was taken on trust, is not shown as proved.
+  const isSettled = verdict && !(verdict === "unknown" && job.retrying) && !cautions(job).length;
   if (isBlind(job) || !isSettled) return new Adviser(start, approach);
   // As in an export: today's solver may need more nodes for a win than the one that found it.
   if (verdict === "won") return new Adviser(start, { max_nodes: Math.max(job.max_nodes, limits.defaultNodes) });

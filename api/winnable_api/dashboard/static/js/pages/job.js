@@ -15,7 +15,7 @@ import { setUpControls, showControls, unknownWords } from "../parts/job-controls
 import { showDeals } from "../parts/job-deals.js";
 import { setUpDownloads } from "../parts/job-downloads.js";
 import {
-  dealLink, dealRange, difficultyText, isOpen, isStopped, jobTitle, pauseFor, progressBar,
+  cautionNotices, dealLink, dealRange, difficultyText, isOpen, isStopped, jobTitle, pauseFor, progressBar,
   progressWords, skippedNotice, speedWords, stateBadge, timeWords, verdictBadge, VERDICTS,
 } from "../parts/jobs.js";
 import { isBlind, playerInWords, playerTitle, triesWords } from "../parts/players.js";
@@ -74,6 +74,7 @@ function showHeading() {
   fill(byId("about"), [about, playerTitle(job), dealRange(job)].filter(Boolean).join(" · "));
   fill(byId("notices"),
     job.error && html("p.notice.bad", html("strong", "The job failed. "), job.error),
+    cautionNotices(job),
     job.crashed > 0 && html("p.notice", crashes, job.crashed_deals.join(", "), "."),
     job.retrying > 0 && !isOpen(job) && html("p.notice",
       html("strong", `The retry at ${counted(job.max_nodes, "node")} is unfinished. `), unknownWords(job), " Retry again to finish it."),
@@ -131,6 +132,7 @@ function showMethod() {
   const budget = `${counted(job.max_nodes, "node")} a deal${job.retrying ? ", once the retry is finished" : ""}`;
   const facts = {
     Job: job.id,
+    Owner: job.owner,
     Submitted: moment(job.created_at),
     Player: capitalized(playerTitle(job)),
     Precision: job.precision && `±${Number((100 * job.precision).toPrecision(12))} points asked for`,

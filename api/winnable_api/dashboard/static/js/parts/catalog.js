@@ -9,18 +9,10 @@ export const { variants, options } = await eventually(() => get("/variants"));
 
 export const variantNamed = (name) => variants.find((variant) => variant.name === name);
 
-const defaults = Object.fromEntries(options.map((option) => [option.name, option.default]));
-
-/** The API leaves some options out of a set of rules while they have their default. */
-export const everyOption = (rules) => ({ ...defaults, ...rules });
-
-/**
- * The options in which a whole set of rules differs from the variant's, with their values as on a
- * command line. A request needs these: to it, an option that is left out has the variant's value.
- */
+/** The options in which rules differ from the variant's, with their values as on a command line. */
 export function changesOf({ variant, rules }) {
-  const usual = everyOption(variantNamed(variant)?.rules);
-  const texts = Object.entries(everyOption(rules)).map(([name, value]) => [name, String(value)]);
+  const usual = (variantNamed(variant) ?? variants[0]).rules;
+  const texts = Object.entries(rules).map(([name, value]) => [name, String(value)]);
   return Object.fromEntries(texts.filter(([name, text]) => text !== String(usual[name])));
 }
 

@@ -34,7 +34,9 @@ export function setUpControls(changed) {
 export function showControls(latest) {
   job = latest;
   actions.querySelector("[value=cancel]").hidden = !isOpen(job);
-  actions.querySelector("[value=resume]").hidden = !isStopped(job);
+  const resume = actions.querySelector("[value=resume]");
+  resume.hidden = isOpen(job) || !(isStopped(job) || job.losses_in_doubt);
+  fill(resume, isStopped(job) ? "Resume" : "Solve the losses again");
   offer(extend, 2 * job.deals, whyNotExtend(),
     "Only the new deals are solved. Four times the deals halve the interval.");
   retry.hidden = isBlind(job);
@@ -42,7 +44,8 @@ export function showControls(latest) {
 }
 
 /** Which budget the unknown deals have had. During a retry, that is not the job's for all. */
-export function unknownWords({ unknown, retrying, max_nodes: budget, previous_max_nodes: before }) {
+export function unknownWords({ unknown, retrying, max_nodes: budget, previous_max_nodes: before, losses_in_doubt: inDoubt }) {
+  if (retrying && inDoubt) return `${counted(retrying, "lost or unknown deal")} still to solve again.`;
   const stayed = `${counted(unknown - retrying, "deal")} stayed unknown at ${counted(budget, "node")}.`;
   if (!retrying) return stayed;
   const waiting = `${counted(retrying, "unknown deal")} ${retrying === 1 ? "has" : "have"} had only ${counted(before, "node")}.`;

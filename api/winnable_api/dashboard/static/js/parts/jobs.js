@@ -58,7 +58,7 @@ export function progressBar(job) {
 }
 
 export function progressWords(job) {
-  if (job.retrying) return `${isOpen(job) ? "" : "Retry unfinished: "}${counted(job.retrying, "unknown deal")} to retry`;
+  if (job.retrying) return `${isOpen(job) ? "" : "Retry unfinished: "}${counted(job.retrying, job.losses_in_doubt ? "deal" : "unknown deal")} to retry`;
   if (job.find !== null && (job.pilot || job.state === "done")) {
     return `${count(Math.min(job.found, job.find))} of ${count(job.find)} found in ${counted(job.done, "deal")}`;
   }
@@ -81,7 +81,7 @@ export const difficultyText = (shares) => `${shares.map((share) => Number((100 *
 export function rateCell(job) {
   if (!job.unbroken) return "–";
   const { estimate, range } = rate(job.win_rate);
-  return [html("strong", estimate), html("small", range)];
+  return [html("strong", estimate), html("small", [range, ...cautions(job).map(({ label }) => label)].join(" · "))];
 }
 
 /** What the reader of these jobs' file of decks passed over. */
@@ -89,3 +89,16 @@ export function skippedNotice(jobs) {
   const sentences = [...new Set(jobs.flatMap((job) => job.skipped))];
   return sentences.length > 0 && html("p.notice", html("strong", "Not all of the file was read as deals. "), sentences.join(" "));
 }
+
+/** Why a job's verdicts may be wrong: each reason's `label` and `words`. They go wherever its figures do. */
+export const cautions = (job) => [
+  job.losses_in_doubt && {
+    label: "Losses in doubt",
+    words: "The solver version that found them has a known fault under these rules, so some may be winnable.",
+  },
+  job.uploaded && { label: "Uploaded", words: "The job came from a result file, whose verdicts were taken on trust." },
+].filter(Boolean);
+
+/** `name` says which job, on a page that has several. */
+export const cautionNotices = (job, name) =>
+  cautions(job).map(({ label, words }) => html("p.notice", html("strong", `${name ? `${name}: ` : ""}${label}. `), words));

@@ -40,7 +40,7 @@ export async function checkRerun(job, claim) {
   return checks.get(job.id);
 }
 
-/** For the page of a job whose address has a claim. Release 1.1 put only the checksum there. */
+/** For the page of a job whose address has a claim. Its deals and budget default to the job's. */
 export async function rerunNotice(job) {
   if (!query.has("checksum")) return null;
   const [deals, budget] = ["deals", "max_nodes"].map((name) => Number(query.get(name)) || job[name]);

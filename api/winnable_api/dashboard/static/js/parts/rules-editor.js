@@ -4,7 +4,7 @@ import { asProblem, post } from "../lib/api.js";
 import { fill, html } from "../lib/dom.js";
 import { capitalized } from "../lib/format.js";
 import { AUTHORIZED } from "../lib/page.js";
-import { changeList, changesOf, everyOption, options, rulesInWords, variantNamed, variants } from "./catalog.js";
+import { changeList, changesOf, options, rulesInWords, variantNamed, variants } from "./catalog.js";
 
 /** Brings the `rules_editor` of fields.html to life. Fires `change` when its rules do. */
 export class RulesEditor extends EventTarget {
@@ -34,7 +34,7 @@ export class RulesEditor extends EventTarget {
   set game({ variant, rules = {} }) {
     const known = variantNamed(variant) ?? variants[0];
     this.#variant.value = known.name;
-    const values = everyOption({ ...known.rules, ...rules });
+    const values = { ...known.rules, ...rules };
     for (const [name, input] of this.#inputs) input.value = String(values[name]);
     this.#show();
   }

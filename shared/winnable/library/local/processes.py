@@ -44,7 +44,7 @@ class Timed(Generic[T]):
     cpu_seconds: float
 
 
-class OwnLane:
+class OwnProcess:
     """Runs tasks on the calling thread."""
 
     def __init__(self, question: Question) -> None:
@@ -64,7 +64,7 @@ class OwnLane:
         self._control.stop()
 
 
-class ChildLane:
+class ChildProcess:
     """Runs tasks in a child process, which ends when its input closes and so with this one."""
 
     def __init__(self, question: Question) -> None:
@@ -126,10 +126,10 @@ def serve() -> None:
     """The child's side: answer each task on standard input with its result or its error."""
     answers = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
-    lane = OwnLane(pickle.load(sys.stdin.buffer))
+    process = OwnProcess(pickle.load(sys.stdin.buffer))
     tasks: queue.SimpleQueue[Task[object]] = queue.SimpleQueue()
-    threading.Thread(target=_listen, args=(lane, tasks), daemon=True).start()
-    lane.warm_up()
+    threading.Thread(target=_listen, args=(process, tasks), daemon=True).start()
+    process.warm_up()
     answer: object = "ready"
     while True:
         try:
@@ -138,17 +138,17 @@ def serve() -> None:
         except BrokenPipeError:
             os._exit(0)
         try:
-            answer = lane.run(tasks.get())
+            answer = process.run(tasks.get())
         except Exception as error:
             answer = error
 
 
-def _listen(lane: OwnLane, tasks: queue.SimpleQueue[Task[object]]) -> None:
+def _listen(process: OwnProcess, tasks: queue.SimpleQueue[Task[object]]) -> None:
     try:
         while True:
             message = pickle.load(sys.stdin.buffer)
             if message is _STOP:
-                lane.stop()
+                process.stop()
             else:
                 tasks.put(message)
     except (EOFError, pickle.UnpicklingError):
