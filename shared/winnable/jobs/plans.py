@@ -1,12 +1,13 @@
 """Checks a request as a whole and spells it out, for the service and for local runs alike."""
 
 import hashlib
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field, replace
 
 from winnable.errors import InputError
 from winnable.game.dealfiles import read_decks
 from winnable.game.numbering import check_deal_range
+from winnable.game.rules import Rules
 from winnable.game.variants import resolve_rules
 from winnable.jobs.difficulty import tries_won_at
 from winnable.jobs.models import JobRequest, JobTerms, require_one_of
@@ -18,6 +19,9 @@ from winnable.stats import largest_sample, pilot_size
 # No job could reach this, and the sample size of a far smaller one overflows a float.
 UNREACHABLE_PRECISION = 1e-9
 
+# The terms that come from reading a file of decks.
+OF_THE_FILE = ("decks_sha256", "skipped")
+
 
 @dataclass(frozen=True)
 class JobPlan:
@@ -28,6 +32,8 @@ class JobPlan:
     decks: bytes | None = field(default=None, repr=False)
     names: Sequence[str] = field(default=(), repr=False)
     """One for each own deck, which may be "", or none at all."""
+    read_with: Collection[str] = tuple(Rules.model_fields)
+    """The options of the rules that the reading of those decks depends on."""
 
     @property
     def question(self) -> Question:
@@ -43,8 +49,11 @@ class JobPlan:
         return self.terms.precision is not None or self.terms.find is not None
 
 
-def plan_job(request: JobRequest) -> JobPlan:
-    """The full rules, size and own decks of a job. Raises InputError if it cannot be run."""
+def plan_job(request: JobRequest, siblings: Sequence[JobPlan] = ()) -> JobPlan:
+    """The full rules, size and own decks of a job. Raises InputError if it cannot be run.
+
+    `siblings` are plans over the same file of decks, whose reading of it is used where it holds.
+    """
     rules = resolve_rules(request.variant, request.rules)
     terms = JobTerms.model_validate(dict(request) | dict(request.under(rules)))
     if request.find is not None:
@@ -59,7 +68,7 @@ def plan_job(request: JobRequest) -> JobPlan:
         most = largest_job(request.precision)
         check_deal_range(request.first_deal, most, request.numbering, rules)
         return JobPlan(terms, pilot_size(request.precision))
-    return _plan_own_decks(request, terms)
+    return _plan_own_decks(request, terms, siblings)
 
 
 def _plan_search(request: JobRequest, find: int, terms: JobTerms) -> JobPlan:
@@ -96,15 +105,22 @@ def largest_job(precision: float) -> int:
     return most
 
 
-def _plan_own_decks(request: JobRequest, terms: JobTerms) -> JobPlan:
+def _plan_own_decks(request: JobRequest, terms: JobTerms, siblings: Sequence[JobPlan]) -> JobPlan:
     for name in ("first_deal", "numbering"):
         if getattr(request, name) != JobRequest.model_fields[name].default:
             raise InputError(f"The decks of a file are numbered from 1: leave out {name}.", name)
+    for other in siblings:
+        rules = other.terms.rules
+        if all(getattr(rules, name) == getattr(terms.rules, name) for name in other.read_with):
+            about = other.terms.model_dump(include=set(OF_THE_FILE))
+            return replace(other, terms=terms.model_copy(update=about))
     try:
         file = read_decks(request.deal_file or "", terms.rules)
     except InputError as error:
         raise InputError(str(error), "deal_file") from None
     cards = b"".join(map(bytes, file.decks))
     about = {"decks_sha256": hashlib.sha256(cards).hexdigest(), "skipped": list(file.skipped)}
+    # Other rules may well read the same decks, which are then held once.
+    cards = next((other.decks for other in siblings if other.decks == cards), cards)
     names = file.names if any(file.names) else ()
     return JobPlan(terms.model_copy(update=about), len(file.decks), cards, names)

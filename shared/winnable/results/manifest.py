@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections.abc import Sequence
 from datetime import datetime
 from typing import Literal
 
@@ -13,7 +14,7 @@ from winnable.game.numbering import Numbering
 from winnable.game.variants import title
 from winnable.jobs.fields import DealCount, DealNumber, Name
 from winnable.jobs.models import Answer, Job, JobRequest
-from winnable.jobs.plans import plan_job
+from winnable.jobs.plans import JobPlan, plan_job
 from winnable.jobs.question import Approach, Asking, player_title
 from winnable.outcomes import LOST, UNKNOWN, VERDICT_MASK, WON
 from winnable.results.data import JobData
@@ -83,6 +84,12 @@ class Manifest(Asking, Answer):
 
     def rerun_request(self, deal_file: str | None = None) -> JobRequest:
         """The job that gives this result again. A job over own decks needs their file's text."""
+        return self.rerun_job(deal_file)[0]
+
+    def rerun_job(
+        self, deal_file: str | None, siblings: Sequence[JobPlan] = ()
+    ) -> tuple[JobRequest, JobPlan]:
+        """That request with its plan. `siblings` are those of `plan_job`."""
         if self.decks_sha256 is not None and deal_file is None:
             raise InputError("This result is over a file of decks: give that file.", "deal_file")
         if self.decks_sha256 is None and deal_file is not None:
@@ -97,9 +104,10 @@ class Manifest(Asking, Answer):
             verify=self.verify,
             name=self.name,
         )
-        if plan_job(request).decks_sha256 != self.decks_sha256:
+        plan = plan_job(request, siblings)
+        if plan.decks_sha256 != self.decks_sha256:
             raise InputError("These are not the decks that the manifest is about.", "deal_file")
-        return request
+        return request, plan
 
 
 def make_manifest(data: JobData) -> Manifest:

@@ -11,7 +11,6 @@ from pydantic import Field, ValidationError
 from winnable.errors import ConflictError, InputError
 from winnable.jobs.fields import Name
 from winnable.jobs.models import Answer, Job
-from winnable.jobs.plans import plan_job
 from winnable.results.manifest import Manifest, read_manifest
 from winnable.studies.models import Study
 from winnable.studies.plans import PlannedRow, StudyPlan
@@ -45,11 +44,12 @@ class StudyManifest(Answer):
     def rerun_plan(self, deal_file: str | None = None) -> StudyPlan:
         """The study that gives these results again. Jobs over own decks need their file's text."""
         has_decks = any(manifest.decks_sha256 for manifest in self.manifests)
-        rows = []
+        rows: list[PlannedRow] = []
         for manifest in self.manifests:
             is_exempt = has_decks and manifest.decks_sha256 is None
-            request = manifest.rerun_request(None if is_exempt else deal_file)
-            rows.append(PlannedRow(request, plan_job(request).terms, claim_of(manifest)))
+            siblings = [row.plan for row in rows if row.plan.decks]
+            request, plan = manifest.rerun_job(None if is_exempt else deal_file, siblings)
+            rows.append(PlannedRow(request, plan, claim_of(manifest)))
         return StudyPlan(self.name, rows, self.precision)
 
 

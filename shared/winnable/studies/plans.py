@@ -11,7 +11,7 @@ from winnable.errors import InputError
 from winnable.game.numbering import numbered_deck
 from winnable.game.variants import resolve_rules, split_variant
 from winnable.jobs.models import JobRequest, JobTerms, require_one_of
-from winnable.jobs.plans import largest_job, plan_job
+from winnable.jobs.plans import JobPlan, largest_job, plan_job
 from winnable.jobs.question import Question
 from winnable.studies.labels import labels_of
 from winnable.studies.requests import MAX_ROWS, RuleSet, StudyRequest
@@ -32,8 +32,12 @@ FOR_EVERY_JOB = {"deals", "deal_file", "first_deal", "numbering", "verify", "pri
 @dataclass(frozen=True)
 class PlannedRow:
     request: JobRequest
-    terms: JobTerms
+    plan: JobPlan
     claim: Claim | None = None
+
+    @property
+    def terms(self) -> JobTerms:
+        return self.plan.terms
 
 
 @dataclass(frozen=True)
@@ -55,7 +59,10 @@ def plan_study(request: StudyRequest) -> StudyPlan:
         assert request.precision is not None
         shared["deals"] = largest_job(request.precision)
     numbered = _distinct(list(itertools.islice(_jobs(request, shared), MAX_ROWS + 1)), request)
-    rows = [(number, PlannedRow(job, _terms(number, job))) for number, job in numbered]
+    rows: list[tuple[int, PlannedRow]] = []
+    for number, job in numbered:
+        with _blaming(number):
+            rows.append((number, PlannedRow(job, plan_job(job, [row.plan for _, row in rows]))))
     if request.same_decks:
         _require_same_decks(rows)
     return StudyPlan(request.name, [row for _, row in rows], request.precision)

@@ -17,7 +17,7 @@ from winnable.engines.protocol import Solver
 from winnable.errors import InputError, NotFoundError, WinnableError
 from winnable.game.cards import Deck
 from winnable.jobs.models import ExtendRequest, Job, JobRequest, RetryRequest
-from winnable.jobs.plans import plan_job
+from winnable.jobs.plans import JobPlan, plan_job
 from winnable.jobs.players import question_for_moves
 from winnable.jobs.question import Question
 from winnable.jobs.solves import Review, ReviewRequest, Solve, SolveRequest, plan_solve
@@ -71,7 +71,7 @@ class Local(Runner):
         self._keep = keep
         self._jobs: dict[str, JobData] = {}
         self._files = contextlib.ExitStack()
-        self.studies = LocalStudies(self, self._find, keep)
+        self.studies = LocalStudies(self, self._find, self._run_plan, keep)
 
     def close(self) -> None:
         self._jobs.clear()
@@ -123,7 +123,7 @@ class Local(Runner):
     ) -> Job:
         plan = plan_job(request)
         if save is None:
-            return self._carry_on(new_job(plan), None, progress, stop)
+            return self._run_plan(plan, progress, stop)
         with KeptFile(save) as file:
             if file.held is None:
                 return self._carry_on(new_job(plan), file, progress, stop)
@@ -174,6 +174,9 @@ class Local(Runner):
 
     def manifest(self, job: Job | str) -> Manifest:
         return make_manifest(self._find(job))
+
+    def _run_plan(self, plan: JobPlan, progress: Progress | None, stop: Event | None) -> Job:
+        return self._carry_on(new_job(plan), None, progress, stop)
 
     def _find(self, job: Job | str) -> JobData:
         if id_of(job) not in self._jobs:

@@ -5,6 +5,7 @@ from threading import Event
 
 from winnable.errors import InputError, NotFoundError
 from winnable.jobs.models import Job
+from winnable.jobs.plans import JobPlan
 from winnable.library.inputs import Progress
 from winnable.library.local.job import local_id
 from winnable.library.runner import Runner
@@ -19,8 +20,15 @@ from winnable.studies.verdicts import export_verdicts
 
 
 class LocalStudies(Studies):
-    def __init__(self, runner: Runner, data_of: Callable[[Job], JobData], keeps_jobs: bool) -> None:
-        self._runner, self._data_of, self._keeps_jobs = runner, data_of, keeps_jobs
+    def __init__(
+        self,
+        runner: Runner,
+        data_of: Callable[[Job], JobData],
+        run_plan: Callable[[JobPlan, Progress | None, Event], Job],
+        keeps_jobs: bool,
+    ) -> None:
+        self._runner, self._data_of, self._run_plan = runner, data_of, run_plan
+        self._keeps_jobs = keeps_jobs
         self._kept: dict[str, KeptStudy] = {}
 
     def __iter__(self) -> Iterator[Study]:
@@ -58,7 +66,7 @@ class LocalStudies(Studies):
             raise InputError("A study compares its jobs' verdicts: leave out keep=False.", "keep")
         jobs = []
         for row in plan.rows:
-            jobs.append(self._runner.run_request(row.request, progress, stop))
+            jobs.append(self._run_plan(row.plan, progress, stop))
             if stop.is_set():
                 break
         return self._keep(KeptStudy.planned(local_id(), plan, jobs))
