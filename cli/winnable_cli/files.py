@@ -1,6 +1,7 @@
 """The files that a command reads and writes."""
 
 import contextlib
+import io
 import os
 import re
 import sys
@@ -12,6 +13,7 @@ from typing import TextIO, cast, overload
 from winnable.errors import InputError
 from winnable.jobs.difficulty import read_difficulty
 from winnable.jobs.models import Job
+from winnable.library.inputs import FilePath
 from winnable.library.outputs import Draft, writing
 from winnable.library.runner import Runner
 from winnable.outcomes import VERDICT_CODES, Verdict
@@ -60,10 +62,10 @@ def plan_export(
 
 
 @overload
-def source(path: Path) -> Path: ...
+def source(path: Path) -> FilePath: ...
 @overload
 def source(path: None) -> None: ...
-def source(path: Path | None) -> Path | None:
+def source(path: Path | None) -> FilePath | None:
     """The file to read for an argument, where - is standard input."""
     return Path("/dev/stdin") if path == STANDARD_STREAM else path
 
@@ -83,11 +85,12 @@ def check_outputs(
     """
     if outputs.count(STANDARD_STREAM) + json > 1:
         raise InputError("Only one output can go to standard output. Give the others a file name.")
-    taken = {os.path.realpath(source(path)) for path in inputs if path is not None}
+    read = [path for path in inputs if path is not None]
+    taken = {os.path.realpath(path) for path in read if path != STANDARD_STREAM}
     for path in outputs:
         if path is None or path == STANDARD_STREAM:
             continue
-        if os.path.realpath(path) in taken:
+        if os.path.realpath(path) in taken or (STANDARD_STREAM in read and _feeds_input(path)):
             raise InputError(f"{path} is named twice, so one use would overwrite the other.")
         taken.add(os.path.realpath(path))
         with writing(path, InputError):
@@ -119,6 +122,8 @@ def write(path: Path, pieces: Iterable[str]) -> None:
     """Write text as it comes. An older file stays as it is until the new one is whole."""
     with writing(path), raising_on_signal():
         if path == STANDARD_STREAM:
+            if isinstance(sys.stdout, io.TextIOWrapper):  # The same bytes as a file would get.
+                sys.stdout.reconfigure(encoding="utf-8", newline="")
             _pour(pieces, sys.stdout)
         elif _is_stream(path):
             with path.open("a", encoding="utf-8", newline="") as stream:
@@ -133,6 +138,14 @@ def _pour(pieces: Iterable[str], stream: TextIO) -> None:
     for piece in pieces:
         stream.write(piece)
         stream.flush()
+
+
+def _feeds_input(path: Path) -> bool:
+    """Whether standard input comes from this file."""
+    try:
+        return path.is_file() and os.path.samestat(os.fstat(0), path.stat())
+    except OSError:
+        return False
 
 
 def _is_stream(path: Path) -> bool:

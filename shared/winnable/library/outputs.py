@@ -5,11 +5,18 @@ import hashlib
 import os
 import secrets
 import shutil
+import time
 from collections.abc import Iterator
 from pathlib import Path
 from typing import IO
 
 from winnable.errors import WinnableError
+
+# Windows neither renames nor replaces a file that any process has open.
+OPEN_FILES_ARE_FIXED = os.name == "nt"
+
+# How long to wait there for a reader, such as a virus scanner, to close the file.
+PATIENCE_SECONDS = 10
 
 
 class Draft:
@@ -17,15 +24,24 @@ class Draft:
 
     def __init__(self, path: Path) -> None:
         self._target = Path(os.path.realpath(path))
-        self.path = _draft_of(self._target, secrets.token_hex(4))
+        self.path = hidden_beside(path, f"-{secrets.token_hex(4)}.part")
         self.file: IO[bytes] = self.path.open("x+b")
 
     def publish(self) -> None:
         self.file.flush()
         os.fsync(self.file.fileno())
+        self.file.close()
         with contextlib.suppress(OSError):  # There may be no older file, or no modes on this disk.
             shutil.copymode(self._target, self.path)
-        self.path.replace(self._target)
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        while True:
+            try:
+                self.path.replace(self._target)
+                return
+            except PermissionError:
+                if not OPEN_FILES_ARE_FIXED or time.monotonic() > deadline:
+                    raise
+                time.sleep(0.05)
 
     def close(self) -> None:
         """Drops the draft, unless it is published."""
@@ -36,8 +52,8 @@ class Draft:
 
 def remove_drafts(path: Path) -> None:
     """Clears away what killed processes left. No other process may be writing `path`."""
-    target = Path(os.path.realpath(path))
-    for draft in target.parent.glob(_draft_of(target, "*").name):
+    pattern = hidden_beside(path, "-*.part")
+    for draft in pattern.parent.glob(pattern.name):
         draft.unlink(missing_ok=True)
 
 
@@ -51,7 +67,8 @@ def writing(path: Path, error_type: type[WinnableError] = WinnableError) -> Iter
         raise error_type(f"Cannot write {path}: {error.strerror}.") from None
 
 
-def _draft_of(target: Path, token: str) -> Path:
-    """The file's own name may be too long to add to."""
+def hidden_beside(path: Path, ending: str) -> Path:
+    """The path of a helper file. It holds a hash, as the file's name may be too long to add to."""
+    target = Path(os.path.realpath(path))
     whose = hashlib.sha256(os.fsencode(target.name)).hexdigest()[:12]
-    return target.with_name(f".winnable-{whose}-{token}.part")
+    return target.with_name(f".winnable-{whose}{ending}")

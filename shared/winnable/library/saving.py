@@ -1,15 +1,17 @@
 """Result files on this machine's disk: opening one, and keeping one up to date. Private."""
 
 import contextlib
-import os
+import shutil
+import tempfile
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import IO, Self
 
 from winnable.errors import ConflictError, InputError
 from winnable.jobs.models import Job
+from winnable.library import outputs
 from winnable.library.inputs import FilePath
-from winnable.library.outputs import Draft, remove_drafts, writing
+from winnable.library.outputs import Draft, hidden_beside, remove_drafts, writing
 from winnable.results.data import JobData
 from winnable.results.resultfile import read_result
 from winnable.results.resuming import require_same_job
@@ -32,15 +34,13 @@ class KeptFile:
         self.path = Path(path)
         self.held: JobData | None = None
         self._files = contextlib.ExitStack()
-        self._latest: Draft | None = None
+        self._has_written = False
 
     def __enter__(self) -> Self:
         with contextlib.ExitStack() as files:
+            files.enter_context(self._lock())
             if self.path.exists():
-                file = files.enter_context(_open(self.path))
-                self._lock(file)
-                if not os.path.samestat(os.fstat(file.fileno()), self.path.stat()):
-                    raise self._in_use()
+                file = files.enter_context(_open(self.path, self.path.parent))
                 self.held = read_result(file, str(self.path))
             with writing(self.path, InputError):
                 remove_drafts(self.path)
@@ -49,8 +49,6 @@ class KeptFile:
         return self
 
     def __exit__(self, *exception: object) -> None:
-        if self._latest is not None:
-            self._latest.close()
         self._files.close()
 
     def require_room_for(self, job: Job) -> None:
@@ -65,40 +63,53 @@ class KeptFile:
 
     def write(self, pieces: Iterable[bytes], *, check: bool = False) -> None:
         """With `check`, bytes from elsewhere are read back before they replace the file."""
-        if self.held is None and self._latest is None and self.path.exists():
+        if self.held is None and not self._has_written and self.path.exists():
             raise self._in_use()
-        with writing(self.path), contextlib.ExitStack() as on_failure:
-            draft = Draft(self.path)
-            on_failure.callback(draft.close)
+        with writing(self.path), contextlib.closing(Draft(self.path)) as draft:
             draft.file.writelines(pieces)
             if check:
                 read_result(draft.file, "The download")
-            # A lock belongs to a file and not to its path, so each new one is locked in its turn.
-            self._lock(draft.file)
             draft.publish()
-            on_failure.pop_all()
-        if self._latest is not None:
-            self._latest.close()
-        self._latest = draft
+        self._has_written = True
 
-    def _lock(self, file: IO[bytes]) -> None:
-        import fcntl  # Late: Windows lacks it, and can do all else.
+    @contextlib.contextmanager
+    def _lock(self) -> Iterator[None]:
+        """The lock is a file apart, since the result file is replaced at each writing."""
+        from filelock import FileLock, Timeout  # Late: it would slow the start of every command.
 
+        path = hidden_beside(self.path, ".lock")
+        # The soft kind of lock would outlast a killed run.
+        lock = FileLock(path, mode=0o666, thread_local=False, fallback_to_soft=False)
         try:
-            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
+            if path.parent.is_dir():  # Or the lock would make the folder.
+                lock.acquire(blocking=False)
+        except Timeout:
             raise self._in_use() from None
         except OSError:  # Some network disks have no locks. Two runs then cost time, and no more.
             pass
+        try:
+            yield
+        finally:
+            # Removed while it is held, so that it is never taken from under the next run.
+            with contextlib.suppress(OSError):
+                path.unlink()
+            lock.release()
 
     def _in_use(self) -> ConflictError:
         return ConflictError(f"Another run is saving to {self.path}. Stop it, or wait for its end.")
 
 
-def _open(path: Path) -> IO[bytes]:
+def _open(path: Path, folder: Path | None = None) -> IO[bytes]:
+    """Where an open file could not be replaced, this gives a temporary copy in `folder`."""
     try:
         if path.exists() and not path.is_file():
             raise InputError(f"{path} is not a plain file, so it cannot be a result file.")
-        return path.open("rb")
+        if not outputs.OPEN_FILES_ARE_FIXED:
+            return path.open("rb")
+        with path.open("rb") as file, contextlib.ExitStack() as on_failure:
+            copy = on_failure.enter_context(tempfile.TemporaryFile(dir=folder))
+            shutil.copyfileobj(file, copy)
+            on_failure.pop_all()
+            return copy
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from None
