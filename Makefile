@@ -8,16 +8,16 @@ ARGS ?=
 
 BIN := $(VENV)/bin
 PYTHON_IN_VENV := $(BIN)/python
-PIP_INSTALL := $(PYTHON_IN_VENV) -m pip install --quiet --disable-pip-version-check -c constraints.txt
+PIP_INSTALL := $(PYTHON_IN_VENV) -m pip install --quiet --disable-pip-version-check \
+	--prefer-binary -c constraints.txt
 LONG := $(BIN)/pytest -m long
+EXAMPLES := $(addprefix docs/,first-steps.md cli.md results.md studies.md positions.md)
 
 # Redis may have been installed into the environment.
 export PATH := $(abspath $(BIN)):$(PATH)
 
 .DEFAULT_GOAL := help
-.PHONY: help run up test lint format examples weights install dev redis constraints clean \
-	known-answers audit-pruning check-install check-docker check-releases check-faults check-long \
-	bench-solver bench-klondike bench-release bench-blind bench-hints bench-service bench-ledger win-rates
+.PHONY: $(shell awk -F : '/^[a-z-]+:/ { print $$1 }' Makefile)
 
 help:
 	@awk -F ':.*## ' '/^##@/ { print "\n" substr($$0, 5) } NF == 2 && /^[a-z]/ \
@@ -38,27 +38,34 @@ install: $(VENV)/.installed ## Make the environment, with the command in .venv/b
 test: dev redis ## Run the tests
 	$(BIN)/pytest -rs --numprocesses 2 --dist loadfile --no-loadscope-reorder $(ARGS)
 
-lint: dev ## Check style, types and the direction of imports
+lint: lint-python lint-js lint-lua ## Run all three linters below
+
+lint-python: dev ## Check style, types and the direction of imports
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+lint-js: $(VENV)/.installed-deno ## Check the dashboard's JavaScript, with Deno from PyPI
+	$(PYTHON_IN_VENV) scripts/lint_js.py
+
+lint-lua: install ## Check the ledger's Lua; needs luacheck
+	$(PYTHON_IN_VENV) scripts/lint_lua.py
 
 format: dev ## Format the code and sort its imports
 	$(BIN)/ruff check --select I --fix
 	$(BIN)/ruff format
 
 examples: install redis ## Run the commands in the manual again, and write in their output
-	$(PYTHON_IN_VENV) scripts/refresh_examples.py docs/cli.md docs/results.md docs/studies.md docs/positions.md
+	$(PYTHON_IN_VENV) scripts/refresh_examples.py $(or $(ARGS),$(EXAMPLES))
 
 weights: dev ## Train the blind expert again, from a fixed seed
 	$(PYTHON_IN_VENV) scripts/train_expert.py $(ARGS)
 
 dev: $(VENV)/.installed-dev ## Add the test and lint tools to the environment
 
-constraints: ## Record the environment's versions in constraints.txt
-	{ head -n 1 constraints.txt && $(BIN)/pip freeze --exclude-editable; } > constraints.new
-	mv constraints.new constraints.txt
+constraints: dev $(VENV)/.installed-deno ## Record the environment's versions in constraints.txt
+	$(PYTHON_IN_VENV) scripts/write_constraints.py
 
 clean: ## Remove the environment and the caches; stored jobs stay
 	rm -rf $(VENV) build dist .hypothesis .import_linter_cache .mypy_cache .pytest_cache .ruff_cache
@@ -68,18 +75,24 @@ clean: ## Remove the environment and the caches; stored jobs stay
 known-answers: dev ## Check every known verdict
 	$(LONG) tests/agnes/test_known_answers.py tests/klondike/test_klondike_known_answers.py $(ARGS)
 
-audit-pruning: dev ## Compare the pruned search with the plain one, on every variant
-	$(PYTHON_IN_VENV) benchmarks/audit_pruning.py $(ARGS)
+hunt: dev ## Search for wrong losses: ARGS="--minutes 60 --seed 1"
+	$(PYTHON_IN_VENV) tests/hunt/hunt.py $(ARGS)
+
+check-ksolve: dev ## Compare 80,000 verdicts with KSolve's tables: KSOLVE_TABLES=path/to/its/tests
+	KSOLVE_TABLES="$(KSOLVE_TABLES)" $(LONG) tests/game/test_ksolve_tables.py $(ARGS)
+
+check-readers: dev ## Read deals in 100,000 styles, and time the readers on growing input
+	$(LONG) tests/dealfiles $(ARGS)
 
 check-install: dev ## Install from a wheel and from git into new environments, and run each
 	$(LONG) tests/packaging $(ARGS)
 
+check-wheels: $(VENV)/.installed-uv ## Check that no supported platform needs a compiler
+	$(PYTHON_IN_VENV) scripts/check_wheels.py
+
 check-docker: dev ## Build the images, and run compose.yaml under faults on a Docker engine
 	@sh scripts/install-compose.sh $(VENV)
 	$(LONG) tests/services --verbose --capture=no $(ARGS)
-
-check-releases: dev redis ## Install release 1.1 from the history, and run it beside this one
-	$(LONG) tests/releases $(ARGS)
 
 check-faults: dev redis ## Inject 100 faults in a seeded random order: SEED=1 FAULTS=100
 	$(LONG) tests/faults $(ARGS)
@@ -95,8 +108,11 @@ bench-solver: dev ## Deals a CPU-second beside quagnes-cpp: QUAGNES=path/to/its/
 bench-klondike: dev ## Klondike deals a CPU-second beside lonelybot: LONECLI=path/to/its/program
 	$(PYTHON_IN_VENV) benchmarks/klondike_speed.py $(if $(LONECLI),"$(LONECLI)") $(ARGS)
 
-bench-release: dev ## The first engine beside release 1.1: OLD_PYTHON=path/to/its/python
-	$(PYTHON_IN_VENV) benchmarks/release_speed.py --old-python "$(OLD_PYTHON)" $(ARGS)
+bench-general: dev ## The general engine's speed, and the deals that it leaves unknown
+	$(PYTHON_IN_VENV) benchmarks/general_speed.py $(ARGS)
+
+audit-shares: dev ## The share of each variant's losses that an audit confirms
+	$(PYTHON_IN_VENV) benchmarks/audit_shares.py $(ARGS)
 
 bench-blind: dev ## The blind players' rates, and how well difficulty repeats
 	$(PYTHON_IN_VENV) benchmarks/blind_play.py rates $(ARGS)
@@ -126,4 +142,10 @@ $(VENV)/.installed: pyproject.toml constraints.txt
 $(VENV)/.installed-dev: $(VENV)/.installed
 	@echo "Installing the test and lint tools."
 	@$(PIP_INSTALL) --editable '.[dev]'
+	@touch $@
+
+# Large tools that only one target needs.
+$(VENV)/.installed-deno $(VENV)/.installed-uv: $(VENV)/.installed-%: $(VENV)/.installed
+	@echo "Installing $*."
+	@$(PIP_INSTALL) $*
 	@touch $@

@@ -1,3 +1,3 @@
 """The release, apart from the code so that anything may import it."""
 
-VERSION = "1.5.0"
+VERSION = "2.0.0"
