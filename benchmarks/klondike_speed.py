@@ -1,7 +1,7 @@
 """Klondike deals a CPU-second on one core, beside vuonghy2442's lonelybot on the same deals.
 
 Both solve Green Felt's deals from 1, and their verdicts are compared. The run fails if they differ.
-lonelybot does not play the Vegas games, so those have only our figures.
+lonelybot plays `klondike` with any draw. Other games have only our figures.
 """
 
 import argparse
@@ -16,10 +16,10 @@ from pathlib import Path
 
 from common import describe_machine, positive
 from winnable.engines.klondike.front import KlondikeSolver
-from winnable.game.variants import VARIANTS, resolve_rules
+from winnable.game.variants import resolve_rules
 from winnable.outcomes import Verdict, verdict_of
 
-KLONDIKES = [name for name in VARIANTS if name.startswith("klondike")]
+KLONDIKES = ["klondike", "klondike-draw-1", "klondike-vegas"]
 PEER_VERDICTS: dict[str, Verdict] = {"Solved": "won", "Unsolvable": "lost"}
 PEER_LINE = re.compile(r"Run \S+ (\w+):")
 
@@ -53,7 +53,7 @@ def measure(variant: str, deals: int, program: Path | None) -> list[int]:
     seconds = time.process_time() - began
     cells = [f"`{variant}`", f"{deals:,}", f"{deals / seconds:,.0f}", "", ""]
     disputed = []
-    if program and rules.passes == "unlimited":
+    if program and rules == resolve_rules("klondike", {"draw": rules.draw}):
         verdicts, peer_seconds = run_peer(program, rules.draw, deals)
         cells[-2:] = f"{deals / peer_seconds:,.1f}", f"{peer_seconds / seconds:,.0f}×"
         pairs = zip(map(verdict_of, result.outcomes), verdicts, strict=True)
@@ -68,7 +68,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("lonecli", nargs="?", type=Path, help="lonelybot's program")
     parser.add_argument("--deals", type=positive, default=5000)
-    parser.add_argument("--variants", nargs="+", choices=KLONDIKES, default=KLONDIKES)
+    parser.add_argument("--variants", nargs="+", default=KLONDIKES, metavar="NAME[:OPTION=VALUE]")
     arguments = parser.parse_args()
     program = arguments.lonecli and arguments.lonecli.resolve()
     if program and not (program.is_file() and os.access(program, os.X_OK)):

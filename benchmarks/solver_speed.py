@@ -19,14 +19,14 @@ from typing import TypeVar
 
 from common import describe_machine, positive
 from quagnes_peer import SPACES, PeerError, PeerRun, run_peer
-from winnable.engines.agnes import plays
+from winnable.engines.agnes import ENGINE
 from winnable.game.variants import VARIANTS
 from winnable.limits import DEFAULT_MAX_NODES
 from winnable.outcomes import verdict_of
 
 T = TypeVar("T")
 
-PLAYED = [name for name, variant in VARIANTS.items() if plays(variant.rules)]
+PLAYED = [name for name, variant in VARIANTS.items() if ENGINE.can_play(variant.rules)]
 USUAL_VARIANTS = ["agnes", "agnes-top-fill", "agnes-sorel", "whitehead", "agnes-bernauer"]
 # Most Sorel deals are lost at a glance, so a fair sample needs more of them.
 OUR_FACTOR, PEER_FACTOR = {"agnes-sorel": 10}, {"agnes-sorel": 5}

@@ -2,13 +2,15 @@
 
 import random
 
-from winnable.engines.agnes import plays
+from winnable.engines.agnes import ENGINE
 from winnable.engines.agnes.front import AgnesSolver
 from winnable.engines.agnes.game import Pruning
 from winnable.game.rules import Rules, tableau_order
 from winnable.game.variants import VARIANTS
 
-OUR_VARIANTS = {name: variant.rules for name, variant in VARIANTS.items() if plays(variant.rules)}
+OUR_VARIANTS = {
+    name: variant.rules for name, variant in VARIANTS.items() if ENGINE.can_play(variant.rules)
+}
 SUIT_RUNS = {"pack": "color", "runs": "suit", "split_runs": True, "top_on_base": False}
 PACKED_RUNS = {"runs": "packed", "split_runs": True, "space_takes": "run"}
 SINGLE_CARDS = {"spaces": "any", "space_takes": "card"}
@@ -53,7 +55,7 @@ def mixes(seed, count, columns=(5, 10), depths=(1, 4), **fixed):
 def close_decks(rules, seed, count):
     """Decks whose cards come to hand roughly in the order that they go home.
 
-    Few, deep columns keep a game small enough for the plain search, and these keep it in doubt.
+    Few, deep columns keep a game small enough to search unpruned, and these keep it in doubt.
     """
     chance, decks = random.Random(seed), b""
     size = len(tableau_order(rules))

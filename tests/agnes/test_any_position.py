@@ -6,13 +6,14 @@ from collections import Counter
 import pytest
 from mixes import PACKED_RUNS, close_decks, mixes, stray
 
+from support.unpruned import unpruned
 from winnable.engines.agnes.front import AgnesSolver
 from winnable.game.numbering import numbered_deck
 from winnable.game.referee import Board, play_moves
 from winnable.game.rules import Rules
 from winnable.outcomes import Solution
 
-# Deep columns keep a game small enough for the plain search. Shallow ones give it spaces.
+# Deep columns keep a game small enough to search unpruned. Shallow ones give it spaces.
 KINDS = [
     {"columns": (3, 5), "depths": (6, 9)},
     {"columns": (5, 8), "depths": (2, 5)},
@@ -24,7 +25,7 @@ def compare_positions(seed, count, budget, samples):
     """Solve positions on winning lines, and others a few random moves away from those."""
     chance, seen = random.Random(seed), Counter()
     for rules, first in (mix for each in KINDS for mix in mixes(seed, count, **each)):
-        pruned, plain = AgnesSolver(rules, budget), AgnesSolver(rules, budget, pruning=False)
+        pruned, plain = AgnesSolver(rules, budget), unpruned(rules, budget)
         for deck in (tuple(close_decks(rules, first, 1)), numbered_deck(first, rules)):
             start = stray(Board(rules, deck), chance, chance.randrange(6))
             line = pruned.solve(start).moves
@@ -44,7 +45,7 @@ def compare_positions(seed, count, budget, samples):
     return seen["on a line", "won"], seen["won", "won"], seen["lost", "lost"]
 
 
-def test_positions_on_winning_lines_are_won_and_the_plain_search_agrees_on_others():
+def test_positions_on_winning_lines_are_won_and_an_unpruned_search_agrees_on_others():
     on_lines, won, lost = compare_positions(seed=7, count=20, budget=5000, samples=4)
     assert on_lines > 150
     assert min(won, lost) > 40

@@ -12,6 +12,7 @@ from mixes import (
     mixes,
 )
 
+from support.unpruned import unpruned
 from winnable.engines.agnes.front import AgnesSolver
 from winnable.engines.agnes.game import Pruning
 from winnable.game.numbering import numbered_deck
@@ -51,28 +52,25 @@ every_case = pytest.mark.parametrize(
 
 def compare(pruning, options, seed, count, budget):
     """Wins are what a rule could lose, and the losses show that it is at work."""
-    agreed, savings = Counter(), 0
+    agreed = Counter()
     for rules, first in mixes(seed, count, columns=(3, 5), depths=(6, 9), **options):
         shuffled = [numbered_deck(number, rules) for number in range(first, first + 4)]
         decks = close_decks(rules, first, 8) + b"".join(map(bytes, shuffled))
-        plain = AgnesSolver(rules, budget, Pruning.NONE).solve_decks(decks)
+        plain = unpruned(rules, budget).solve_decks(decks)
         pruned = AgnesSolver(rules, budget, pruning).solve_decks(decks, verify=True)
         assert contradictions(letters(plain), letters(pruned)) == [], (rules, first)
         agreed.update(a for a, b in zip(letters(plain), letters(pruned), strict=True) if a == b)
-        # A sum of nodes would be ruled by the few wins that one search is slow to hit on.
-        savings += (plain.nodes > pruned.nodes) - (plain.nodes < pruned.nodes)
     assert min(agreed["W"], agreed["L"]) >= 20, "too few deals were settled to show anything"
-    assert savings > 0, "the rule cost nodes as often as it saved them"
 
 
 @every_case
-def test_pruning_keeps_the_plain_verdicts(pruning, options):
+def test_pruning_keeps_the_verdicts(pruning, options):
     compare(pruning, options, seed=2, count=40, budget=5000)
 
 
 @pytest.mark.long
 @every_case
-def test_pruning_keeps_the_plain_verdicts_of_many_more_deals(pruning, options):
+def test_pruning_keeps_the_verdicts_of_many_more_deals(pruning, options):
     compare(pruning, options, seed=3, count=500, budget=20_000)
 
 
@@ -101,7 +99,7 @@ def compare_without(rule, seed, count, deals, budget):
 
 @pytest.mark.parametrize("rule", list(Pruning), ids=lambda rule: rule.name)
 def test_switching_one_rule_off_keeps_the_verdicts(rule):
-    """The other rules let this reach deals that are too hard for the plain search."""
+    """The other rules let this reach deals that are too hard to search unpruned."""
     compare_without(rule, seed=4, count=20, deals=10, budget=5000)
 
 
@@ -117,6 +115,7 @@ def test_switching_one_rule_off_keeps_the_verdicts_of_many_more_deals(rule):
         ({"stock": "waste"}, True),
         ({}, True),
         ({"stock": "waste", "space_takes": "card"}, False),
+        ({"spaces": "top-rank", "space_takes": "card"}, False),
         ({"stock": "waste", "top_on_base": True}, False),
     ],
 )

@@ -138,5 +138,5 @@ def test_extreme_layouts_are_solved(columns):
 
 @pytest.mark.parametrize("variant", ["klondike", "klondike-draw-1"])
 def test_rules_that_the_search_would_misread_are_refused(variant):
-    with pytest.raises(InputError, match="draw=1 and passes=1"):
+    with pytest.raises(InputError, match="does not play"):
         AgnesSolver(resolve_rules(variant))

@@ -1,4 +1,4 @@
-"""Seeded games that are small enough for the plain search, and positions drawn as text."""
+"""Seeded games that are small enough to search unpruned, and positions drawn as text."""
 
 import random
 
@@ -15,22 +15,14 @@ CHOICES = {
     "base": ["ace", "dealt"],
     "spaces": ["top-rank"] * 4 + ["any", "none"],
 }
-OTHER_CHOICES = {
-    "pack": ["color", "alternate"],
-    "runs": ["suit", "packed"],
-    "split_runs": [True, False],
-    "space_takes": ["run", "card"],
-    "late_spaces": [False, True],
-    "top_on_base": [False, True],
-}
 
 
-def mixes(seed, count, choices=CHOICES, columns=(2, 4), depths=(5, 7), **fixed):
+def mixes(seed, count, columns=(2, 4), depths=(5, 7), **fixed):
     """Rules, each with a source of chance."""
     chance = random.Random(seed)
     for _ in range(count):
         sizes = [chance.randint(*depths) for _ in range(chance.randint(*columns))]
-        options = {name: chance.choice(values) for name, values in choices.items()}
+        options = {name: chance.choice(values) for name, values in CHOICES.items()}
         yield resolve_rules("klondike", {"columns": sizes} | options | fixed), chance
 
 

@@ -6,12 +6,13 @@
 import pytest
 from klondikes import drawn
 
+from support.unpruned import unpruned
 from winnable.engines.klondike.front import KlondikeSolver
 from winnable.engines.klondike.game import KlondikePruning
 from winnable.game.referee import Move
 
-MERGED = KlondikePruning.LIKE_PARENTS
-CHECKING = MERGED | KlondikePruning.DEAD_ENDS
+NONE = KlondikePruning.NONE
+CHECKING = KlondikePruning.DEAD_ENDS
 
 # The jack covers both its parents and the ten of its own suit. The rest is free play.
 BLOCKED = """
@@ -62,7 +63,7 @@ def solve(board, pruning=KlondikePruning.ALL):
 
 
 def verdict(drawing, **options):
-    """That of the plain search, which every set of rules must give too."""
+    """That of the general engine, which every set of rules must give too."""
     board = drawn(drawing, **options)
     sets = [
         KlondikePruning.NONE,
@@ -70,18 +71,18 @@ def verdict(drawing, **options):
         *(KlondikePruning.ALL & ~rule for rule in KlondikePruning),
     ]
     (found,) = {solve(board, pruning).verdict for pruning in sets}
+    assert found == unpruned(board.rules, 100_000).solve(board).verdict
     return found
 
 
 @pytest.mark.parametrize(
     ("rule", "others", "draw"),
     [
-        (KlondikePruning.LIKE_PARENTS, KlondikePruning.NONE, 3),
-        (KlondikePruning.LATE_DEALS, MERGED, 3),
-        (KlondikePruning.EARLY_PLACE, MERGED | KlondikePruning.LATE_DEALS, 1),
-        (KlondikePruning.HIGH_FOUNDATIONS, MERGED, 3),
-        (KlondikePruning.SAFE_HOME, MERGED, 3),
-        (KlondikePruning.SAFE_STOCK, MERGED, 1),
+        (KlondikePruning.LATE_DEALS, NONE, 3),
+        (KlondikePruning.EARLY_PLACE, KlondikePruning.LATE_DEALS, 1),
+        (KlondikePruning.HIGH_FOUNDATIONS, NONE, 3),
+        (KlondikePruning.SAFE_HOME, NONE, 3),
+        (KlondikePruning.SAFE_STOCK, NONE, 1),
     ],
 )
 def test_a_rule_leaves_out_some_of_the_free_play(rule, others, draw):
@@ -93,8 +94,8 @@ def test_a_rule_leaves_out_some_of_the_free_play(rule, others, draw):
 @pytest.mark.parametrize(
     ("drawing", "draw", "rule", "others"),
     [
-        (BLOCKED, 3, KlondikePruning.DEAD_ENDS, MERGED),
-        (ONE_PARENT, 1, KlondikePruning.DEAD_ENDS, MERGED),
+        (BLOCKED, 3, KlondikePruning.DEAD_ENDS, NONE),
+        (ONE_PARENT, 1, KlondikePruning.DEAD_ENDS, NONE),
         (STUCK_TRIPLE, 3, KlondikePruning.STOCK_ORDER, CHECKING),
         (NO_SWAP, 1, KlondikePruning.HELD_CARDS, CHECKING),
         (SENT_AND_STUCK, 1, KlondikePruning.SENT_CARDS, CHECKING),
@@ -150,7 +151,7 @@ def test_a_spare_card_on_the_waste_may_have_to_stay_there():
     board = drawn("<KC> <JS> <JD> QC\nKD QD JH | KH QH JC KS QS TC")
     assert solve(board).verdict == "won"
     board.play(Move.parse("JH>F"))
-    assert solve(board).verdict == solve(board, KlondikePruning.NONE).verdict == "lost"
+    assert solve(board).verdict == unpruned(board.rules, 100_000).solve(board).verdict == "lost"
 
 
 def test_the_place_in_a_pass_matters():

@@ -11,24 +11,28 @@ from winnable.engines.kernel import front
 from winnable.engines.klondike.front import KlondikeSolver
 from winnable.engines.klondike.game import KlondikePruning
 from winnable.engines.protocol import Stopped
+from winnable.errors import InputError
 from winnable.game.numbering import numbered_deck
 from winnable.game.referee import Board, IllegalMoveError, play_moves
 from winnable.game.variants import VARIANTS, resolve_rules
 
 KLONDIKE = resolve_rules("klondike")
 
-# If a commit changes the search, raise the engine's version, and add its signature.
-SIGNATURES = {"klondike-1": 212_728}
-
 
 def test_the_node_count_is_that_of_this_version():
+    """If a commit changes the search, raise the engine's version, and note both here."""
+    games = [name for name in VARIANTS if name.startswith("klondike")]
     nodes = sum(
-        KlondikeSolver(resolve_rules(name), 3000, pruning).solve_range(1, deals).nodes
-        for name in VARIANTS
-        if name.startswith("klondike")
-        for pruning, deals in ((True, 60), (False, 4))
+        KlondikeSolver(resolve_rules(name), 3000).solve_range(1, 60).nodes
+        for name in (*games, "klondike:draw=1:take_back=false")
     )
-    assert nodes == SIGNATURES[klondike.ENGINE.version]
+    assert (klondike.ENGINE.version, nodes) == ("klondike-2", 209_061)
+
+
+@pytest.mark.parametrize("change", ["runs=suit", "late_spaces=true", "pack=color"])
+def test_rules_that_the_search_would_misread_are_refused(change):
+    with pytest.raises(InputError, match="does not play"):
+        KlondikeSolver(resolve_rules(f"klondike:{change}"))
 
 
 def test_a_deal_takes_the_same_nodes_whatever_came_before_it_and_whatever_the_budget():
@@ -42,8 +46,7 @@ def test_a_deal_takes_the_same_nodes_whatever_came_before_it_and_whatever_the_bu
             assert (short.nodes, letters(short)) == (nodes - 1, "?")
 
 
-@pytest.mark.parametrize("pruning", [KlondikePruning.NONE, KlondikePruning.LIKE_PARENTS])
-def test_a_long_search_shows_its_pulse_and_can_be_stopped(pruning):
+def test_a_long_search_shows_its_pulse_and_can_be_stopped():
     control = Control()
 
     def stop_once_it_runs():
@@ -52,7 +55,8 @@ def test_a_long_search_shows_its_pulse_and_can_be_stopped(pruning):
             time.sleep(0.001)
         control.stop()
 
-    solver, stopper = KlondikeSolver(KLONDIKE, pruning=pruning), Thread(target=stop_once_it_runs)
+    solver = KlondikeSolver(KLONDIKE, pruning=KlondikePruning.NONE)
+    stopper = Thread(target=stop_once_it_runs)
     stopper.start()
     with pytest.raises(Stopped):
         solver.solve(numbered_deck(1, KLONDIKE), control)
@@ -85,10 +89,9 @@ def test_no_move_of_a_line_can_be_left_out():
         board.play(move)
 
 
-@pytest.mark.parametrize("pruning", [True, False])
-def test_a_game_that_is_over_is_won_in_no_moves(pruning):
+def test_a_game_that_is_over_is_won_in_no_moves():
     board = drawn("-")
-    solution = KlondikeSolver(board.rules, 1, pruning).solve(board)
+    solution = KlondikeSolver(board.rules, 1).solve(board)
     assert (solution.verdict, solution.moves) == ("won", ())
 
 

@@ -5,33 +5,34 @@ from collections import Counter
 import pytest
 from klondikes import contradictions, ending, letters, mixes, opening, stray
 
+from support.unpruned import unpruned
 from winnable.engines.klondike.front import KlondikeSolver
 from winnable.engines.klondike.game import KlondikePruning
 from winnable.game.numbering import numbered_deck
 from winnable.game.referee import Board
 from winnable.game.variants import resolve_rules
 
-MERGED = KlondikePruning.LIKE_PARENTS
-CHECKING = MERGED | KlondikePruning.DEAD_ENDS
+NONE = KlondikePruning.NONE
+CHECKING = KlondikePruning.DEAD_ENDS
 KINGS = {"spaces": "top-rank"}
 
 # Each rule, the rules that it builds on, and the options that it needs. The rest are random.
 CASES = [
-    (KlondikePruning.LIKE_PARENTS, KlondikePruning.NONE, {}),
-    (KlondikePruning.LIKE_PARENTS, KlondikePruning.NONE, {"spaces": "any"}),
-    (KlondikePruning.LATE_DEALS, MERGED, {}),
-    (KlondikePruning.EARLY_PLACE, MERGED | KlondikePruning.LATE_DEALS, {}),
-    (KlondikePruning.HIGH_FOUNDATIONS, MERGED, KINGS | {"take_back": True}),
-    (KlondikePruning.SAFE_HOME, MERGED, {}),
-    (KlondikePruning.SAFE_STOCK, MERGED, {"draw": 1, "passes": "unlimited"}),
-    (KlondikePruning.DEAD_ENDS, MERGED, KINGS),
+    (NONE, NONE, {}),
+    (NONE, NONE, {"spaces": "any"}),
+    (KlondikePruning.LATE_DEALS, NONE, {}),
+    (KlondikePruning.EARLY_PLACE, KlondikePruning.LATE_DEALS, {}),
+    (KlondikePruning.HIGH_FOUNDATIONS, NONE, KINGS | {"take_back": True}),
+    (KlondikePruning.SAFE_HOME, NONE, {}),
+    (KlondikePruning.SAFE_STOCK, NONE, {"draw": 1, "passes": "unlimited"}),
+    (KlondikePruning.DEAD_ENDS, NONE, KINGS),
     (KlondikePruning.STOCK_ORDER, CHECKING, KINGS),
     (KlondikePruning.HELD_CARDS, CHECKING, KINGS),
     (KlondikePruning.SENT_CARDS, CHECKING, KINGS),
     (KlondikePruning.BACKJUMPING, CHECKING, KINGS),
-    (KlondikePruning.ALL, KlondikePruning.NONE, {}),
-    (KlondikePruning.ALL, KlondikePruning.NONE, {"passes": 1}),
-    (KlondikePruning.ALL, KlondikePruning.NONE, {"passes": 3}),
+    (KlondikePruning.ALL, NONE, {}),
+    (KlondikePruning.ALL, NONE, {"passes": 1}),
+    (KlondikePruning.ALL, NONE, {"passes": 3}),
 ]
 every_case = pytest.mark.parametrize(
     ("rule", "others", "options"), CASES, ids=[f"{c[0].name}-{n}" for n, c in enumerate(CASES)]
@@ -45,7 +46,7 @@ def compare(pruning, options, seed, count, budget):
     """Wins are what a rule could lose, and the losses show that it is at work."""
     agreed = Counter()
     for rules, chance in mixes(seed, count, **options):
-        plain = KlondikeSolver(rules, budget, KlondikePruning.NONE)
+        plain = unpruned(rules, budget)
         pruned = KlondikeSolver(rules, budget, pruning)
         starts = [opening(rules, chance), stray(ending(rules, chance), chance, 3)]
         for start in starts + [ending(rules, chance) for _ in range(3)]:
@@ -59,13 +60,13 @@ def compare(pruning, options, seed, count, budget):
 
 
 @every_case
-def test_pruning_keeps_the_plain_verdicts(rule, others, options):
+def test_pruning_keeps_the_verdicts(rule, others, options):
     compare(rule | others, options, seed=2, count=30, budget=2000)
 
 
 @pytest.mark.long
 @every_case
-def test_pruning_keeps_the_plain_verdicts_of_many_more_positions(rule, others, options):
+def test_pruning_keeps_the_verdicts_of_many_more_positions(rule, others, options):
     compare(rule | others, options, seed=3, count=500, budget=10_000)
 
 
@@ -81,9 +82,7 @@ def compare_whole_deals(variant, rule, count, budget):
 
 @pytest.mark.long
 @every_klondike
-@pytest.mark.parametrize(
-    "rule", [rule for rule in KlondikePruning if rule != MERGED], ids=lambda r: r.name
-)
+@pytest.mark.parametrize("rule", KlondikePruning, ids=lambda rule: rule.name)
 def test_switching_one_rule_off_changes_no_verdict_of_a_whole_deal(variant, rule):
     compare_whole_deals(variant, rule, count=150, budget=10_000)
 
@@ -91,13 +90,13 @@ def test_switching_one_rule_off_changes_no_verdict_of_a_whole_deal(variant, rule
 def follow_wins_found_without_the_checker_ahead(variant, deals):
     """Such lines stray close to dead ends. With one node, a search only checks the start."""
     rules, positions = resolve_rules(variant), 0
-    blinkered = KlondikeSolver(rules, 10_000, KlondikePruning.ALL & ~KlondikePruning.DEAD_ENDS)
-    looking = KlondikeSolver(rules, max_nodes=1)
+    unchecked = KlondikeSolver(rules, 10_000, KlondikePruning.ALL & ~KlondikePruning.DEAD_ENDS)
+    checking = KlondikeSolver(rules, max_nodes=1)
     for deal in range(1, deals + 1):
         board = Board(rules, numbered_deck(deal, rules))
-        for move in blinkered.solve(board).moves:
+        for move in unchecked.solve(board).moves:
             if move.card is not None:
-                assert looking.solve(board).verdict != "lost", (deal, vars(board))
+                assert checking.solve(board).verdict != "lost", (deal, vars(board))
                 positions += 1
             board.play(move)
     assert positions >= 5 * deals

@@ -29,11 +29,6 @@ ENGINE = Engine(
 )
 
 
-def plays(rules: Rules) -> bool:
-    """The search leans on a stock that is dealt only once, and a waste card by card."""
-    return rules.draw == rules.passes == 1
-
-
 def doubts(version: str, rules: Rules) -> bool:
     """Whether a pruned search by this version may have called a winnable deal lost.
 

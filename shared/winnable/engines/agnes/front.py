@@ -2,7 +2,7 @@
 
 from typing import Self
 
-from winnable.engines.agnes import plays
+from winnable.engines.agnes import ENGINE
 from winnable.engines.agnes.chunks import solve_chunk
 from winnable.engines.agnes.game import Pruning, make_game
 from winnable.engines.agnes.search import make_memory
@@ -18,14 +18,12 @@ class AgnesSolver(CompiledSolver):
     example = Question(rules=Rules(), max_nodes=1)
 
     def __init__(
-        self, rules: Rules, max_nodes: int = DEFAULT_MAX_NODES, pruning: bool | Pruning = True
+        self, rules: Rules, max_nodes: int = DEFAULT_MAX_NODES, pruning: Pruning = Pruning.ALL
     ) -> None:
-        if not plays(rules):
-            raise InputError("this engine plays with draw=1 and passes=1 only", "rules")
-        if isinstance(pruning, bool):
-            pruning = Pruning.ALL if pruning else Pruning.NONE
+        if not ENGINE.can_play(rules):
+            raise InputError("the Agnes engine does not play these rules", "rules")
         super().__init__(rules, make_game(rules, pruning), allocate(make_memory, max_nodes))
 
     @classmethod
     def of(cls, question: Question) -> Self:
-        return cls(question.rules, question.max_nodes, question.pruning)
+        return cls(question.rules, question.max_nodes)

@@ -5,8 +5,9 @@ from winnable.engines.protocol import Engine
 # The signature test ties the version to the search.
 ENGINE = Engine(
     "klondike",
-    "klondike-1",
+    "klondike-2",
     f"{__name__}.front:KlondikeSolver",
+    carries_on=("klondike-1",),
     plays={
         "face_down": (False, True),
         "base": ("dealt", "ace"),

@@ -1,4 +1,4 @@
-"""A position in full, with the parent of every card, and the moves of any mix of options.
+"""A position in full, with the parent of every card. A win is played out on it as real moves.
 
 Here a card is the number of its bit. A *place* is a card, a column's floor, the stock or home.
 """
@@ -7,7 +7,7 @@ import numpy as np
 
 from winnable.engines.kernel.compiler import Record, count, inlined, int64, kernel
 from winnable.engines.klondike.cards import foundation_tops, next_up
-from winnable.engines.klondike.stock import can_turn, place_of, places_in_reach, turn
+from winnable.engines.klondike.stock import place_of, places_in_reach, turn
 from winnable.game.cards import DECK_SIZE
 from winnable.game.rules import MAX_COLUMNS
 
@@ -25,7 +25,6 @@ BOARD = np.dtype(
         ("bare", "i8"),  # the last card of each column, or its floor
         ("waste", "i8"),
         ("passes", "i8"),
-        ("spaces_closed", "?"),
         ("under", "u1", DECK_SIZE),  # each card's place
         ("over", "u1", PLACES),  # the card on each place of the tableau that is not bare
     ],
@@ -52,7 +51,6 @@ def target_of(move: int) -> int:
 def lay_out(game: Record, start: Record, piles: Record, board: Record) -> None:
     board.home, board.stock, board.hidden, board.bare = start.home, start.stock, 0, 0
     board.waste, board.passes = start.waste, start.passes
-    board.spaces_closed = game.late_spaces and not piles.has_dealt
     for card in range(DECK_SIZE):
         board.under[card] = HOME if board.home >> card & 1 else STOCK
     for column in range(game.columns):
@@ -73,8 +71,8 @@ def column_of(board: Record, place: int) -> int:
 
 
 @inlined
-def continues_a_run(game: Record, board: Record, card: int) -> bool:
-    return bool((game.run_parents[card] & ~board.hidden) >> int64(board.under[card]) & 1)
+def _continues_a_run(game: Record, board: Record, card: int) -> bool:
+    return bool((game.parents[card] & ~board.hidden) >> int64(board.under[card]) & 1)
 
 
 @inlined
@@ -86,7 +84,7 @@ def _last_moved(game: Record, start: Record, board: Record, card: int) -> int:
         return card if game.take_back and foundation_tops(board.home) >> card & 1 else -1
     while not board.bare >> card & 1:
         card = int64(board.over[card])
-        if not continues_a_run(game, board, card):
+        if not _continues_a_run(game, board, card):
             return -1
     return card
 
@@ -100,12 +98,9 @@ def is_legal(game: Record, start: Record, board: Record, card: int, target: int)
         return bool(last == card and next_up(board.home) >> card & 1)
     if target == last or not board.bare >> target & 1:
         return False
-    if not game.split_runs and continues_a_run(game, board, card):
-        return False
     if target < FIRST_FLOOR:
         return bool(game.parents[card] >> target & 1)
-    fills = game.space_fillers >> card & 1 != 0 and (game.space_takes_runs or last == card)
-    return bool(fills and not board.spaces_closed)
+    return bool(game.space_fillers >> card & 1)
 
 
 @kernel
@@ -130,32 +125,25 @@ def play(board: Record, card: int, target: int) -> None:
 
 
 @inlined
-def turn_stock(game: Record, board: Record) -> None:
-    turn(game, board.stock, board)
-    board.spaces_closed = False
-
-
-@inlined
 def is_stock_empty(board: Record) -> bool:
     return bool(board.waste == count(board.stock))
 
 
 @kernel
-def needs_a_turn(game: Record, start: Record, board: Record, card: int, target: int) -> bool:
-    """Whether a deal or a redeal brings this move nearer."""
-    if board.stock >> card & 1:
-        place = place_of(start, board.stock, 1 << card)
-        in_reach = places_in_reach(game, board.stock, board.waste, board.passes) >> place & 1
-        return bool(in_reach and place != board.waste)
-    awaits_spaces = board.spaces_closed and FIRST_FLOOR <= target < HOME
-    return bool(awaits_spaces and can_turn(game, board.stock, board.waste, board.passes))
+def needs_a_turn(game: Record, start: Record, board: Record, card: int) -> bool:
+    """Whether a deal or a redeal brings this card nearer."""
+    if not board.stock >> card & 1:
+        return False
+    place = place_of(start, board.stock, 1 << card)
+    in_reach = places_in_reach(game, board.stock, board.waste, board.passes) >> place & 1
+    return bool(in_reach and place != board.waste)
 
 
 @kernel
 def deal_and_play(game: Record, start: Record, board: Record, card: int, target: int) -> bool:
     """Make a move after the fewest deals that it needs, and say whether it was legal."""
-    while needs_a_turn(game, start, board, card, target):
-        turn_stock(game, board)
+    while needs_a_turn(game, start, board, card):
+        turn(game, board.stock, board)
     if not is_legal(game, start, board, card, target):
         return False
     play(board, card, target)

@@ -7,31 +7,20 @@ from winnable.engines.kernel.dealing import shuffle
 from winnable.engines.kernel.tally import count_deal, goes_on
 from winnable.engines.klondike.board import lay_out
 from winnable.engines.klondike.lines import tidy, translate
-from winnable.engines.klondike.plain import PlainMemory, search_plainly
-from winnable.engines.klondike.search import PrunedMemory, search
+from winnable.engines.klondike.search import Memory, search
 from winnable.engines.klondike.start import START, read_start
-from winnable.engines.klondike.tracing import WRITER, trace, trace_plainly
+from winnable.engines.klondike.tracing import WRITER, trace
 from winnable.outcomes import UNFINISHED, WON
 
 WORKSPACE = np.dtype([("start", START), ("writer", WRITER)])
 
 
 @inlined
-def _write_line(
-    game: Record,
-    workspace: Record,
-    memory: PrunedMemory,
-    plain: PlainMemory,
-    last: int,
-    line: Array,
-) -> int:
+def _write_line(game: Record, workspace: Record, memory: Memory, last: int, line: Array) -> int:
     """Return the room that the line needs. Its second half holds the moves without their deals."""
     start, writer, half = workspace.start, workspace.writer, len(line) // 2
     moves = line[len(line) - half :]
-    if game.like_parents:
-        trace(game, start, memory, last, writer, moves)
-    else:
-        trace_plainly(plain, last, writer, moves)
+    trace(game, start, memory, last, writer, moves)
     if writer.length <= half:
         tidy(game, start, writer, moves)
         translate(game, start, writer, moves, line[:half])
@@ -42,8 +31,7 @@ def _write_line(
 def solve_chunk(
     games: Array,
     workspaces: Array,
-    memory: PrunedMemory,
-    plain: PlainMemory,
+    memory: Memory,
     dealers: Array,
     decks: Array,
     signals: Array,
@@ -58,16 +46,11 @@ def solve_chunk(
         shuffle(dealer, decks, tally.done)
         read_start(game, workspace.start, dealer.piles)
         lay_out(game, workspace.start, dealer.piles, workspace.writer.root)
-        if game.like_parents:
-            verdict, nodes = search(game, workspace.start, memory, signals)
-        else:
-            verdict, nodes = search_plainly(
-                game, workspace.start, workspace.writer.root, plain, signals
-            )
+        verdict, nodes = search(game, workspace.start, memory, signals)
         if verdict == UNFINISHED:
             return
         if verdict == WON and len(line):
-            tally.line_length = _write_line(game, workspace, memory, plain, nodes - 1, line)
+            tally.line_length = _write_line(game, workspace, memory, nodes - 1, line)
             if tally.line_length > len(line):
                 return
         count_deal(tally, outcomes, signals, verdict, nodes)

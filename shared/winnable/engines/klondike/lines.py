@@ -12,9 +12,9 @@ from winnable.engines.klondike.board import (
     move_of,
     needs_a_turn,
     target_of,
-    turn_stock,
 )
 from winnable.engines.klondike.cards import ALL
+from winnable.engines.klondike.stock import turn
 from winnable.engines.klondike.tracing import append
 
 _STRUCK_OUT = move_of(STOCK, STOCK)
@@ -80,9 +80,9 @@ def translate(game: Record, start: Record, writer: Record, moves: Array, line: A
     writer.board, writer.length = writer.root, 0
     for place in range(move_count):
         card, target = card_of(int64(moves[place])), target_of(int64(moves[place]))
-        while needs_a_turn(game, start, board, card, target):
+        while needs_a_turn(game, start, board, card):
             append(writer, line, REDEAL_MOVE if is_stock_empty(board) else DEAL_MOVE)
-            turn_stock(game, board)
+            turn(game, board.stock, board)
         column = 0 if target == HOME else 1 + column_of(board, target)
         append(writer, line, MOVE_STEP * int64(start.names[card]) + column)
         deal_and_play(game, start, board, card, target)

@@ -1,4 +1,4 @@
-"""The pruned search for one deal: best first, with the stages of the game taking turns.
+"""The search for one deal: best first, with the stages of the game taking turns.
 
 It drops only positions that are proved lost or no better than one that it keeps, so running out of
 positions proves a loss. A larger budget only lets the same search go on.
@@ -46,7 +46,7 @@ _SCRATCH = np.dtype(
 )
 
 
-class PrunedMemory(NamedTuple):
+class Memory(NamedTuple):
     """All that the search writes to. The system supplies each page when it is first touched."""
 
     scratch: Array
@@ -55,8 +55,8 @@ class PrunedMemory(NamedTuple):
     places: Array
 
 
-def make_pruned_memory(max_nodes: int) -> PrunedMemory:
-    return PrunedMemory(
+def make_memory(max_nodes: int) -> Memory:
+    return Memory(
         np.zeros(1, _SCRATCH),
         np.empty(max_nodes, NODE),
         np.empty(max_nodes, np.uint32),
@@ -77,7 +77,7 @@ def make_children(game: Record, start: Record, scratch: Record) -> int:
 
 
 @inlined
-def _begin(game: Record, start: Record, memory: PrunedMemory) -> None:
+def _begin(game: Record, start: Record, memory: Memory) -> None:
     """Forget the last deal, and make the root the only child."""
     scratch = memory.scratch[0]
     root = scratch.children[0]
@@ -91,7 +91,7 @@ def _begin(game: Record, start: Record, memory: PrunedMemory) -> None:
 
 
 @inlined
-def _let_wait(game: Record, start: Record, memory: PrunedMemory, child: Record, node: int) -> None:
+def _let_wait(game: Record, start: Record, memory: Memory, child: Record, node: int) -> None:
     scratch, tuning = memory.scratch[0], game.tuning
     is_advised = child.card & scratch.checker.advice != 0
     distance = estimate(tuning, start, child.position, is_advised, scratch.familiarity)
@@ -100,7 +100,7 @@ def _let_wait(game: Record, start: Record, memory: PrunedMemory, child: Record, 
 
 
 @kernel
-def search(game: Record, start: Record, memory: PrunedMemory, signals: Array) -> tuple[int, int]:
+def search(game: Record, start: Record, memory: Memory, signals: Array) -> tuple[int, int]:
     """Return the verdict and the count of nodes. A win is the last of them."""
     scratch, nodes, index = memory.scratch[0], memory.nodes, memory.places
     _begin(game, start, memory)

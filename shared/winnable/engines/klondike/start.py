@@ -69,7 +69,7 @@ def _read_column(game: Record, start: Record, piles: Record, column: int) -> Non
     for place in range(int64(piles.column_sizes[column])):
         bit = int64(start.bits[piles.columns[column, place]])
         card = 1 << bit
-        joins_a_run = place > int64(piles.hidden[column]) and game.run_parents[bit] & under != 0
+        joins_a_run = place > int64(piles.hidden[column]) and game.parents[bit] & under != 0
         if joins_a_run or (place == 0 and card & game.space_fillers != 0):
             run |= card
         else:

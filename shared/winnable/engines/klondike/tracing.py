@@ -12,9 +12,8 @@ from winnable.engines.klondike.board import (
     is_legal,
     move_of,
 )
-from winnable.engines.klondike.plain import TURN, PlainMemory, walk_back
 from winnable.engines.klondike.position import set_up, take_step
-from winnable.engines.klondike.search import PrunedMemory, make_children
+from winnable.engines.klondike.search import Memory, make_children
 from winnable.engines.klondike.seen import holds
 
 # `length` goes on counting when the line is full.
@@ -79,9 +78,9 @@ def _follow_step(game: Record, start: Record, writer: Record, line: Array, step:
 
 @kernel
 def trace(
-    game: Record, start: Record, memory: PrunedMemory, last: int, writer: Record, line: Array
+    game: Record, start: Record, memory: Memory, last: int, writer: Record, line: Array
 ) -> None:
-    """Write the moves that lead to a node of the pruned search."""
+    """Write the moves that lead to a node."""
     scratch, node = memory.scratch[0], last
     while node:
         memory.links[memory.nodes[node].parent] = node
@@ -97,11 +96,3 @@ def trace(
                 take_step(game, start, scratch.position, scratch.steps[place], scratch.trail)
                 _follow_trail(game, start, writer, line, scratch.trail)
                 break
-
-
-@inlined
-def trace_plainly(memory: PlainMemory, last: int, writer: Record, line: Array) -> None:
-    writer.length = 0
-    for place in range(walk_back(memory, last) - 1, -1, -1):
-        if memory.path[place] != TURN:
-            append(writer, line, int64(memory.path[place]))

@@ -1,10 +1,11 @@
-"""The plain search is what every pruning rule is held to, so it is held to the referee."""
+"""With every pruning rule off, the search makes exactly the moves that the referee allows."""
 
 import random
 
 from mixes import mixes, stray
 
 from winnable.engines.agnes.front import AgnesSolver
+from winnable.engines.agnes.game import Pruning
 from winnable.game.numbering import numbered_deck
 from winnable.game.referee import Board, play_moves
 
@@ -21,10 +22,10 @@ def count_positions(start, most):
     return len(seen)
 
 
-def test_a_plain_loss_has_seen_exactly_the_positions_that_the_referee_allows():
+def test_an_unpruned_loss_has_seen_exactly_the_positions_that_the_referee_allows():
     compared, chance = [], random.Random(1)
     for rules, first in mixes(seed=1, count=150, columns=(3, 7), depths=(3, 6)):
-        solver = AgnesSolver(rules, max_nodes=120, pruning=False)
+        solver = AgnesSolver(rules, max_nodes=120, pruning=Pruning.NONE)
         for number in range(first, first + 9):
             start = stray(Board(rules, numbered_deck(number, rules)), chance, number % 3 * 4)
             solution = solver.solve(start)
