@@ -5,7 +5,7 @@ import logging
 import os
 import socket
 from collections.abc import Iterable
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
@@ -14,8 +14,9 @@ from flask import Flask
 from gunicorn.app.base import BaseApplication
 from gunicorn.glogging import Logger
 
-from winnable.errors import InputError, WinnableError
+from winnable.errors import InputError, UnavailableError, WinnableError
 from winnable.ledger.ledger import Ledger
+from winnable.ledger.store import UnsuitableError
 from winnable.logs import configure_logging
 from winnable.settings import Settings, load_settings
 from winnable_api.access import check_exposure
@@ -64,12 +65,21 @@ def serve(
     check_exposure(settings, address[0], allow_open)
     listener = _listen(family, address)
     with listener:
-        if not wait_for_redis:
-            Ledger(settings).ping()
         configure_logging(settings)
+        _check_ledger(settings, wait_for_redis)
         app = create_app(settings, host)
         log.info("Serving", extra={"host": address[0], "port": listener.getsockname()[1]})
         _Gunicorn(app, _options(settings, listener.detach())).run()
+
+
+def _check_ledger(settings: Settings, wait_for_redis: bool) -> None:
+    """This also migrates a ledger of an earlier format, before any request has to."""
+    try:
+        with closing(Ledger(settings)) as ledger:
+            ledger.ping()
+    except UnavailableError as error:
+        if not wait_for_redis or isinstance(error, UnsuitableError):
+            raise
 
 
 def _resolve(host: str, port: int) -> tuple[socket.AddressFamily, Any]:

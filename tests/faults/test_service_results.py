@@ -120,7 +120,7 @@ def test_a_solve_and_a_small_job_do_not_wait_for_a_long_chunk(fleet):
 
     def long_chunk():
         """One of a job that is no longer new, with some seconds of work in it."""
-        leases = [each for each in fleet.leases(worker) if each["lane"] == "normal"]
+        leases = [] if fleet.keys("urgent") else fleet.leases(worker)
         return [each for each in leases if each["stop"] - each["start"] > 2000]
 
     def ends_early(chunk):

@@ -182,7 +182,7 @@ class Trial:
 
     def _keep_busy(self):
         """Submits another job, unless one has deals that nobody has taken yet."""
-        if not self.fleet.redis.keys("winnable:ready:*"):
+        if not self.fleet.redis.keys("winnable:owed:*"):
             self._submit()
 
     def _submit(self):

@@ -11,17 +11,17 @@ def module_fleet(tmp_path_factory):
 
 
 @pytest.fixture
-def books(module_fleet):
+def empty(module_fleet):
     """An empty ledger, on a Redis that the module started for itself."""
     module_fleet.redis.flushall()
     return module_fleet
 
 
 @pytest.fixture
-def ledger(books):
-    return books.ledger
+def ledger(empty):
+    return empty.ledger
 
 
 @pytest.fixture
-def clerk(books):
-    return Clerk(books.settings)
+def clerk(empty):
+    return Clerk(empty.settings)

@@ -19,17 +19,17 @@ def rate_of(outcomes):
     return win_rate(counts["won"], counts["lost"], counts["unknown"])
 
 
-def assert_consistent(books, job_id):
+def assert_consistent(empty, job_id):
     """All that the ledger says of a job follows from its outcome bytes."""
-    job = books.ledger.get(job_id)
-    outcomes = books.outcomes(job)
+    job = empty.ledger.get(job_id)
+    outcomes = empty.outcomes(job)
     counts = Counter(map(verdict_of, outcomes))
     assert (job.won, job.lost, job.unknown) == (counts["won"], counts["lost"], counts["unknown"])
     assert job.done == job.deals - counts[None]
     assert job.unbroken == (outcomes + b"\0").index(0)
     assert job.win_rate == rate_of(outcomes[: job.unbroken])
-    assert books.ledger.status().backlog_deals == job.deals - job.done + job.retrying
-    assert books.ledger.frontier(job) == len(outcomes.rstrip(b"\0"))
+    assert empty.ledger.status().backlog_deals == job.deals - job.done + job.retrying
+    assert empty.ledger.frontier(job) == len(outcomes.rstrip(b"\0"))
 
 
 def act_at_random(chance, clerk, held, ended):
@@ -48,7 +48,7 @@ def act_at_random(chance, clerk, held, ended):
 
 
 @pytest.mark.parametrize(("seed", "twice"), [(0, False), (1, True)], ids=["once", "twice"])
-def test_any_order_of_events_gives_the_clean_result(books, ledger, monkeypatch, seed, twice):
+def test_any_order_of_events_gives_the_clean_result(empty, ledger, monkeypatch, seed, twice):
     if twice:
         run = Store.run
 
@@ -58,15 +58,15 @@ def test_any_order_of_events_gives_the_clean_result(books, ledger, monkeypatch, 
 
         monkeypatch.setattr(Store, "run", run_twice)
     chance, held, ended = random.Random(seed), [], []
-    clerk = Clerk(books.settings, speed=chance.choice([300, 5000]))
-    job = books.submit(deals=9000, max_nodes=4500)
+    clerk = Clerk(empty.settings, speed=chance.choice([300, 5000]))
+    job = empty.submit(deals=9000, max_nodes=4500)
 
     def work(steps):
         while steps and not ledger.get(job.id).finished:
             act_at_random(chance, clerk, held, ended)
             steps -= 1
             if chance.random() < 0.05:
-                assert_consistent(books, job.id)
+                assert_consistent(empty, job.id)
 
     work(10_000)
     ledger.retry(job.id, 4900)
@@ -74,21 +74,21 @@ def test_any_order_of_events_gives_the_clean_result(books, ledger, monkeypatch, 
     ledger.extend(job.id, 17_000)
     work(10_000)
     assert ledger.get(job.id).state == "done"
-    assert books.outcomes(job.model_copy(update={"deals": 17_000})) == made_up_outcomes(
+    assert empty.outcomes(job.model_copy(update={"deals": 17_000})) == made_up_outcomes(
         17_000, 4900
     )
-    assert_consistent(books, job.id)
+    assert_consistent(empty, job.id)
     assert ledger.list_jobs().total == 1
 
     summary = ledger.summary(job.id)
-    clean = books.submit(deals=17_000, max_nodes=4900)
+    clean = empty.submit(deals=17_000, max_nodes=4900)
     clerk.drain()
     assert summary == ledger.summary(clean.id)
     ledger.delete(job.id)
 
 
-def test_the_running_rate_is_over_the_unbroken_run(books, ledger, clerk):
-    job = books.submit(deals=1000)
+def test_the_running_rate_is_over_the_unbroken_run(empty, ledger, clerk):
+    job = empty.submit(deals=1000)
     first, second = clerk.take(), clerk.take()
     clerk.hand_in(second)
     job = ledger.get(job.id)
@@ -99,11 +99,11 @@ def test_the_running_rate_is_over_the_unbroken_run(books, ledger, clerk):
     assert job.deals_per_second > 0
 
 
-def test_the_summary_follows_from_the_outcomes(books, ledger, clerk):
-    job = books.submit(deals=12_345, first_deal=101, max_nodes=4000)
+def test_the_summary_follows_from_the_outcomes(empty, ledger, clerk):
+    job = empty.submit(deals=12_345, first_deal=101, max_nodes=4000)
     assert ledger.summary(job.id).convergence == []
     clerk.drain()
-    outcomes, summary = books.outcomes(job), ledger.summary(job.id)
+    outcomes, summary = empty.outcomes(job), ledger.summary(job.id)
 
     assert (summary.convergence[0].deals, summary.convergence[-1].deals) == (10, 12_345)
     for point in summary.convergence:
@@ -124,26 +124,26 @@ def test_the_summary_follows_from_the_outcomes(books, ledger, clerk):
     assert summary.published
 
 
-def test_a_range_of_outcomes_can_be_read_across_blocks(books, ledger):
-    job = books.submit(deals=300_000)
-    Clerk(books.settings, speed=50_000).drain()
+def test_a_range_of_outcomes_can_be_read_across_blocks(empty, ledger):
+    job = empty.submit(deals=300_000)
+    Clerk(empty.settings, speed=50_000).drain()
     expected = made_up_outcomes(300_000)
     for start, count in [(0, 1), (7999, 2), (8000, 8000), (5, 290_000), (299_999, 10), (9, 0)]:
         assert b"".join(ledger.outcomes(job, start, count)) == expected[start : start + count]
 
 
-def test_redis_holds_little_more_than_a_byte_a_deal(books):
-    clerk, deals = Clerk(books.settings), 1_000_000
-    job = books.submit(deals=deals)
+def test_redis_holds_little_more_than_a_byte_a_deal(empty):
+    clerk, deals = Clerk(empty.settings), 1_000_000
+    job = empty.submit(deals=deals)
     while chunk := clerk.take():
         size = chunk.stop - chunk.start
         clerk.commit(chunk, Finished(bytes([encode("won", 9)]) * size), size / 1500, 0)
-    keys = books.redis.keys(f"winnable:job:{job.id}*")
-    assert deals < sum(books.redis.memory_usage(key, samples=0) for key in keys) < 1.2 * deals
+    keys = empty.redis.keys(f"winnable:job:{job.id}*")
+    assert deals < sum(empty.redis.memory_usage(key, samples=0) for key in keys) < 1.2 * deals
 
 
-def test_outcomes_that_do_not_fit_the_lease_change_nothing(books, ledger, clerk):
-    job = books.submit(deals=100)
+def test_outcomes_that_do_not_fit_the_lease_change_nothing(empty, ledger, clerk):
+    job = empty.submit(deals=100)
     chunk = clerk.take()
     with pytest.raises(ConflictError, match="do not fit"):
         clerk.commit(chunk, Finished(made_up_outcomes(33)), 1, 1)
@@ -153,13 +153,13 @@ def test_outcomes_that_do_not_fit_the_lease_change_nothing(books, ledger, clerk)
     assert clerk.hand_in(chunk)
 
 
-def test_an_expired_lease_is_its_owners_until_it_is_reaped(books, ledger):
-    clerk = Clerk(books.settings.model_copy(update={"lease_seconds": 0.001}))
-    patient = Clerk(books.settings)
-    job = books.submit(deals=1000)
+def test_an_expired_lease_is_its_owners_until_it_is_reaped(empty, ledger):
+    clerk = Clerk(empty.settings.model_copy(update={"lease_seconds": 0.001}))
+    patient = Clerk(empty.settings)
+    job = empty.submit(deals=1000)
     late, lost, live = clerk.take(), clerk.take(), patient.take()
-    expiry = books.redis.zscore("winnable:expiries", lost.token)
-    wait_until(lambda: books.redis.time() > divmod(int(expiry + 1) * 1000, 10**6))
+    expiry = empty.redis.zscore("winnable:expiries", lost.token)
+    wait_until(lambda: empty.redis.time() > divmod(int(expiry + 1) * 1000, 10**6))
 
     assert clerk.hand_in(late)
     assert [lease["token"] for lease in clerk.reap()] == [lost.token]
@@ -183,12 +183,12 @@ def work_with_poison(clerk, is_poison):
     return crashes
 
 
-def test_a_deal_that_crashes_is_isolated_and_can_be_retried(books, ledger, clerk):
-    job = books.submit(deals=10_000)
+def test_a_deal_that_crashes_is_isolated_and_can_be_retried(empty, ledger, clerk):
+    job = empty.submit(deals=10_000)
     assert work_with_poison(clerk, lambda offset: offset == 4321) <= 3 + STRIKES
     job = ledger.get(job.id)
     assert (job.state, job.done, job.unknown, job.crashed_deals) == ("done", 10_000, 1, [4322])
-    assert_consistent(books, job.id)
+    assert_consistent(empty, job.id)
 
     ledger.retry(job.id, job.max_nodes)
     work_with_poison(clerk, lambda offset: offset == 4321)
@@ -196,19 +196,19 @@ def test_a_deal_that_crashes_is_isolated_and_can_be_retried(books, ledger, clerk
     ledger.retry(job.id, job.max_nodes)
     clerk.drain()
     assert ledger.get(job.id).crashed == 0
-    assert books.outcomes(job) == made_up_outcomes(10_000)
+    assert empty.outcomes(job) == made_up_outcomes(10_000)
 
 
-def test_a_job_fails_when_every_deal_crashes(books, ledger, clerk):
-    job = books.submit(deals=10**9)
+def test_a_job_fails_when_every_deal_crashes(empty, ledger, clerk):
+    job = empty.submit(deals=10**9)
     work_with_poison(clerk, lambda offset: True)
     job = ledger.get(job.id)
     assert job.state == "failed"
     assert "crashed the workers" in job.error
 
 
-def test_a_failed_job_counts_nothing_more_until_it_is_resumed(books, ledger, clerk):
-    job = books.submit(deals=1000)
+def test_a_failed_job_counts_nothing_more_until_it_is_resumed(empty, ledger, clerk):
+    job = empty.submit(deals=1000)
     bad, other = clerk.take(), clerk.take()
     clerk.fail(bad.token, "Deal 3 does not replay.")
     assert not clerk.hand_in(other)
@@ -218,53 +218,52 @@ def test_a_failed_job_counts_nothing_more_until_it_is_resumed(books, ledger, cle
 
     assert ledger.extend(job.id, 1000).error is None
     clerk.drain()
-    assert books.outcomes(job) == made_up_outcomes(1000)
+    assert empty.outcomes(job) == made_up_outcomes(1000)
 
 
-def test_a_small_job_goes_before_the_next_chunk_of_a_huge_one(books, ledger, clerk):
-    books.submit(deals=10**9)
+def test_a_small_job_goes_before_the_next_chunk_of_a_huge_one(empty, ledger, clerk):
+    empty.submit(deals=10**9)
     for _ in range(8):
         clerk.hand_in(clerk.take())
-    small = books.submit(deals=1000)
+    small = empty.submit(deals=1000)
     while not ledger.get(small.id).finished:
         chunk = clerk.take()
         assert chunk.job_id == small.id
         clerk.hand_in(chunk)
 
 
-def test_a_new_job_is_served_first_though_chunks_were_cut_short_for_it(books, clerk):
-    books.submit(deals=10**9)
+def test_a_new_job_is_served_first_though_chunks_were_cut_short_for_it(empty, clerk):
+    empty.submit(deals=10**9)
     for _ in range(4):
         clerk.hand_in(clerk.take())
     held = [clerk.take() for _ in range(4)]
     assert clerk.renew(held[0].token) == "go_on"
-    small = books.submit(deals=1000)
-    for chunk in held[1:]:
-        assert clerk.renew(chunk.token) == "finish"
+    small = empty.submit(deals=1000)
+    assert [clerk.renew(chunk.token) for chunk in held] == ["finish"] * 4
+    for chunk in held:
         clerk.hand_in(chunk, 1)
-    while not books.ledger.get(small.id).finished:
-        chunk = clerk.take()
-        assert chunk.job_id == small.id
-        clerk.hand_in(chunk)
+    held = [clerk.take() for _ in held]
+    assert small.id in [chunk.job_id for chunk in held]
+    empty.ledger.delete(small.id)
     assert clerk.renew(held[0].token) == "go_on"
 
 
-def test_a_claim_whose_answer_was_lost_is_taken_up_by_the_next(books, clerk, monkeypatch):
+def test_a_claim_whose_answer_was_lost_is_taken_up_by_the_next(empty, clerk, monkeypatch):
     run = Store.run
 
     def lose_the_answer(*arguments, **named):
         run(*arguments, **named)
         raise UnavailableError
 
-    books.submit(deals=1000)
+    empty.submit(deals=1000)
     with monkeypatch.context() as patch, pytest.raises(UnavailableError):
         patch.setattr(Store, "run", lose_the_answer)
         clerk.take()
     assert [clerk.take().start, clerk.take().start] == [0, 32]
 
 
-def test_jobs_get_equal_time_whatever_their_speed(books, clerk):
-    speeds = {books.submit(deals=10**9).id: speed for speed in (20, 2000)}
+def test_jobs_get_equal_time_whatever_their_speed(empty, clerk):
+    speeds = {empty.submit(deals=10**9).id: speed for speed in (20, 2000)}
     seconds = Counter()
     for turn in range(70):
         if turn == 10:  # Neither is new any longer.
@@ -273,5 +272,5 @@ def test_jobs_get_equal_time_whatever_their_speed(books, clerk):
         clerk.speed = speeds[chunk.job_id]
         clerk.hand_in(chunk)
         seconds[chunk.job_id] += (chunk.stop - chunk.start) / clerk.speed
-    assert max(seconds.values()) - min(seconds.values()) <= 2 * books.settings.chunk_seconds
+    assert max(seconds.values()) - min(seconds.values()) <= 2 * empty.settings.chunk_seconds
     assert chunk.stop - chunk.start == pytest.approx(clerk.speed * 2, abs=1)

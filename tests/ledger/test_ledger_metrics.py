@@ -18,8 +18,8 @@ from winnable.ledger.ledger import Ledger
 from winnable.settings import Settings
 
 
-def test_counters_match_the_jobs_and_outlive_them(books, ledger, clerk):
-    job = books.submit("whitehead", deals=5000, max_nodes=4000)
+def test_counters_match_the_jobs_and_outlive_them(empty, ledger, clerk):
+    job = empty.submit("whitehead", deals=5000, max_nodes=4000)
     clerk.drain()
     job = ledger.get(job.id)
     ledger.delete(job.id)
@@ -35,9 +35,9 @@ def test_counters_match_the_jobs_and_outlive_them(books, ledger, clerk):
     assert figures.chunks.buckets[0][1] < figures.chunks.buckets[-1][1]
 
 
-def test_status_gives_workers_and_the_backlog_in_seconds_of_one_core(books, ledger):
-    clerk = Clerk(books.settings, speed=50)
-    books.submit(deals=1032)
+def test_status_gives_workers_and_the_backlog_in_seconds_of_one_core(empty, ledger):
+    clerk = Clerk(empty.settings, speed=50)
+    empty.submit(deals=1032)
     assert ledger.status().backlog_seconds > 0
     clerk.sign_on(processes=4)
     clerk.hand_in(clerk.take())
@@ -48,12 +48,12 @@ def test_status_gives_workers_and_the_backlog_in_seconds_of_one_core(books, ledg
     assert ledger.workers()[0].deals == 32
 
     clerk.leave()
-    assert (ledger.workers(), books.redis.hlen("winnable:leases")) == ([], 0)
+    assert (ledger.workers(), empty.redis.hlen("winnable:leases")) == ([], 0)
     assert "No worker" in ledger.open_jobs()[0].notice
 
 
-def test_requests_of_many_threads_and_replicas_add_up(books, ledger):
-    replicas = [Ledger(books.settings) for _ in range(2)]
+def test_requests_of_many_threads_and_replicas_add_up(empty, ledger):
+    replicas = [Ledger(empty.settings) for _ in range(2)]
     with ThreadPoolExecutor(4) as pool:
         list(pool.map(lambda n: replicas[n % 2].count_request("GET", "/a", 200, 0.02), range(200)))
     figures = ledger.metrics()
@@ -162,15 +162,15 @@ def test_a_full_redis_still_reads_commits_cancels_and_deletes(fleet):
     assert fleet.outcomes(job) == made_up_outcomes(1000)
 
 
-def test_the_status_takes_the_same_commands_for_any_number_of_open_jobs(books, ledger):
+def test_the_status_takes_the_same_commands_for_any_number_of_open_jobs(empty, ledger):
     def commands():
-        books.redis.config_resetstat()
+        empty.redis.config_resetstat()
         ledger.status(), ledger.metrics()
-        return {name: used["calls"] for name, used in books.redis.info("commandstats").items()}
+        return {name: used["calls"] for name, used in empty.redis.info("commandstats").items()}
 
-    books.submit(deals=1)
+    empty.submit(deals=1)
     ledger.status()
     few = commands()
     for _ in range(2 * metrics.JOBS_SHOWN):
-        books.submit(deals=1)
+        empty.submit(deals=1)
     assert commands() == few

@@ -1,6 +1,6 @@
-"""Has an earlier release fill a ledger with jobs in every state, and notes what it says of them.
+"""Has a release fill a ledger with jobs in every state, and notes what it says of them.
 
-To store that for the quick tests: PYTHONPATH=tests python tests/releases/recording.py 1.1.0
+To add one to `data/releases`: PYTHONPATH=tests python tests/releases/recording.py COMMIT
 """
 
 import json
@@ -11,10 +11,10 @@ import time
 from pathlib import Path
 
 import httpx
-from old_release import install
+from installing import install
 
 from support.fleet import Fleet
-from support.releases import FOLDER
+from support.releases import FOLDER, lasting_keys
 from support.waiting import wait_until
 
 ENDED = {
@@ -33,26 +33,34 @@ ENDED = {
 INTERRUPTED = {"variant": "agnes", "deals": 2000, "max_nodes": 1000}
 SHORT_CHUNKS = 0.02
 
+# A mix in which some versions of the Agnes engine can lose a deal that is winnable.
+DOUBTED = {"variant": "agnes:spaces=top-rank:space_takes=card", "deals": 60, "max_nodes": 20_000}
+
 
 class Recorder:
-    def __init__(self, fleet, old):
-        self._fleet, self._old = fleet, old
-        self._api = old.start_api(fleet)
-        self._worker = old.start_worker(fleet, chunk_seconds=SHORT_CHUNKS)
+    def __init__(self, fleet, release):
+        self._fleet, self._release = fleet, release
+        self._api = release.start_api(fleet)
+        self._worker = release.start_worker(fleet, chunk_seconds=SHORT_CHUNKS)
         self._http = httpx.Client(base_url=f"{self._api.url}/api/v1", trust_env=False, timeout=60)
         self._ids = {}
 
     def record(self):
-        """The answers, by the jobs' names. The worker ends as in a power cut."""
-        decks = self._old.output(
-            *self._old.command, "deal", "whitehead", "--deals=5", "--format=sequence"
+        """The answers about its jobs, by name, and its study. The worker ends as in a power cut."""
+        decks = self._release.output(
+            *self._release.command, "deal", "whitehead", "--deals=5", "--format=sequence"
         )
         own_decks = {"variant": "whitehead", "deal_file": decks}
-        for name, job in (
-            ENDED | {"own decks": own_decks, "retrying": ENDED["small budget"]}
-        ).items():
+        more = {
+            "own decks": own_decks,
+            "retrying": ENDED["small budget"],
+            "doubted": DOUBTED,
+            "doubted and open": DOUBTED,
+        }
+        for name, job in (ENDED | more).items():
             self._submit(name, job)
             self._await(name, lambda job: job["state"] == "done")
+        study = self._run_study(decks)
 
         self._leave_a_hole("cancelled")
         self._post("cancelled", "cancel")
@@ -61,15 +69,34 @@ class Recorder:
         self._worker.kill()
         self._post("retrying", "retry", max_nodes=100_000)
         self._submit("open", {"variant": "agnes-sorel", "deals": 500})
+        self._post("doubted and open", "extend", deals=100)
+        self._submit("sizing", {"variant": "agnes-sorel", "precision": 0.05, "priority": "low"})
 
         answers = {name: self._answers(name) for name in self._ids}
         self._http.close()
         self._api.stop()
-        return answers
+        return {"answers": answers, "study": study}
+
+    def _run_study(self, decks):
+        """Over own decks that have names."""
+        rows = [
+            ",".join([f"deck {at}", *deck.split()]) for at, deck in enumerate(decks.splitlines())
+        ]
+        request = {
+            "rule_sets": ["whitehead", "agnes"],
+            "deal_file": "\n".join(rows),
+            "name": "study",
+        }
+        path = f"studies/{self._http.post('studies', json=request).raise_for_status().json()['id']}"
+        wait_until(lambda: self._http.get(path).json()["state"] == "done")
+        return {
+            "study": self._http.get(path).json(),
+            "verdicts.csv": self._http.get(f"{path}/verdicts.csv").raise_for_status().text,
+        }
 
     def _leave_a_hole(self, name):
         """Starts a job, and has a worker die with a chunk of it while later ones are finished."""
-        doomed = self._old.start_worker(self._fleet, chunk_seconds=SHORT_CHUNKS)
+        doomed = self._release.start_worker(self._fleet, chunk_seconds=SHORT_CHUNKS)
 
         def signal_both(number):
             for worker in (self._worker, doomed):
@@ -110,29 +137,13 @@ class Recorder:
         wait_until(lambda: condition(self._get(name)), 120, lambda: self._get(name))
 
 
-def lasting_keys(redis):
-    """The ledger in the form that `support.releases.restore` reads."""
-
-    def text(raw):
-        return raw.decode("latin-1")
-
-    readers = {
-        "string": lambda key: text(redis.get(key)),
-        "hash": lambda key: {text(name): text(each) for name, each in redis.hgetall(key).items()},
-        "zset": lambda key: {text(name): at for name, at in redis.zrange(key, 0, -1, False, True)},
-        "set": lambda key: sorted(map(text, redis.smembers(key))),
-        "list": lambda key: list(map(text, redis.lrange(key, 0, -1))),
-    }
-    kinds = {key: text(redis.type(key)) for key in redis.keys("winnable:*") if redis.ttl(key) == -1}
-    return {text(key): {kind: readers[kind](key)} for key, kind in sorted(kinds.items())}
-
-
-def main(release):
+def main(commit):
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with tempfile.TemporaryDirectory() as folder, Fleet(Path(folder, "fleet")) as fleet:
-        answers = Recorder(fleet, install(release, Path(folder))).record()
-        stored = {"redis": lasting_keys(fleet.redis), "answers": answers}
-    (FOLDER / f"{release}.json").write_text(json.dumps(stored, indent=1) + "\n")
+        release = install(commit, Path(folder))
+        said = Recorder(fleet, release).record()
+        stored = {"redis": lasting_keys(fleet.redis), **said}
+    (FOLDER / f"{release.version}.json").write_text(json.dumps(stored, indent=1) + "\n")
 
 
 if __name__ == "__main__":

@@ -1,20 +1,17 @@
-"""Jobs and manifests of earlier releases, opened and carried on by this one.
+"""Jobs, studies and manifests of earlier releases, opened and carried on by this one.
 
-The quick form reads stored ledgers. In the long form, the release itself fills the ledger, and this
-one takes over its Redis. The tests that change a job come after those that read it.
+Every test starts from a ledger as its release left it.
 """
 
-import csv
 import json
 from dataclasses import dataclass
 
 import httpx
 import pytest
-from recording import Recorder
 
 import winnable
 from support.fleet import Fleet
-from support.releases import RELEASES, restore
+from support.releases import RELEASES, recorded, restore
 from winnable.engines.choice import engine_for, solver_for
 from winnable.game.numbering import numbered_deck
 from winnable.game.referee import Move, replay
@@ -22,8 +19,17 @@ from winnable.jobs.deals import Deals
 from winnable.outcomes import verdict_of
 from winnable.results.manifest import read_manifest
 
-INSTALLED = "installed 1.1.0"
 LARGE_BUDGET = 12_000_000
+
+# Of the manifest as it is written today.
+RESTATED = {"version", "format_version"}
+
+
+def having(name):
+    """For a test of a kind of job that not every release has."""
+    releases = [release for release in RELEASES if name in recorded(release)["answers"]]
+    assert releases
+    return pytest.mark.parametrize("upgraded", releases, indirect=True)
 
 
 @dataclass
@@ -31,114 +37,164 @@ class Upgraded:
     fleet: Fleet
     client: winnable.Client
     api: httpx.Client
-    answers: dict
-    """What the earlier release said of each job, by its name."""
+    stored: dict
+
+    def said(self, name):
+        """What the earlier release answered about a job."""
+        return self.stored["answers"][name]
 
     def id(self, name):
-        return self.answers[name]["job"]["id"]
+        return self.said(name)["job"]["id"]
 
     def in_state(self, *states):
-        names = [name for name, old in self.answers.items() if old["job"]["state"] in states]
+        names = [
+            name for name in self.stored["answers"] if self.said(name)["job"]["state"] in states
+        ]
         assert names
         return names
 
+    def old_outcomes(self, name):
+        blocks = self.stored["redis"].get(f"winnable:job:{self.id(name)}:outcomes", {"hash": {}})
+        return blocks["hash"].get("0", "").encode("latin-1")
 
-@pytest.fixture(scope="module", params=[*RELEASES, pytest.param(INSTALLED, marks=pytest.mark.long)])
-def upgraded(request, tmp_path_factory):
+
+@pytest.fixture(scope="module")
+def service(tmp_path_factory):
     with Fleet(tmp_path_factory.mktemp("upgrade"), api_processes=1) as fleet:
-        if request.param == INSTALLED:
-            answers = Recorder(fleet, request.getfixturevalue("old")).record()
-        else:
-            answers = restore(fleet.redis, request.param)
         fleet.start_worker(wait=False)
         fleet.start_api()
-        api = httpx.Client(base_url=f"{fleet.url}/api/v1/jobs/", trust_env=False, timeout=60)
+        api = httpx.Client(base_url=f"{fleet.url}/api/v1/", trust_env=False, timeout=60)
         with api, winnable.Client(fleet.url) as client:
-            yield Upgraded(fleet, client, api, answers)
+            yield fleet, client, api
+
+
+@pytest.fixture
+def upgraded(request, service):
+    return Upgraded(*service, restore(service[0].redis, request.param))
+
+
+every_release = having("settled")
 
 
 def holds(new, old):
-    """A later release may add fields."""
-    return {name: new[name] for name in old} == old
+    """A later release may add fields, at any depth."""
+    if isinstance(old, dict):
+        return all(name in new and holds(new[name], each) for name, each in old.items())
+    if isinstance(old, list):
+        return len(new) == len(old) and all(map(holds, new, old))
+    return new == old
 
 
-def assert_carried_on(upgraded, name):
-    """Awaits the job's end. What was settled stands, and no verdict is wrong or miscounted."""
-    old = upgraded.answers[name]
+def assert_carried_on(upgraded, name, again=()):
+    """Each stored deal stands, unless its verdict is among `again`. The rest are a clean run's."""
     job = upgraded.fleet.wait_for(upgraded.id(name))
-    assert (job.state, job.done, job.retrying) == ("done", job.deals, 0)
-    verdicts = {deal.deal: deal.verdict for deal in upgraded.client.deals(job)}
-    found = list(verdicts.values())
-    assert [job.won, job.lost, job.unknown] == [*map(found.count, ("won", "lost", "unknown"))]
-
-    for row in csv.DictReader(old.get("deals.csv", "").splitlines()):
-        assert row["verdict"] in ("unknown", verdicts[int(row["deal"])])
+    assert (job.state, job.done, job.retrying, job.losses_in_doubt) == ("done", job.deals, 0, False)
     clean = solver_for(job.question).solve_deals(Deals(job.first_deal, job.deals, job.numbering))
-    pairs = list(zip(found, map(verdict_of, clean.outcomes), strict=True))
-    assert not {("won", "lost"), ("lost", "won")} & set(pairs)
-    # Only the earlier engine's own deals may differ, by which of them fitted the budget.
-    assert sum(ours != theirs for ours, theirs in pairs) <= old["job"]["done"]
+    old = upgraded.old_outcomes(name).ljust(job.deals, b"\0")
+    expected = bytes(
+        fresh if verdict_of(kept) in (None, *again) else kept
+        for kept, fresh in zip(old, clean.outcomes, strict=True)
+    )
+    assert upgraded.fleet.outcomes(job) == expected
+    verdicts = list(map(verdict_of, expected))
+    assert [job.won, job.lost, job.unknown] == [*map(verdicts.count, ("won", "lost", "unknown"))]
 
-    versions = [old["job"]["solver_version"]] * bool(old["job"]["done"])
-    versions.append(engine_for(job.question).version)
-    assert upgraded.client.manifest(job).solver_versions == list(dict.fromkeys(versions))
+    before = upgraded.said(name)["job"]
+    versions = [before["solver_version"]] * bool(before["done"])
+    assert upgraded.client.manifest(job).solver_versions == [
+        *versions,
+        engine_for(job.question).version,
+    ]
     return job
 
 
+@every_release
 def test_every_ended_job_reads_as_it_did(upgraded):
     api = upgraded.api
-    assert {job.name for job in upgraded.client.jobs()} == set(upgraded.answers)
+    assert {job.name for job in upgraded.client.jobs()} >= set(upgraded.stored["answers"])
     for name in upgraded.in_state("done", "cancelled"):
-        old, job_id = upgraded.answers[name], upgraded.id(name)
-        assert holds(api.get(job_id).json(), old["job"])
-        assert holds(api.get(f"{job_id}/summary").json(), old["summary"])
-        assert api.get(f"{job_id}/deals.csv").text == old["deals.csv"]
-        manifest = api.get(f"{job_id}/manifest").json()
-        assert holds(manifest, old["manifest"] | {"version": winnable.__version__})
+        old, path = upgraded.said(name), f"jobs/{upgraded.id(name)}"
+        job = api.get(path).json()
+        assert holds(job, old["job"])
+        assert (job["uploaded"], job["losses_in_doubt"]) == (False, name == "doubted")
+        assert holds(api.get(f"{path}/summary").json(), old["summary"])
+        assert api.get(f"{path}/deals.csv").text == old["deals.csv"]
+        kept = {field: each for field, each in old["manifest"].items() if field not in RESTATED}
+        assert holds(api.get(f"{path}/manifest").json(), kept)
 
 
+@every_release
 def test_every_manifest_opens_whole_and_one_without_unknown_deals_is_borne_out(upgraded, tmp_path):
     for name in upgraded.in_state("done", "cancelled"):
-        old = upgraded.answers[name]["manifest"]
+        old = upgraded.said(name)["manifest"]
         assert holds(read_manifest(json.dumps(old)).model_dump(mode="json"), old)
-    old, path = upgraded.answers["settled"]["manifest"], tmp_path / "manifest.json"
+    old, path = upgraded.said("settled")["manifest"], tmp_path / "manifest.json"
     path.write_text(json.dumps(old))
     assert upgraded.client.rerun(path).checksum == old["checksum"]
 
 
-def test_every_win_has_its_solution_even_if_it_now_takes_more_than_the_budget(upgraded):
+@every_release
+def test_every_win_has_its_solution_over_own_decks_too(upgraded):
+    for name in ("small budget", "own decks"):
+        job = upgraded.client.job(upgraded.id(name))
+        wins = list(upgraded.client.deals(job, solutions=True, verdicts=["won"]))
+        assert len(wins) == job.won > 0
+        for win in wins:
+            # The own decks are those of the first numbered deals.
+            deck = numbered_deck(win.deal, job.rules)
+            assert replay(job.rules, deck, map(Move.parse, win.moves)).is_won
+
+
+def test_some_stored_win_takes_todays_engine_more_than_its_budget(service):
+    """Or the test above would not show that such a win has its solution too."""
+    upgraded = Upgraded(*service, restore(service[0].redis, RELEASES[0]))
     job = upgraded.client.job(upgraded.id("small budget"))
-    wins = list(upgraded.client.deals(job, solutions=True, verdicts=["won"]))
-    assert len(wins) == job.won
-    solver, beyond_the_budget = solver_for(job.question), 0
-    for win in wins:
-        deck = numbered_deck(win.deal, job.rules)
-        assert replay(job.rules, deck, map(Move.parse, win.moves)).is_won
-        beyond_the_budget += solver.solve(deck).verdict == "unknown"
-    assert beyond_the_budget or job.solver_version != "1"
+    today = solver_for(job.question).solve_deals(Deals(1, job.deals)).outcomes
+    pairs = zip(upgraded.old_outcomes("small budget"), today, strict=True)
+    assert ("won", "unknown") in {(verdict_of(old), verdict_of(new)) for old, new in pairs}
 
 
+@every_release
 def test_open_jobs_go_on_by_themselves(upgraded):
+    again = {"retrying": ["unknown"], "doubted and open": ["lost", "unknown"]}
     for name in upgraded.in_state("queued", "running"):
-        assert_carried_on(upgraded, name)
+        assert_carried_on(upgraded, name, again.get(name, ()))
 
 
+@every_release
 def test_a_job_can_be_extended(upgraded):
     upgraded.client.extend(upgraded.id("settled"), 200)
     job = assert_carried_on(upgraded, "settled")
     assert (job.won, job.lost) == (137, 63)
 
 
+@every_release
 def test_a_job_can_be_retried(upgraded):
     upgraded.client.retry(upgraded.id("small budget"), LARGE_BUDGET)
-    job = assert_carried_on(upgraded, "small budget")
+    job = assert_carried_on(upgraded, "small budget", ["unknown"])
     assert (job.won, job.lost) == (103, 47)
 
 
+@having("cancelled")
 def test_a_job_that_was_cancelled_with_a_gap_can_be_resumed(upgraded):
-    if "cancelled" not in upgraded.answers:
-        pytest.skip("this release's stored ledger has no cancelled job")
-    old = upgraded.answers["cancelled"]["job"]
+    old = upgraded.said("cancelled")["job"]
     assert 0 < old["unbroken"] < old["done"] < old["deals"]
     upgraded.client.extend(old["id"], old["deals"])
     assert_carried_on(upgraded, "cancelled")
+
+
+@having("doubted")
+def test_losses_in_doubt_are_solved_again_when_their_job_is_resumed(upgraded):
+    old = upgraded.said("doubted")["job"]
+    assert upgraded.client.extend(old["id"], old["deals"]).retrying == old["lost"] + old["unknown"]
+    assert assert_carried_on(upgraded, "doubted", ["lost", "unknown"]).nodes > old["nodes"]
+
+
+@pytest.mark.parametrize("upgraded", RELEASES[-1:], indirect=True)
+def test_a_study_reads_as_it_did_with_the_names_of_its_decks(upgraded):
+    old = upgraded.stored["study"]
+    path = f"studies/{old['study']['id']}"
+    assert holds(upgraded.api.get(path).json(), old["study"])
+    assert upgraded.api.get(f"{path}/verdicts.csv").text == old["verdicts.csv"]
+    assert "deck 4" in old["verdicts.csv"]
+    assert upgraded.api.get("studies").json()["total"] == 1

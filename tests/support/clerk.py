@@ -3,7 +3,6 @@
 import os
 
 from winnable.ledger.assignments import Finished
-from winnable.ledger.tally import unknown_indexes
 from winnable.ledger.work import WorkLedger
 from winnable.outcomes import encode, verdict_of
 from winnable.version import VERSION
@@ -40,7 +39,8 @@ def made_up_result(chunk, count=None):
     size = chunk.stop - chunk.start if count is None else count
     outcomes = bytearray(size if chunk.previous is None else chunk.previous[:size])
     nodes = {}
-    for index in range(size) if chunk.previous is None else unknown_indexes(bytes(outcomes)):
+    owed = range(size) if chunk.previous is None else chunk.owed_indexes
+    for index in (index for index in owed if index < size):
         outcomes[index] = made_up_outcome(chunk.start + index, chunk.spec.max_nodes)
         nodes[index] = min(made_up_nodes(chunk.start + index), chunk.spec.max_nodes)
     hardest = max(nodes, key=nodes.get, default=None)

@@ -148,6 +148,9 @@ class Fleet:
         pids = holder.children() if isinstance(holder, Process) else [holder]
         return [lease for lease in leases if lease["pid"] in pids]
 
+    def keys(self, kind):
+        return self.redis.keys(f"winnable:{kind}:*")
+
     def last_logs(self):
         return "\n".join(f"--- {each.log_path}\n{each.log[-1500:]}" for each in self.processes[-6:])
 

@@ -15,6 +15,7 @@ from winnable.ledger.versions import queue_name
 from winnable.logs import configure_logging
 from winnable.settings import Settings, load_settings
 from winnable_worker.leaseholder import Leaseholder
+from winnable_worker.pulse import Pulse
 from winnable_worker.stopping import SigtermWaiter
 
 log = logging.getLogger(__name__)
@@ -79,7 +80,7 @@ class Sender:
         return self._producer
 
 
-def make_app(settings: Settings, room: int) -> Celery:
+def make_app(settings: Settings, largest_budget: int, contact: tuple[int, str]) -> Celery:
     # Celery lets these outrank its configuration. Here they would belong to some other program.
     for name in [name for name in os.environ if name.startswith("CELERY_")]:
         del os.environ[name]
@@ -87,7 +88,7 @@ def make_app(settings: Settings, room: int) -> Celery:
     billiard.get_logger().propagate = True
     app = Celery("winnable")
     app.conf.update(celery_settings(settings), worker_consumer=f"{__name__}:PromptConsumer")
-    app.conf.update(imports=[__name__], winnable_room=room)
+    app.conf.update(imports=[__name__], winnable_budget=largest_budget, winnable_contact=contact)
     return app
 
 
@@ -106,6 +107,7 @@ def _set_up_logging(**_: object) -> None:
 def _set_up_process(sender: str, **_: object) -> None:
     global _holder, _waiter
     _holder = Leaseholder(
-        load_settings(), sender, current_app.conf.winnable_room, Sender(current_app)
+        load_settings(), sender, current_app.conf.winnable_budget, Sender(current_app)
     )
     _waiter = SigtermWaiter(_holder.stop)
+    Pulse(current_app.conf.winnable_contact, _holder.nudge).start()

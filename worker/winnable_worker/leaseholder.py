@@ -5,12 +5,12 @@ import os
 import threading
 import time
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor, wait
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from typing import Any, TypeVar
 
 from winnable.errors import UnavailableError, WinnableError
-from winnable.ledger.assignments import Chunk, Errand
+from winnable.ledger.assignments import Chunk, Task
 from winnable.ledger.work import Order, WorkLedger
 from winnable.settings import Settings
 from winnable_worker import readiness
@@ -26,7 +26,7 @@ POLL_SECONDS = 0.05
 RENEW_SECONDS = 0.5
 
 # A player who withdraws one question is about to ask the next.
-ERRAND_RENEW_SECONDS = 0.1
+TASK_RENEW_SECONDS = 0.1
 
 # A chunk or a batch that has taken this many times as long as planned hands in what it has.
 OVERRUN = 2
@@ -44,13 +44,15 @@ class Leaseholder:
     """Runs leases in one solver process, one at a time."""
 
     def __init__(
-        self, settings: Settings, worker: str, room: int, send: Callable[[str, int], None]
+        self, settings: Settings, worker: str, largest_budget: int, send: Callable[[str, int], None]
     ) -> None:
         self._stopping = False
+        self._nudged = self._made_way = False
+        self._wake = threading.Event()
         self._busy = threading.Lock()
         self._idling = threading.Timer(IDLE_SECONDS, release_solver)
         self._settings, self._worker = settings, worker
-        self._ledger = WorkLedger(settings, worker, room=room)
+        self._ledger = WorkLedger(settings, worker, largest_budget=largest_budget)
         self._send = send
         self._thread = ThreadPoolExecutor(max_workers=1, thread_name_prefix="search")
 
@@ -58,11 +60,15 @@ class Leaseholder:
         """Does the most urgent piece of work, if there is any."""
         with self._busy:
             self._idling.cancel()
-            # A worker that cannot do this work may have used up the message that was sent for it.
-            while not self._stopping and self._claim_and_run() and self._lacks_messages():
+            while not self._stopping and self._claim_and_run() and self._should_claim_again():
                 pass
             self._idling = threading.Timer(IDLE_SECONDS, release_solver)
             self._idling.start()
+
+    def nudge(self) -> None:
+        """From another thread: urgent work waits, so the lease is to be renewed at once."""
+        self._nudged = True
+        self._wake.set()
 
     def stop(self) -> None:
         """From another thread: waits until the finished deals are handed in. No more are begun."""
@@ -71,6 +77,7 @@ class Leaseholder:
 
     def _claim_and_run(self) -> bool:
         """False if there was no work for this process."""
+        self._nudged = self._made_way = False
         try:
             claim = self._ledger.claim(os.getpid(), readiness.unready())
         except UnavailableError as error:
@@ -87,15 +94,19 @@ class Leaseholder:
             log.warning("Stopping without a commit: %s", error, extra=claim.work.log_fields)
         return True
 
-    def _lacks_messages(self) -> bool:
+    def _should_claim_again(self) -> bool:
+        """Without a message: the work that it made way for is not to wait for one."""
+        if self._made_way:
+            return True
+        # A worker that cannot do some work may have used up the message that was sent for it.
         with suppress(UnavailableError):
             return self._ledger.lacks_messages()
         return False
 
-    def _run(self, work: Chunk | Errand) -> None:
+    def _run(self, work: Chunk | Task) -> None:
         try:
-            if isinstance(work, Errand):
-                self._run_errand(work)
+            if isinstance(work, Task):
+                self._run_task(work)
             elif work.is_poison:
                 self._give_up(work)
             else:
@@ -126,17 +137,17 @@ class Leaseholder:
         fields = {**chunk.log_fields, "deals": len(finished.outcomes), "seconds": round(seconds, 3)}
         log.info("Chunk committed" if counted else "Chunk had nothing new to count", extra=fields)
 
-    def _run_errand(self, errand: Errand) -> None:
+    def _run_task(self, task: Task) -> None:
         search = Search()
-        future = self._thread.submit(search.solve_errand, errand)
-        self._watch(errand, search, future)
+        future = self._thread.submit(search.solve_task, task)
+        self._watch(task, search, future)
         solutions = future.result()
         if not solutions:
-            self._persist(lambda: self._ledger.release(errand.token))
+            self._persist(lambda: self._ledger.release(task.token))
             return
-        self._persist(lambda: self._ledger.finish_errand(errand, solutions))
-        is_whole = len(errand.found) + len(solutions) == errand.size
-        fields = {**errand.log_fields, "deals": len(solutions)}
+        self._persist(lambda: self._ledger.finish_task(task, solutions))
+        is_whole = len(task.found) + len(solutions) == task.size
+        fields = {**task.log_fields, "deals": len(solutions)}
         log.info("Solve finished" if is_whole else "Batch made way for other work", extra=fields)
 
     def _give_up(self, chunk: Chunk) -> None:
@@ -144,25 +155,28 @@ class Leaseholder:
             fields = {**chunk.log_fields, "deal": str(chunk.spec.first_deal + chunk.start)}
             log.error("A deal keeps crashing workers, and is counted as unknown", extra=fields)
 
-    def _watch(self, work: Chunk | Errand, search: Search, future: Future[Any]) -> None:
+    def _watch(self, work: Chunk | Task, search: Search, future: Future[Any]) -> None:
         """Keeps the lease until the search ends, and ends the search when it should."""
         lease_seconds = self._settings.lease_seconds
-        usual = RENEW_SECONDS if isinstance(work, Chunk) else ERRAND_RENEW_SECONDS
+        usual = RENEW_SECONDS if isinstance(work, Chunk) else TASK_RENEW_SECONDS
         renew_seconds = min(usual, lease_seconds / 6)
         started = renewed = time.monotonic()
         progress, stalls = search.progress, 0
-        while not wait([future], POLL_SECONDS).done:
+        future.add_done_callback(lambda _: self._wake.set())
+        while not self._has_ended(future):
             now = time.monotonic()
             if self._stopping:
                 search.stop()
                 continue
             if now - started > OVERRUN * self._settings.chunk_seconds:
                 search.finish()
-            if now - renewed < renew_seconds:
+            if now - renewed >= renew_seconds:
+                # Stalls are counted rather than timed: a process that was frozen has not stalled.
+                stalls = stalls + 1 if search.progress == progress else 0
+                progress, renewed = search.progress, now
+            elif not self._nudged:
                 continue
-            # Stalls are counted rather than timed: a process that was frozen has not stalled.
-            stalls = stalls + 1 if search.progress == progress else 0
-            progress, renewed = search.progress, now
+            self._nudged = False
             if stalls * renew_seconds > STALLED_LEASES * lease_seconds:
                 log.error("The search is stuck, so this process exits", extra=work.log_fields)
                 os._exit(1)
@@ -170,9 +184,17 @@ class Leaseholder:
             if order == "stop":
                 search.stop()
             elif order == "finish":
+                self._made_way = True
                 search.finish()
 
-    def _renew(self, work: Chunk | Errand, advanced: bool) -> Order:
+    def _has_ended(self, future: Future[Any]) -> bool:
+        """Waits a moment for that, or for a nudge."""
+        if not future.done():
+            self._wake.wait(POLL_SECONDS)
+        self._wake.clear()
+        return future.done()
+
+    def _renew(self, work: Chunk | Task, advanced: bool) -> Order:
         try:
             return self._ledger.renew(work.token, advanced, readiness.unready())
         except UnavailableError:

@@ -10,12 +10,14 @@ from math import inf
 from winnable.engines.choice import ENGINES
 from winnable.errors import FormatError, InputError, UnavailableError, WinnableError
 from winnable.ledger.ledger import Ledger
+from winnable.ledger.store import UnsuitableError
 from winnable.library.local.machine import available_cores
 from winnable.logs import configure_logging
 from winnable.settings import Settings, load_settings
 from winnable_worker.app import Sender, make_app
 from winnable_worker.leaseholder import REDIS_RETRY_SECONDS
-from winnable_worker.memory import room_of
+from winnable_worker.memory import largest_budget
+from winnable_worker.pulse import Monitor
 from winnable_worker.readiness import load_compiled
 from winnable_worker.stopping import stop_worker_on_signals
 from winnable_worker.upkeep import Upkeep
@@ -40,15 +42,16 @@ def run_worker(processes: int | None = None, wait_for_redis: bool = False) -> No
     configure_logging(settings)
     _await_ledger(settings, inf if wait_for_redis else START_SECONDS)
     load_compiled()
-    room = room_of(processes)
+    budget, monitor = largest_budget(processes), Monitor(settings.lease_seconds)
 
     # Containers that are restarted have the same host name and pid.
     name = f"{secrets.token_hex(3)}@{socket.gethostname()}"
-    app = make_app(settings, room)
-    upkeep = Upkeep(settings, name, processes, room, Sender(app))
+    app = make_app(settings, budget, monitor.contact)
+    upkeep = Upkeep(settings, name, processes, budget, Sender(app), monitor)
 
     def on_ready(_consumer: object) -> None:
         if upkeep.ident is None:
+            monitor.start()
             upkeep.start()
             versions = " ".join(engine.version for engine in ENGINES)
             fields = {"worker": name, "processes": processes, "solver_versions": versions}
@@ -76,7 +79,7 @@ def _await_ledger(settings: Settings, seconds: float) -> None:
             try:
                 return ledger.ping()
             except UnavailableError as error:
-                if isinstance(error, FormatError) or time.monotonic() > deadline:
+                if isinstance(error, FormatError | UnsuitableError) or time.monotonic() > deadline:
                     raise
                 if seconds == inf and not reported:
                     log.warning("Waiting: %s", error)

@@ -6,7 +6,7 @@ from pathlib import Path
 from winnable.limits import DEFAULT_MAX_NODES
 
 # The most that any engine needs, which is when its index has just doubled: what does not grow with
-# the budget, and what does. docs/solver.md has the figures.
+# the budget, and what does. docs/operations.md has the figures.
 FIXED_BYTES = 310 * 10**6
 BYTES_A_NODE = 39
 
@@ -17,8 +17,8 @@ LIMIT_FILES = (
 )
 
 
-def room_of(processes: int) -> int:
-    """Never under the default budget, or a crowded worker would sit idle beside a roomy one."""
+def largest_budget(processes: int) -> int:
+    """Never under the default budget, or a crowded worker would sit idle beside a larger one."""
     return max(DEFAULT_MAX_NODES, (memory_bytes() // processes - FIXED_BYTES) // BYTES_A_NODE)
 
 

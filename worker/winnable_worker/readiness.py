@@ -5,10 +5,13 @@ compiler, and neither does anybody who plays another game.
 """
 
 import fcntl
-import inspect
+import hashlib
 import logging
+import os
+import tempfile
 import threading
 from collections.abc import Collection
+from contextlib import ExitStack
 from pathlib import Path
 
 from winnable.engines.choice import ENGINES
@@ -48,12 +51,22 @@ def _prepare(engine: Engine) -> None:
 
 
 def _compile_once(engine: Engine) -> None:
-    """The machine's processes take turns, by a lock on the engine's own file.
-
-    The first one compiles, and the others then find its code on the disk.
-    """
-    with Path(inspect.getfile(engine.solver)).open("rb") as source:
-        fcntl.flock(source, fcntl.LOCK_EX)
+    """The first of a machine's processes compiles, and the others find its code on the disk."""
+    with ExitStack() as turn:
+        try:
+            _await_turn(engine, turn)
+        except OSError as error:
+            log.warning("Processes cannot take turns to compile, so each does: %s", error)
         if not engine.solver.is_compiled():
             log.info("Compiling an engine for this machine", extra={"engine": engine.name})
         engine.solver.warm_up()
+
+
+def _await_turn(engine: Engine, turn: ExitStack) -> None:
+    """The lock is on a file that is open for writing, as NFS requires."""
+    # Two installations have nothing to wait for in each other.
+    name = hashlib.sha256(f"{__file__} {os.getuid()} {engine.name}".encode()).hexdigest()[:16]
+    path = Path(tempfile.gettempdir(), f"winnable-{name}.lock")
+    lock = os.open(path, os.O_RDWR | os.O_CREAT | os.O_NOFOLLOW, 0o600)
+    turn.callback(os.close, lock)
+    fcntl.flock(lock, fcntl.LOCK_EX)

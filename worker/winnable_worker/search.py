@@ -6,8 +6,7 @@ from winnable.engines.errands import Findings, run_errand
 from winnable.engines.protocol import Solver, Stopped
 from winnable.errors import InputError
 from winnable.jobs.question import Question
-from winnable.ledger.assignments import Chunk, Errand, Finished
-from winnable.ledger.tally import unknown_indexes
+from winnable.ledger.assignments import Chunk, Finished, Task
 from winnable.outcomes import ChunkResult
 
 # The next chunk is usually of the same job, and fresh memory would slow it by a few percent.
@@ -78,11 +77,11 @@ class Search:
             result.tries_won,
         )
 
-    def solve_errand(self, errand: Errand) -> list[Findings]:
+    def solve_task(self, task: Task) -> list[Findings]:
         """The findings about the positions that have none yet, as far as they were finished."""
-        spec, solver = errand.spec, _solver_for(errand.spec.question)
+        spec, solver = task.spec, _solver_for(task.spec.question)
         findings: list[Findings] = []
-        for index in range(len(errand.found), errand.size):
+        for index in range(len(task.found), task.size):
             if self._ending and findings:
                 break
             self._calls += 1
@@ -94,10 +93,10 @@ class Search:
         return findings
 
     def _retry(self, solver: Solver, chunk: Chunk, previous: bytes) -> Finished:
-        """Solves the unknown deals only. The others keep their outcomes."""
+        """Solves only the deals that the retry is for. The others keep their outcomes."""
         outcomes = bytearray(previous)
         nodes: dict[int, int] = {}
-        for index in unknown_indexes(previous):
+        for index in chunk.owed_indexes:
             result = None if self._ending and nodes else self._solve(solver, chunk, index, 1)
             if result is None or not result.outcomes:
                 del outcomes[index:]

@@ -12,6 +12,7 @@ from winnable.errors import UnavailableError
 from winnable.ledger.work import WorkLedger
 from winnable.settings import Settings
 from winnable.version import VERSION
+from winnable_worker.pulse import Monitor, is_alive
 
 log = logging.getLogger(__name__)
 
@@ -26,18 +27,18 @@ class Upkeep(threading.Thread):
         settings: Settings,
         worker: str,
         processes: int,
-        room: int,
+        largest_budget: int,
         send: Callable[[str, int], None],
+        monitor: Monitor,
     ) -> None:
         super().__init__(name="upkeep", daemon=True)
-        self._ledger = WorkLedger(settings, worker, room=room)
-        self._processes, self._send = processes, send
+        self._ledger = WorkLedger(settings, worker, largest_budget=largest_budget)
+        self._processes, self._send, self._monitor = processes, send, monitor
         self._lease_seconds = settings.lease_seconds
         self._beat_seconds = min(BEAT_SECONDS, settings.lease_seconds / 8)
         self._about: dict[str, object] = {
             "host": socket.gethostname(),
             "pid": os.getpid(),
-            "processes": processes,
             "version": VERSION,
         }
         self._leaving = False
@@ -66,12 +67,15 @@ class Upkeep(threading.Thread):
             self._ledger.leave()
 
     def _do_chores(self) -> None:
-        beat = self._ledger.beat(self._about)
+        cores = max(self._processes - self._monitor.silent_processes, 0)
+        beat = self._ledger.beat(self._about | {"processes": cores})
+        if beat.urgent_work_waits and len(beat.holders) >= cores:
+            self._monitor.nudge(beat.holders.values())
         if self._trouble:
             log.info("The ledger is back")
             self._trouble = None
         for token, pid in beat.holders.items():
-            if not _is_alive(pid) and (lease := self._ledger.release(token, crashed=True)):
+            if not is_alive(pid) and (lease := self._ledger.release(token, crashed=True)):
                 fields = self._ledger.log_fields(lease)
                 log.warning("A solver process died, and its lease is reclaimed", extra=fields)
         if self._may_reap():
@@ -97,11 +101,3 @@ class Upkeep(threading.Thread):
         if str(error) != self._trouble:
             self._trouble = str(error)
             log.warning("%s", error, exc_info=not isinstance(error, UnavailableError))
-
-
-def _is_alive(pid: int) -> bool:
-    try:
-        os.kill(pid, 0)
-    except (ProcessLookupError, PermissionError):
-        return False
-    return True

@@ -6,6 +6,8 @@ from winnable.engines.errands import Findings
 from winnable.jobs.deals import Deals
 from winnable.jobs.models import JobTerms
 from winnable.jobs.solves import SolveSpec
+from winnable.ledger.tally import indexes_of
+from winnable.outcomes import UNKNOWN
 
 # A deal is given up when it has crashed a worker this often with no other deal in its chunk.
 STRIKES = 3
@@ -15,7 +17,8 @@ STRIKES = 3
 class Chunk:
     """A lease on the deals of a job from offset `start` up to `stop`.
 
-    In a retry, `previous` holds their outcomes, and only the unknown ones are to be solved.
+    In a retry, `previous` holds their outcomes, and only those whose verdicts are among
+    `retried` are to be solved.
     """
 
     token: str
@@ -26,11 +29,17 @@ class Chunk:
     decks: bytes | None
     previous: bytes | None
     strikes: int
+    retried: tuple[int, ...] = (UNKNOWN,)
 
     @property
     def deals(self) -> Deals:
         first = self.spec.first_deal + self.start
         return Deals(first, self.stop - self.start, self.spec.numbering, self.decks)
+
+    @property
+    def owed_indexes(self) -> list[int]:
+        """In a retry, where the deals to solve are."""
+        return indexes_of(self.previous or b"", self.retried)
 
     @property
     def is_poison(self) -> bool:
@@ -42,7 +51,7 @@ class Chunk:
 
 
 @dataclass(frozen=True)
-class Errand:
+class Task:
     """A lease on a solve. A batch that made way for other work has `found` its first answers."""
 
     token: str

@@ -1,26 +1,25 @@
-"""Has the workers find the moves of a job's deals again, in batches, for an export."""
+"""Has the workers answer for many decks, in batches: an export's moves, or an audit."""
 
 import json
 import secrets
 import time
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from itertools import islice
 
 from winnable.engines.choice import engine_for
-from winnable.engines.errands import solution_of
+from winnable.engines.errands import Findings, solution_of
 from winnable.errors import BusyError, NotFoundError, UnavailableError
 from winnable.game.cards import Deck
 from winnable.jobs.models import Job
-from winnable.jobs.players import require_same_player
+from winnable.jobs.players import question_for_moves
 from winnable.jobs.question import Question
 from winnable.jobs.solves import SolveSpec
 from winnable.ledger.records import notice
 from winnable.ledger.solves import Solves
 from winnable.ledger.store import Reply
-from winnable.limits import DEFAULT_MAX_NODES
 from winnable.outcomes import Solution
 
 BATCH_DEALS = 50
@@ -36,19 +35,13 @@ PATIENCE_SECONDS = 30
 @dataclass(frozen=True)
 class Batch:
     id: str
-    deals: list[int]
     spec: SolveSpec
+    owner: str | None
 
 
-def question_for_moves(job: Job) -> Question:
+def moves_question(job: Job) -> Question:
     """Raises ConflictError if this release cannot find the job's moves."""
-    version = engine_for(job.question).version
-    require_same_player(job, version)
-    if job.solver_versions == [version]:
-        return job.question
-    # This solver may need more nodes for a win than the one that found it.
-    budget = max(job.max_nodes, DEFAULT_MAX_NODES)
-    return job.question.model_copy(update={"max_nodes": budget, "pruning": True})
+    return question_for_moves(job, engine_for(job.question).version)
 
 
 def require_no_obstacle(record: Reply) -> None:
@@ -58,10 +51,30 @@ def require_no_obstacle(record: Reply) -> None:
 
 
 def stream_solutions(
-    solves: Solves, job: Job, decks: Iterable[tuple[int, Deck]], check_reader: Callable[[], None]
+    solves: Solves,
+    job: Job,
+    decks: Iterator[tuple[int, Deck]],
+    check_reader: Callable[[], None],
+    owner: str | None,
 ) -> Iterator[tuple[int, Solution]]:
+    question = dict(moves_question(job))
+    asked: deque[list[int]] = deque()
+
+    def specs() -> Iterator[SolveSpec]:
+        while some := list(islice(decks, BATCH_DEALS)):
+            asked.append([deal for deal, _ in some])
+            yield SolveSpec(**question, variant=job.variant, decks=[deck for _, deck in some])
+
+    with closing(run_batches(solves, specs(), check_reader, owner)) as answers:
+        for findings in answers:
+            yield from zip(asked.popleft(), map(solution_of, findings), strict=True)
+
+
+def run_batches(
+    solves: Solves, specs: Iterable[SolveSpec], check_reader: Callable[[], None], owner: str | None
+) -> Generator[list[Findings], None, None]:
     """`check_reader` is called while a batch is awaited, and raises if the reader has gone."""
-    batches = _batches(job, iter(decks))
+    batches = (Batch(secrets.token_hex(16), spec, owner) for spec in specs)
     waiting: deque[Batch] = deque()
     try:
         while True:
@@ -69,19 +82,20 @@ def stream_solutions(
                 waiting.append(batch)
                 # It is sent again when its turn comes.
                 with suppress(BusyError):
-                    solves.queue(batch.id, batch.spec, "batches")
+                    solves.queue(batch.id, batch.spec, "batches", owner)
             if not waiting:
                 return
-            solutions = _await(solves, waiting[0], check_reader)
+            findings = _await(solves, waiting[0], check_reader)
             solves.forget([waiting[0].id])
-            yield from zip(waiting.popleft().deals, solutions, strict=True)
+            waiting.popleft()
+            yield findings
     finally:
         # What cannot be withdrawn now expires by itself.
         with suppress(UnavailableError):
             solves.forget([batch.id for batch in waiting])
 
 
-def _await(solves: Solves, batch: Batch, check_reader: Callable[[], None]) -> list[Solution]:
+def _await(solves: Solves, batch: Batch, check_reader: Callable[[], None]) -> list[Findings]:
     deadline = time.monotonic() + PATIENCE_SECONDS
     while True:
         check_reader()
@@ -93,11 +107,9 @@ def _await(solves: Solves, batch: Batch, check_reader: Callable[[], None]) -> li
             time.sleep(LOOK_SECONDS)
             continue
         if record["state"] == "done":
-            return list(map(solution_of, json.loads(record["solutions"])))
+            return list(json.loads(record["solutions"]))
         if record["state"] == "failed":
-            raise UnavailableError(
-                f"No solutions for deals {batch.deals[0]} to {batch.deals[-1]}. {record['error']}"
-            )
+            raise UnavailableError(f"A batch of deals has no answers. {record['error']}")
         deadline = time.monotonic() + PATIENCE_SECONDS
 
 
@@ -105,13 +117,6 @@ def _poll(solves: Solves, batch: Batch) -> Reply:
     try:
         record = solves.read(batch.id, LOOK_SECONDS)
     except NotFoundError:
-        record = solves.queue(batch.id, batch.spec, "batches")
+        record = solves.queue(batch.id, batch.spec, "batches", batch.owner)
     require_no_obstacle(record)
     return record
-
-
-def _batches(job: Job, decks: Iterator[tuple[int, Deck]]) -> Iterator[Batch]:
-    question = dict(question_for_moves(job))
-    while some := list(islice(decks, BATCH_DEALS)):
-        spec = SolveSpec(**question, variant=job.variant, decks=[deck for _, deck in some])
-        yield Batch(secrets.token_hex(16), [deal for deal, _ in some], spec)

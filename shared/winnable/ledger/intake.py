@@ -9,7 +9,8 @@ import numpy as np
 from winnable.errors import InputError
 from winnable.jobs.deals import DECK_BYTES
 from winnable.jobs.models import Job
-from winnable.ledger.blocks import BLOCK, pack_names
+from winnable.ledger.blocks import BLOCK
+from winnable.ledger.decks import stage_decks
 from winnable.ledger.records import first_fields
 from winnable.ledger.store import Reply, Store
 from winnable.ledger.tally import SHOWN, tally_chunk, tally_tries
@@ -17,6 +18,9 @@ from winnable.outcomes import UNKNOWN, VERDICT_MASK
 
 # About as much as the largest chunk's commit.
 PIECE = 125 * BLOCK
+
+# CRASHED_SHOWN in jobs.lua.
+MOST_CRASHED = 1000
 
 
 def take_in(
@@ -47,11 +51,10 @@ def take_in(
             shown[name] = sorted(shown.get(name, []) + scored)[:SHOWN]
     return store.run(
         "take_in",
-        decks,
-        pack_names(names),
         id=job_id,
+        decks=stage_decks(store, decks, names),
         pieces=len(starts),
-        fields=_fields(job, done, counts["unknown"]),
+        fields=_fields(job, done, counts),
         done=done,
         counts={name: str(amount) for name, amount in counts.items()},
         tally={name: str(amount) for name, amount in increments.items()},
@@ -65,6 +68,8 @@ def take_in(
 def _check(
     job: Job, outcomes: bytes, tries_won: bytes, decks: bytes, hardest: tuple[int, int] | None
 ) -> None:
+    if len(job.crashed_deals) > MOST_CRASHED:
+        raise InputError(f"A server takes a job with at most {MOST_CRASHED:,} crashed deals.")
     verdicts, done = np.frombuffer(outcomes, np.uint8) & VERDICT_MASK, len(outcomes)
     crashed = [deal - job.first_deal for deal in job.crashed_deals]
     most_won = np.frombuffer(tries_won, np.uint8).max(initial=0)
@@ -80,15 +85,18 @@ def _check(
             raise InputError(f"The result is damaged: the job does not agree with {part}.")
 
 
-def _fields(job: Job, done: int, unknown: int) -> dict[str, str]:
-    # Which unknown deals a broken-off retry had reached is not kept, so it tries them all again.
-    retrying = unknown if job.retrying else 0
+def _fields(job: Job, done: int, counts: Counter[str]) -> dict[str, str]:
+    # Which deals a broken-off retry had reached is not kept, so it tries them all again.
+    in_doubt = job.losses_in_doubt and counts["lost"] > 0
+    retrying = counts["unknown"] + counts["lost"] * in_doubt if job.retrying else 0
     is_whole = done == job.deals and not retrying and not job.pilot
     fields = {
         "state": "done" if is_whole else "cancelled",
         "deals": job.deals,
         "versions": " ".join(job.solver_versions) if done else None,
-        "used_max_nodes": job.max_nodes if done else None,
+        "uploaded": int(job.uploaded),
+        "losses_in_doubt": int(in_doubt),
+        "used_max_nodes": (job.used_max_nodes or job.max_nodes) if done else None,
         "retrying": retrying,
         "previous_max_nodes": job.previous_max_nodes,
         "nodes": job.nodes,
@@ -99,7 +107,7 @@ def _fields(job: Job, done: int, unknown: int) -> dict[str, str]:
         "finished_ms": _milliseconds(job.finished_at or datetime.now()),
     }
     given = {name: str(value) for name, value in fields.items() if value}
-    return first_fields(job, job.solver_version, job.pilot) | given
+    return first_fields(job, job.solver_version, job.pilot, job.owner) | given
 
 
 def _milliseconds(moment: datetime | None) -> int | None:

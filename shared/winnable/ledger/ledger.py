@@ -1,23 +1,25 @@
 """The ledger as the API uses it. The workers' side is `winnable.ledger.work`."""
 
-import hashlib
 import re
 import secrets
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 
 from winnable.engines.choice import engine_for
-from winnable.errors import ConflictError, InputError, NotFoundError
+from winnable.engines.errands import Findings
+from winnable.errors import InputError, NotFoundError
 from winnable.game.cards import Deck
-from winnable.game.numbering import check_deal_range, numbered_deck
+from winnable.game.numbering import numbered_deck
 from winnable.jobs.models import FleetStatus, Job, JobPage, JobRequest, JobSummary, Worker
+from winnable.jobs.owners import Caps, Usage
 from winnable.jobs.plans import plan_job
-from winnable.jobs.players import require_a_search, require_same_player
-from winnable.jobs.solves import Review, ReviewRequest, Solve, SolveRequest
-from winnable.ledger.batches import question_for_moves, require_no_obstacle, stream_solutions
-from winnable.ledger.blocks import pack_names, read_bytes, read_decks, read_names
+from winnable.jobs.solves import OpenSolve, Review, ReviewRequest, Solve, SolveRequest, SolveSpec
+from winnable.ledger import batches
+from winnable.ledger.blocks import read_bytes
+from winnable.ledger.changes import change_job
+from winnable.ledger.decks import read_decks, read_names, stage_decks
 from winnable.ledger.intake import take_in
-from winnable.ledger.listing import JobFilter, list_jobs
+from winnable.ledger.listing import JobFilter, list_jobs, read_jobs
 from winnable.ledger.metrics import (
     JOBS_SHOWN,
     ClusterMetrics,
@@ -25,20 +27,29 @@ from winnable.ledger.metrics import (
     metrics_of,
     status_of,
 )
-from winnable.ledger.records import count, first_fields, job_of, worker_of
+from winnable.ledger.records import (
+    count,
+    digest_of,
+    job_of,
+    new_job,
+    new_job_id,
+    usage_of,
+    worker_of,
+)
+from winnable.ledger.refusals import refusal
 from winnable.ledger.solves import Solves
-from winnable.ledger.store import Reply, Store, key, refusal
+from winnable.ledger.store import Reply, Store, in_parts, key
 from winnable.ledger.studies import KeptStudies
 from winnable.ledger.tally import summary_of
-from winnable.ledger.versions import heirs_of
 from winnable.limits import MAX_DEALS, MAX_NODES
 from winnable.outcomes import Solution
+from winnable.results import lifecycle
 from winnable.settings import Settings
 
 ID = re.compile("[0-9a-f]{1,64}")
-JOB_ID_BYTES = 6
 IDEMPOTENCY_SECONDS = 24 * 3600
 MAX_PAGE = 1000
+WORKERS_A_READ = 200
 
 # How long the cause is kept for which a download broke off.
 CAUSE_SECONDS = 600
@@ -59,7 +70,7 @@ class Ledger:
         self._store = Store(settings)
         self._solves = Solves(self._store, settings)
         self._requests = RequestCounter(self._store)
-        self.studies = KeptStudies(self._store, self)
+        self.studies = KeptStudies(self._store, self, settings.max_open_jobs)
 
     def ping(self) -> None:
         """Raises UnavailableError unless Redis answers, and its version and data suit us."""
@@ -69,21 +80,19 @@ class Ledger:
     def close(self) -> None:
         self._store.close()
 
-    def create(self, request: JobRequest, idempotency_key: str | None = None) -> Job:
-        """Submits a job. For a day, the same key and request give the same job again."""
+    def create(
+        self, request: JobRequest, idempotency_key: str | None = None, owner: str | None = None
+    ) -> Job:
+        """Submits a job. For a day, the same owner, key and request give the same job again."""
         plan = plan_job(request)
-        fields = first_fields(plan.terms, engine_for(plan.question).version, plan.pilot)
+        job = new_job(plan, owner, stage_decks(self._store, plan.decks, plan.names))
         record = self._store.run(
             "create",
-            plan.decks or b"",
-            pack_names(plan.names),
-            id=secrets.token_hex(JOB_ID_BYTES),
-            fields=fields,
-            deals=plan.deals,
+            job=job,
             max_open=self._settings.max_open_jobs,
-            idempotency=_digest(idempotency_key),
+            idempotency=digest_of(idempotency_key, owner),
             idempotency_seconds=IDEMPOTENCY_SECONDS,
-            digest=_digest(f"{plan.deals} {fields['spec']} {plan.names}"),
+            digest=digest_of(f"{plan.deals} {job['fields']['spec']} {job.get('decks')}"),
         )
         return job_of(record)
 
@@ -97,11 +106,15 @@ class Ledger:
         hardest: tuple[int, int] | None = None,
     ) -> Job:
         """Stores a job that was solved elsewhere, under a new id, from its first deals' bytes."""
-        job_id = secrets.token_hex(JOB_ID_BYTES)
+        job_id = new_job_id()
         return job_of(take_in(self._store, job_id, job, outcomes, tries_won, decks, names, hardest))
 
     def get(self, job_id: str) -> Job:
         return job_of(self._on_job("get", job_id))
+
+    def owner_of(self, job_id: str) -> str | None:
+        """Also of a job whose record is damaged."""
+        return self._on_job("get", job_id).get("owner")
 
     def list_jobs(
         self, limit: int = 50, cursor: int | None = None, keep: JobFilter | None = None
@@ -110,11 +123,11 @@ class Ledger:
         if not 1 <= limit <= MAX_PAGE:
             raise InputError(f"A page holds from 1 to {MAX_PAGE:,} jobs.", "limit")
         cursor = None if cursor is None else min(max(cursor, 0), 2**53)
-        return list_jobs(self._store, limit, cursor, keep)
+        return list_jobs(self._store, limit, cursor, keep or JobFilter())
 
     def open_jobs(self) -> list[Job]:
         """The jobs that have not ended, oldest first."""
-        jobs = map(job_of, self._store.run("list_open")["jobs"])
+        jobs, _ = read_jobs(self._store, list(self._store.run("open_ids")["ids"]))
         return sorted(jobs, key=lambda job: job.created_at)
 
     def summary(self, job_id: str) -> JobSummary:
@@ -140,15 +153,9 @@ class Ledger:
 
     def extend(self, job_id: str, deals: int) -> Job:
         """Raises a job's total to `deals`, and resumes it if it was cancelled or failed."""
-        job = self.get(job_id)
         if not 1 <= deals <= MAX_DEALS:
             raise InputError(f"A job has from 1 to {MAX_DEALS:,} deals.", "deals")
-        require_same_player(job, engine_for(job.question).version)
-        if job.decks_sha256 is None:
-            check_deal_range(job.first_deal, deals, job.numbering, job.rules)
-        elif deals > job.deals:
-            raise ConflictError(f"The job's file has only {job.deals:,} decks. Submit a new job.")
-        return job_of(self._change("extend", job, deals=deals))
+        return self._change(job_id, lambda job: lifecycle.extend(job, deals))
 
     def retry(self, job_id: str, max_nodes: int) -> Job:
         """Solves an ended job's unknown deals again. It ends as a job with that budget would.
@@ -157,9 +164,12 @@ class Ledger:
         """
         if not 1 <= max_nodes <= MAX_NODES:
             raise InputError(f"A budget is from 1 to {MAX_NODES:,} nodes.", "max_nodes")
-        job = self.get(job_id)
-        require_a_search(job)
-        return job_of(self._change("retry", job, max_nodes=max_nodes, call=secrets.token_hex(8)))
+        return self._change(job_id, lambda job: lifecycle.retry(job, max_nodes))
+
+    def set_audit(self, job_id: str, audit_json: str) -> Job:
+        """Keeps an audit's outcome with a job, in place of any earlier one."""
+        job_id = _checked_id(job_id, "no_job")
+        return job_of(self._store.run("set_audit", audit_json.encode(), id=job_id))
 
     def outcomes(self, job: Job, start: int = 0, count: int | None = None) -> Iterator[bytes]:
         """The outcome bytes of `count` deals from offset `start`, in pieces of bounded size.
@@ -181,6 +191,8 @@ class Ledger:
 
     def names(self, job: Job, start: int = 0, count: int | None = None) -> list[str]:
         """The names of those decks, of which some may be "". Empty if no deck has a name."""
+        if job.decks_sha256 is None:
+            return []
         return read_names(self._store, job.id, start, _stop(job, start, count))
 
     def hardest(self, job: Job) -> tuple[int, int] | None:
@@ -205,38 +217,74 @@ class Ledger:
         return tuple(read_decks(self._store, job.id, offset, offset + 1))
 
     def submit_solve(
-        self, request: SolveRequest | ReviewRequest, asker: str | None = None
+        self,
+        request: SolveRequest | ReviewRequest,
+        asker: str | None = None,
+        owner: str | None = None,
     ) -> Solve | Review:
-        """Has one position solved ahead of all jobs. A repeated request gives the same solve."""
-        return self._solves.submit(request, _digest(asker))
+        """Has one position solved ahead of the jobs. An owner's repeated request is one solve."""
+        return self._solves.submit(request, asker, owner)
 
     def get_solve(self, solve_id: str, wait: float = 0) -> Solve | Review:
-        """Waits up to `wait` seconds for it to end."""
+        """Waits up to `wait` seconds for it to end. One that nobody asks about is soon stopped."""
         return self._solves.get(_checked_id(solve_id, "no_solve"), wait)
 
-    def withdraw(self, solve_id: str, asker: str | None = None, everyone: bool = False) -> None:
+    def open_solves(self, owner: str | None = None) -> list[OpenSolve]:
+        """All that have not ended, or one owner's, oldest first."""
+        return self._solves.list_open(owner)
+
+    def withdraw(
+        self,
+        solve_id: str,
+        asker: str | None = None,
+        everyone: bool = False,
+        owner: str | None = None,
+    ) -> None:
         """Takes back that asker's question, or one that came without a name.
 
-        An open solve that nobody waits for any longer is stopped and forgotten.
+        An open solve that nobody waits for any longer is stopped and forgotten. With `owner`,
+        anybody else's solve is not found.
         """
-        self._solves.withdraw(_checked_id(solve_id, "no_solve"), _digest(asker), everyone)
+        self._solves.withdraw(_checked_id(solve_id, "no_solve"), asker, everyone, owner)
 
     def require_workers(self, job: Job) -> None:
         """Raises UnavailableError if nobody is there to find this job's solutions."""
-        question = question_for_moves(job)
+        question = batches.moves_question(job)
         work = {"version": engine_for(question).version, "max_nodes": str(question.max_nodes)}
-        require_no_obstacle(self._store.run("obstacle", **work) | work)
+        batches.require_no_obstacle(self._store.run("obstacle", **work) | work)
 
     def solutions(
-        self, job: Job, deals: Iterable[int], check_reader: Callable[[], None] = lambda: None
+        self,
+        job: Job,
+        deals: Iterable[int],
+        check_reader: Callable[[], None] = lambda: None,
+        owner: str | None = None,
     ) -> Iterator[tuple[int, Solution]]:
-        """Has the workers solve these deals of a job again, and gives each with its solution.
-
-        Reads `deals` only a few hundred ahead and keeps their order. Closing it withdraws the rest,
-        and so does an error from `check_reader`, which is called while it waits.
-        """
+        """Has the workers solve these deals of a job again, and gives each with its solution."""
         decks = ((deal, self.deck(job, deal)) for deal in deals)
-        return stream_solutions(self._solves, job, decks, check_reader)
+        return batches.stream_solutions(self._solves, job, decks, check_reader, owner)
+
+    def run_batches(
+        self,
+        specs: Iterable[SolveSpec],
+        check_reader: Callable[[], None] = lambda: None,
+        owner: str | None = None,
+    ) -> Generator[list[Findings], None, None]:
+        """The findings about each spec's decks, in order, made in `owner`'s share of the fleet.
+
+        Reads `specs` only a few ahead. Closing it withdraws the rest, and so does an error from
+        `check_reader`, which is called while it waits.
+        """
+        return batches.run_batches(self._solves, specs, check_reader, owner)
+
+    def usage(self, owner: str) -> Usage:
+        return usage_of(self._store.run("usage", owner=owner))
+
+    def set_caps(self, owner: str, caps: Caps) -> Usage:
+        """Replaces an owner's caps. Jobs that have used up the CPU-hours wait for a higher one."""
+        given = caps.model_dump(include=set(Caps.model_fields), exclude_none=True)
+        texts = {name: str(cap) for name, cap in given.items()}
+        return usage_of(self._store.run("set_caps", owner=owner, caps=texts))
 
     def note_cause(self, download_id: str, cause: str) -> None:
         """Keeps why a download broke off, for any API process to tell."""
@@ -251,8 +299,9 @@ class Ledger:
         return str(cause, "utf-8")
 
     def workers(self) -> list[Worker]:
-        workers = map(worker_of, self._store.run("workers")["workers"])
-        return sorted(workers, key=lambda worker: worker.id)
+        parts = in_parts(sorted(self._store.run("worker_ids")["ids"]), WORKERS_A_READ)
+        replies = (self._store.run("workers", ids=some) for some in parts)
+        return [worker_of(record) for reply in replies for record in reply["workers"]]
 
     def status(self) -> FleetStatus:
         return status_of(self._store.run("snapshot"))
@@ -267,9 +316,9 @@ class Ledger:
     def _on_job(self, operation: str, job_id: str, **arguments: object) -> Reply:
         return self._store.run(operation, id=_checked_id(job_id, "no_job"), **arguments)
 
-    def _change(self, operation: str, job: Job, **arguments: object) -> Reply:
-        heirs, max_open = heirs_of([engine_for(job.question)]), self._settings.max_open_jobs
-        return self._on_job(operation, job.id, heirs=heirs, max_open=max_open, **arguments)
+    def _change(self, job_id: str, decide: Callable[[Job], lifecycle.Change | None]) -> Job:
+        job_id = _checked_id(job_id, "no_job")
+        return change_job(self._store, job_id, decide, self._settings.max_open_jobs)
 
 
 def _checked_id(text: str, reason: str) -> str:
@@ -281,7 +330,3 @@ def _checked_id(text: str, reason: str) -> str:
 
 def _stop(job: Job, start: int, count: int | None) -> int:
     return job.deals if count is None else min(start + count, job.deals)
-
-
-def _digest(text: str | None) -> str | None:
-    return hashlib.sha256(text.encode(errors="surrogatepass")).hexdigest() if text else None

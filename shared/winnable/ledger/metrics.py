@@ -1,7 +1,7 @@
 """The figures of the whole service. They live in the ledger, so every API process has the same.
 
 A counter is a field of one hash, named by its kind and its labels with spaces between. A blind
-player's name stands before the kind, as in `casual:deals`, which keeps the labels that 1.1 reads.
+player's name stands before the kind, as in `casual:deals`.
 """
 
 import os
@@ -19,7 +19,7 @@ from typing import get_args
 from winnable.errors import UnavailableError
 from winnable.jobs.models import FleetStatus
 from winnable.jobs.question import Player
-from winnable.ledger.records import count, recent_speed, worker_of
+from winnable.ledger.records import count, recent_speed
 from winnable.ledger.store import Reply, Store
 from winnable.stats import WinRate, win_rate
 
@@ -121,12 +121,9 @@ def metrics_of(snapshot: Reply) -> ClusterMetrics:
 
 
 def status_of(snapshot: Reply) -> FleetStatus:
-    workers = [worker_of(record) for record in snapshot["workers"]]
     totals, solves = snapshot["totals"], snapshot["open_solves"]
     return FleetStatus(
-        workers=len(workers),
-        cores=sum(worker.processes for worker in workers),
-        busy_cores=sum(worker.busy for worker in workers),
+        **snapshot["fleet"],
         open_jobs=snapshot["open_jobs"],
         open_solves=solves,
         deals_per_second=round(recent_speed(totals, "resumed_ms"), 2),

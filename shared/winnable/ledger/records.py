@@ -1,14 +1,22 @@
 """What is stored of jobs, solves and workers, and how it becomes the models that users see."""
 
+import hashlib
 import json
+import secrets
 from datetime import UTC, datetime
 from math import exp
 from typing import TypeVar
 
+from winnable.engines.choice import engine_for
 from winnable.jobs.models import FINISHED_STATES, Job, JobTerms, Worker
-from winnable.jobs.solves import Review, Solve, SolveSpec
-from winnable.ledger.store import FULL, Reply
+from winnable.jobs.owners import Usage
+from winnable.jobs.plans import JobPlan
+from winnable.jobs.solves import OpenSolve, Review, Solve, SolveSpec
+from winnable.ledger.refusals import CPU_CAP, FULL
+from winnable.ledger.store import Reply
 from winnable.stats import win_rate
+
+JOB_ID_BYTES = 6
 
 # FADE_MS in common.lua.
 FADE_SECONDS = 10
@@ -30,25 +38,50 @@ OBSTACLES = {
         "No worker has the memory for a budget of {max_nodes:,} nodes. Start a larger one, or ask"
         " again with a smaller budget."
     ),
+    "cpu_cap": CPU_CAP,
     "full": FULL,
     "disk": "Redis cannot write its file. Make room on its disk.",
 }
 
+# What reading a damaged record raises.
+DAMAGE = (ValueError, LookupError, TypeError, AttributeError, ArithmeticError)
+
+# Any time zone can show this moment.
+LATEST = datetime(9999, 1, 1, tzinfo=UTC)
 
 Spec = TypeVar("Spec", JobTerms, SolveSpec)
 
 
-def first_fields(terms: JobTerms, version: str, pilot: bool) -> dict[str, str]:
+def first_fields(terms: JobTerms, version: str, pilot: bool, owner: str | None) -> dict[str, str]:
     """What a job's hash starts with. Terms that the Lua needs often also stand apart."""
     fields = {
         "spec": terms.model_dump_json(include=set(JobTerms.model_fields)),
         "version": version,
+        "owner": owner,
+        "labels": f"{terms.variant} {terms.player}",
         "max_nodes": terms.max_nodes,
         "priority": terms.priority,
         "tries": terms.tries,
         "pilot": int(pilot),
     }
     return {name: str(value) for name, value in fields.items() if value}
+
+
+def new_job(plan: JobPlan, owner: str | None, decks: Reply | None, **more: str) -> Reply:
+    """A job as the Lua's `start_job` takes it. `decks` is what `stage_decks` gave."""
+    fields = first_fields(plan.terms, engine_for(plan.question).version, plan.pilot, owner)
+    job = {"id": new_job_id(), "fields": fields | more, "deals": plan.deals}
+    return job | ({"decks": decks} if decks else {})
+
+
+def new_job_id() -> str:
+    return secrets.token_hex(JOB_ID_BYTES)
+
+
+def digest_of(text: str | None, owner: str | None = None) -> str | None:
+    """Stands for a client's text in a key. One owner's never matches another's."""
+    owned = f"{owner}\n{text}" if owner else text or ""
+    return hashlib.sha256(owned.encode(errors="surrogatepass")).hexdigest() if text else None
 
 
 def read_spec(kind: type[Spec], record: Reply) -> Spec:
@@ -73,12 +106,15 @@ def job_of(record: Reply) -> Job:
             **{name: count(record, name) for name in counts},
             "id": record["id"],
             "state": record["state"],
-            "pilot": "pilot" in record,
+            **{name: name in record for name in ("pilot", "uploaded", "losses_in_doubt")},
+            **{name: record.get(name) for name in ("owner", "study", "error")},
+            "audit": json.loads(record.get("audit", "null")),
+            "used_max_nodes": count(record, "used_max_nodes") or None,
             "win_rate": win_rate(won, unbroken - won - unknown, unknown),
             "tries_histogram": [count(record["tried"], str(won)) for won in tries_won],
             "previous_max_nodes": _previous_budget(record),
-            "crashed": len(record["crashed"]),
-            "crashed_deals": [spec.first_deal + whole(offset) for offset in record["crashed"]],
+            "crashed": record["crashed"],
+            "crashed_deals": [spec.first_deal + whole(at) for at in record["crashed_offsets"]],
             "nodes": count(record, "nodes"),
             "cpu_seconds": count(record, "cpu_microseconds") / 1e6,
             "elapsed_seconds": _elapsed_seconds(record),
@@ -89,7 +125,6 @@ def job_of(record: Reply) -> Job:
             "created_at": _moment(record, "created_ms"),
             "started_at": _moment(record, "started_ms"),
             "finished_at": _moment(record, "finished_ms"),
-            "error": record.get("error"),
             "notice": notice(record),
         }
     )
@@ -107,16 +142,27 @@ def solve_of(solve_id: str, record: Reply) -> Solve | Review:
     )
 
 
+def usage_of(record: Reply) -> Usage:
+    return Usage.model_validate(record | {"cpu_hours": count(record, "cpu_microseconds") / 3.6e9})
+
+
+def open_solve_of(record: Reply) -> OpenSolve:
+    created_at = _moment(record, "created_ms")
+    fields = {"owner": None, **record, **json.loads(record["about"]), "created_at": created_at}
+    return OpenSolve.model_validate(fields)
+
+
 def worker_of(record: Reply) -> Worker:
+    about = json.loads(record["about"])
     return Worker(
         id=record["id"],
         busy=record["busy"],
         deals=count(record, "deals"),
         deals_per_second=round(recent_speed(record, "started_ms"), 2),
-        solver_version=record["version"],
+        solver_version=about["solver_versions"][0],
         started_at=_moment(record, "started_ms") or datetime.now(UTC),
         seen_at=_moment(record, "seen_ms") or datetime.now(UTC),
-        **{"solver_versions": [record["version"]], **json.loads(record["about"])},
+        **about,
     )
 
 
@@ -125,7 +171,8 @@ def notice(record: Reply) -> str | None:
     if not record.get("obstacle"):
         return None
     words = OBSTACLES[record["obstacle"]]
-    return words.format(version=record["version"], max_nodes=count(record, "max_nodes"))
+    budget = count(record, "max_nodes")
+    return words.format(version=record["version"], max_nodes=budget, owner=record.get("owner"))
 
 
 def deals_owed(record: Reply) -> int:
@@ -152,13 +199,13 @@ def _versions_of(record: Reply) -> list[str]:
 
 
 def _previous_budget(record: Reply) -> int | None:
-    """It is not known for a retry that a release before 1.2 began."""
     is_known = count(record, "retrying") and "previous_max_nodes" in record
     return count(record, "previous_max_nodes") if is_known else None
 
 
 def _moment(record: Reply, field: str) -> datetime | None:
-    return datetime.fromtimestamp(count(record, field) / 1000, UTC) if field in record else None
+    seconds = min(max(count(record, field) / 1000, 0), LATEST.timestamp())
+    return datetime.fromtimestamp(seconds, UTC) if field in record else None
 
 
 def _elapsed_seconds(record: Reply) -> float:

@@ -3,46 +3,44 @@
 import json
 import logging
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from functools import cache
+from functools import cache, partial
 from importlib.resources import files
-from typing import Any
+from typing import Any, TypeVar
 
 import redis
 from redis.backoff import NoBackoff
 from redis.retry import Retry
 
-from winnable.errors import (
-    BusyError,
-    ConflictError,
-    FormatError,
-    InputError,
-    LedgerFullError,
-    NotFoundError,
-    UnavailableError,
-    WinnableError,
-)
+from winnable.errors import InputError, LedgerFullError, UnavailableError
+from winnable.ledger.migration import migrate
+from winnable.ledger.refusals import FULL, refusal
 from winnable.settings import Settings
 
 log = logging.getLogger(__name__)
 
 Reply = dict[str, Any]
 
+T = TypeVar("T")
+
 # Each file uses what those before it define.
 LUA_FILES = (
-    *("common", "ranges", "room", "lanes", "books", "states", "leases", "claim", "commit"),
-    *("handover", "jobs", "changes", "intake", "solves", "studies", "fleet"),
+    *("common", "ranges", "owners", "budgets", "queues", "backlog", "states", "leases", "claim"),
+    *("commit", "limits", "decks", "jobs", "changes", "intake", "solves", "studies", "fleet"),
+    "migration",
 )
 
 # Redis turns these away at the door when it is full. All the others finish work or free memory,
 # and must go through so that a full Redis damages nothing.
 NEEDS_MEMORY = frozenset(
-    {"create", "extend", "retry", "claim", "submit_solve", "stage", "take_in", "keep_study"}
+    {"create", "change", "claim", "submit_solve", "keep_study", "set_audit"}
+    | {"stage", "stage_cards", "stage_names", "take_in"}
 )
 READS_ONLY = frozenset(
-    {"get", "get_all", "list", "list_open", "scan", "summarize", "get_study", "list_studies"}
-    | {"workers", "snapshot", "obstacle", "lacks_messages"}
+    {"get", "get_all", "page", "open_ids", "scan", "summarize", "get_study", "usage"}
+    | {"open_solve_ids", "open_solves", "worker_ids", "workers", "snapshot", "obstacle"}
+    | {"lacks_messages", "migration_read"}
 )
 
 # Short, so that the API answers 503 promptly and a worker renews its lease in time.
@@ -52,51 +50,18 @@ OLDEST_REDIS = 7
 # More than any process has threads. A socket is opened only when all others are in use.
 MOST_CONNECTIONS = 10_000
 
-FULL = "Redis is full. Delete some jobs, or raise its maxmemory."
 
-REFUSALS: dict[str, tuple[type[WinnableError], str]] = {
-    "no_job": (NotFoundError, "There is no job with that id. It may have been deleted."),
-    "no_study": (NotFoundError, "There is no study with that id. It may have been deleted."),
-    "no_solve": (
-        NotFoundError,
-        "There is no such solve. It may have expired or been withdrawn: submit it again.",
-    ),
-    "no_cause": (NotFoundError, "This server knows of no fault in that download."),
-    "lost_pieces": (UnavailableError, "Redis lost part of the result. Send it again."),
-    "too_many_jobs": (BusyError, "{limit:,} jobs are open, the limit. Wait for one or cancel one."),
-    "too_many_solves": (BusyError, "{limit:,} solves are open, the limit. Try again shortly."),
-    "key_reused": (ConflictError, "That Idempotency-Key was used for another job. Use a new key."),
-    "cancelling": (ConflictError, "The job is being cancelled. Try again in a moment."),
-    "misfit": (ConflictError, "The outcomes do not fit the lease of offsets {start} to {stop}."),
-    "no_room": (
-        LedgerFullError,
-        "Redis is too full for {deals:,} more deals: it has room for {room:,}."
-        " Delete some jobs, or raise its maxmemory.",
-    ),
-    "other_version": (
-        ConflictError,
-        "The job was run by solver version {job}, which this release cannot go on from."
-        " Their results are never mixed: submit a new job.",
-    ),
-    "pilot": (
-        ConflictError,
-        "The job's pilot, or its search, has yet to fix its size. Extend it after that;"
-        " to resume it, ask for the same {deals:,} deals.",
-    ),
-    "unfinished": (
-        ConflictError,
-        "Only a job that has ended can be retried. Wait until it is finished, or cancel it.",
-    ),
-    "format": (
-        FormatError,
-        "Redis holds data in format {found}, and this release knows format {known}."
-        " Upgrade winnable.",
-    ),
-}
-BAD_INPUT = {
-    "fewer_deals": ("deals", "The job has {deals:,} deals already. Give the new, larger total."),
-    "small_budget": ("max_nodes", "The job's budget is {max_nodes:,} nodes. Give a larger one."),
-}
+class UnsuitableError(UnavailableError):
+    """Redis is set up in a way that could lose results. Waiting will not help."""
+
+
+class ReplicaError(UnavailableError):
+    """The connection leads to a replica, as it does after a failover."""
+
+
+def in_parts(items: Sequence[T], size: int) -> Iterator[list[T]]:
+    """For calls that would hold Redis up if they were made for all the items at once."""
+    return (list(items[start : start + size]) for start in range(0, len(items), size))
 
 
 def key(*parts: str) -> str:
@@ -122,7 +87,8 @@ class Store:
     """Connects on first use. Threads may share it, and a forked process gets its own sockets."""
 
     def __init__(self, settings: Settings) -> None:
-        self._address = settings.redis_address
+        self._where = f"Redis at {settings.redis_address}"
+        self._is_checked = False
         try:
             self.redis: Any = redis.Redis.from_url(
                 settings.redis_url.get_secret_value(),
@@ -145,6 +111,31 @@ class Store:
         self, operation: str, blob: bytes = b"", other_blob: bytes = b"", /, **arguments: object
     ) -> Reply:
         """Runs one function of the Lua, atomically. Arguments that are None are left out."""
+        call = partial(self._call, operation, blob, other_blob, **arguments)
+        while "needs_migration" in (reply := self._on_the_primary(call)):
+            with self.explained():
+                migrate(self._call, self.redis)
+        return reply
+
+    def check_server(self) -> None:
+        """Raises UnavailableError unless this is a Redis that the ledger can write to."""
+        self._on_the_primary(self._check_setup)
+        with self.explained():
+            # Unlike other reads, this fails while Redis cannot write its file.
+            self.redis.ping()
+
+    def _on_the_primary(self, call: Callable[[], T]) -> T:
+        """A second try has new connections, which lead to wherever the address points by now."""
+        try:
+            return call()
+        except ReplicaError:
+            return call()
+
+    def _call(
+        self, operation: str, blob: bytes = b"", other_blob: bytes = b"", /, **arguments: object
+    ) -> Reply:
+        if not self._is_checked:
+            self._check_setup()
         script = self._scripts[operation]
         given = json.dumps({name: value for name, value in arguments.items() if value is not None})
         with self.explained():
@@ -157,27 +148,34 @@ class Store:
             raise refusal(reply["refused"], **reply.get("details", {}))
         return reply
 
-    def check_server(self) -> None:
-        """Raises UnavailableError unless this is a Redis that the ledger can use."""
+    def _check_setup(self) -> None:
+        """Before the first call, and again whenever the Redis may be another one."""
+        self._is_checked = False
         with self.explained():
-            # Unlike other reads, this fails while Redis cannot write its file.
-            self.redis.ping()
             info = self.redis.info()
-        version, policy = str(info["redis_version"]), info.get("maxmemory_policy", "")
+            if info.get("role", "master") != "master":
+                raise redis.ReadOnlyError
+        if fault := self._fault_in(info):
+            raise UnsuitableError(f"{self._where} {fault}")
+        self._is_checked = True
+
+    def _fault_in(self, info: Reply) -> str | None:
+        version, policy = str(info["redis_version"]), info.get("maxmemory_policy", "noeviction")
         if int(version.partition(".")[0]) < OLDEST_REDIS:
-            raise UnavailableError(
-                f"Redis at {self._address} is version {version}: {OLDEST_REDIS} or later is needed."
-            )
-        if info.get("maxmemory") and policy.startswith("allkeys"):
-            raise UnavailableError(
-                f"Redis at {self._address} would drop results when it is full, because its"
-                f" maxmemory-policy is {policy}. Set that to noeviction."
+            return f"is version {version}: {OLDEST_REDIS} or later is needed."
+        if info.get("cluster_enabled"):
+            return "is in cluster mode, and the ledger needs all its keys on one node. Turn it off."
+        if policy != "noeviction":
+            return (
+                f"would drop the ledger's keys when it is full, because its maxmemory-policy is"
+                f" {policy}. Set that to noeviction."
             )
         if info.get("aof_enabled") and self._setting("aof-load-truncated") == "yes":
-            raise UnavailableError(
-                f"Redis at {self._address} could count half a chunk after a power cut, because its"
-                " aof-load-truncated is yes. Set that to no, in its configuration file too."
+            return (
+                "could count half a chunk after a power cut, because its aof-load-truncated is"
+                " yes. Set that to no, in its configuration file too."
             )
+        return None
 
     def _setting(self, name: str) -> str | None:
         """None if Redis will not say, as a hosted one may not."""
@@ -189,11 +187,21 @@ class Store:
     @contextmanager
     def explained(self) -> Iterator[None]:
         """Turns redis-py's errors into UnavailableError, naming the address but no password."""
-        where = f"Redis at {self._address}"
+        where = self._where
         try:
             yield
         except redis.OutOfMemoryError as error:
             raise LedgerFullError(FULL) from error
+        except (redis.ReadOnlyError, redis.exceptions.MasterDownError) as error:
+            self._is_checked = False
+            self.redis.connection_pool.disconnect(inuse_connections=False)
+            raise ReplicaError(
+                f"{where} is a replica. Wait for the failover to end, or point WINNABLE_REDIS_URL"
+                " at the primary."
+            ) from error
+        except redis.exceptions.NoPermissionError as error:
+            message = f"{where} has an ACL that is too narrow for the ledger: {error}"
+            raise UnsuitableError(message) from error
         except redis.AuthenticationError as error:
             message = f"{where} refused the password. Check WINNABLE_REDIS_URL."
             raise UnavailableError(message) from error
@@ -204,6 +212,7 @@ class Store:
                 f"{where} does not answer. It may be frozen or overloaded, or the network is down."
             ) from error
         except (redis.ConnectionError, OSError) as error:
+            self._is_checked = False
             message = f"{where} cannot be reached. Start it, or check WINNABLE_REDIS_URL."
             raise UnavailableError(f"{message} ({str(error).rstrip('.')})") from error
         except redis.RedisError as error:
@@ -211,12 +220,3 @@ class Store:
 
     def close(self) -> None:
         self.redis.close()
-
-
-def refusal(reason: str, **details: object) -> WinnableError:
-    """The error for a reason that the Lua gives."""
-    if reason in BAD_INPUT:
-        field, message = BAD_INPUT[reason]
-        return InputError(message.format(**details), field)
-    kind, message = REFUSALS[reason]
-    return kind(message.format(**details))

@@ -1,6 +1,5 @@
 """The studies that a server keeps. Their jobs are ordinary ones, and may go their own ways."""
 
-import hashlib
 import json
 import re
 import secrets
@@ -8,10 +7,14 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Protocol
 
-from winnable.errors import ConflictError, FormatError, NotFoundError, WinnableError
-from winnable.jobs.models import Job, JobRequest, Request
-from winnable.ledger.records import job_of, whole
-from winnable.ledger.store import Reply, Store, refusal
+from winnable.errors import ConflictError, FormatError, NotFoundError
+from winnable.jobs.models import Job, Request
+from winnable.jobs.plans import plan_job
+from winnable.ledger.decks import stage_decks
+from winnable.ledger.listing import page_of_ids, read_jobs
+from winnable.ledger.records import digest_of, new_job
+from winnable.ledger.refusals import refusal
+from winnable.ledger.store import Reply, Store
 from winnable.results.compare import Comparison
 from winnable.studies.assembly import FORMAT_VERSION, KeptStudy, assemble
 from winnable.studies.models import Study, StudyPage
@@ -25,7 +28,6 @@ ID = re.compile(f"[0-9a-f]{{{ID_LETTERS}}}")
 class JobKeeper(Protocol):
     """What a study needs of the ledger."""
 
-    def create(self, request: JobRequest, idempotency_key: str | None = None) -> Job: ...
     def get(self, job_id: str) -> Job: ...
     def cancel(self, job_id: str) -> Job: ...
     def delete(self, job_id: str) -> None: ...
@@ -34,53 +36,66 @@ class JobKeeper(Protocol):
 class KeptStudies:
     """In place of a study's id, the ids of jobs with commas between them are shown as a study."""
 
-    def __init__(self, store: Store, jobs: JobKeeper) -> None:
-        self._store, self._jobs = store, jobs
+    def __init__(self, store: Store, jobs: JobKeeper, max_open_jobs: int) -> None:
+        self._store, self._jobs, self._max_open = store, jobs, max_open_jobs
 
-    def create(self, request: StudyRequest, idempotency_key: str | None = None) -> Study:
+    def create(
+        self, request: StudyRequest, idempotency_key: str | None = None, owner: str | None = None
+    ) -> Study:
         """Starts or gathers its jobs. The same key and request give the same study again."""
         if not request.jobs:
-            return self.start(plan_study(request), request, idempotency_key)
+            return self.start(plan_study(request), request, idempotency_key, owner)
         jobs = [self._jobs.get(job_id) for job_id in ids_to_keep(request)]
-        kept = KeptStudy.of_jobs(_new_id(idempotency_key), request.name, jobs)
-        return self._keep(kept, _digest(request))
+        kept = KeptStudy.of_jobs(_new_id(idempotency_key, owner), request.name, jobs)
+        return self._keep(kept, _digest(request), owner, [])
 
-    def start(self, plan: StudyPlan, request: Request, idempotency_key: str | None) -> Study:
-        """Submits all the jobs of a plan that was made from `request`, or else none."""
-        study_id, digest = _new_id(idempotency_key), _digest(request)
+    def start(
+        self,
+        plan: StudyPlan,
+        request: Request,
+        idempotency_key: str | None,
+        owner: str | None = None,
+    ) -> Study:
+        """Keeps the study of a plan that was made from `request`, and starts its jobs: one step."""
+        study_id, digest = _new_id(idempotency_key, owner), _digest(request)
         with suppress(NotFoundError):
             return self._same_again(self._store.run("get_study", id=study_id), digest)
-        jobs: list[Job] = []
-        try:
-            for number, row in enumerate(plan.rows):
-                # With these keys, a request that is sent again finds the jobs that it has made.
-                jobs.append(self._jobs.create(row.request, f"study {study_id} {digest} {number}"))
-            return self._keep(KeptStudy.planned(study_id, plan, jobs), digest)
-        except WinnableError:
-            with suppress(WinnableError):
-                for job in jobs:
-                    self._jobs.delete(job.id)
-            raise
+        plans = [plan_job(row.request) for row in plan.rows]
+        # The rows read one file, so the same cards have the same names.
+        files = {each.decks_sha256: each for each in plans}
+        decks = {
+            sha: stage_decks(self._store, each.decks, each.names) for sha, each in files.items()
+        }
+        jobs = [new_job(each, owner, decks[each.decks_sha256], study=study_id) for each in plans]
+        kept = KeptStudy.planned(study_id, plan, [])
+        for row, job in zip(kept.rows, jobs, strict=True):
+            row.job = job["id"]
+        return self._keep(kept, digest, owner, jobs)
+
+    def owner_of(self, study_id: str) -> str | None:
+        if not ID.fullmatch(study_id):
+            raise refusal("no_study")
+        return self._store.run("get_study", id=study_id).get("owner")
 
     def get(self, study_id: str, compare: Callable[[Job, Job], Comparison] | None = None) -> Study:
         kept = self._find(study_id)
         return assemble(kept, self._still_there(kept.job_ids), compare)
 
-    def page(self, limit: int, cursor: int | None = None) -> StudyPage:
+    def page(self, limit: int, cursor: int | None = None, owner: str | None = None) -> StudyPage:
         """Studies, newest first."""
-        below = None if cursor is None else str(cursor)
-        page = self._store.run("list_studies", limit=limit, cursor=below)
-        return StudyPage(
-            studies=[self._as_it_stands(_read(record)) for record in page["records"]],
-            total=page["total"],
-            next_cursor=whole(page["next_cursor"]) if "next_cursor" in page else None,
-        )
+        page, studies = page_of_ids(self._store, "studies", owner, limit, cursor), []
+        for study_id in page.ids:
+            with suppress(NotFoundError):
+                studies.append(self.get(study_id))
+        return StudyPage(studies=studies, total=page.total, next_cursor=page.next_cursor)
 
     def cancel(self, study_id: str) -> Study:
-        # From the last, so that workers are not sent on to jobs that are about to be cancelled.
-        for job in reversed(self.get(study_id).jobs):
-            with suppress(NotFoundError):
-                self._jobs.cancel(job.id)
+        ids = self._find(study_id).job_ids
+        # All are told before any is waited for, so that workers do not go on to the next.
+        for cancel in (lambda job_id: self._store.run("cancel", id=job_id), self._jobs.cancel):
+            for job_id in ids:
+                with suppress(NotFoundError):
+                    cancel(job_id)
         return self.get(study_id)
 
     def delete(self, study_id: str, with_jobs: bool) -> None:
@@ -103,11 +118,17 @@ class KeptStudies:
         kept = KeptStudy.of_jobs(study_id, names.pop() if len(names) == 1 else None, jobs)
         return kept.model_copy(update={"created_at": None})
 
-    def _keep(self, kept: KeptStudy, digest: str) -> Study:
-        record = kept.model_dump_json().encode()
-        return self._same_again(
-            self._store.run("keep_study", record, id=kept.id, digest=digest), digest
+    def _keep(self, kept: KeptStudy, digest: str, owner: str | None, jobs: list[Reply]) -> Study:
+        stored = self._store.run(
+            "keep_study",
+            kept.model_copy(update={"owner": owner}).model_dump_json().encode(),
+            id=kept.id,
+            digest=digest,
+            owner=owner,
+            jobs=jobs,
+            max_open=self._max_open,
         )
+        return self._same_again(stored, digest)
 
     def _same_again(self, stored: Reply, digest: str) -> Study:
         if stored["digest"] != digest:
@@ -118,18 +139,15 @@ class KeptStudies:
         return assemble(kept, self._still_there(kept.job_ids))
 
     def _still_there(self, ids: Sequence[str]) -> dict[str, Job]:
-        return {job.id: job for job in map(job_of, self._store.run("get_all", ids=ids)["jobs"])}
+        return {job.id: job for job in read_jobs(self._store, ids)[0]}
 
 
-def _new_id(idempotency_key: str | None) -> str:
-    seed = (
-        idempotency_key.encode(errors="surrogatepass") if idempotency_key else secrets.token_bytes()
-    )
-    return hashlib.sha256(seed).hexdigest()[:ID_LETTERS]
+def _new_id(idempotency_key: str | None, owner: str | None) -> str:
+    return (digest_of(idempotency_key, owner) or secrets.token_hex(ID_LETTERS))[:ID_LETTERS]
 
 
 def _digest(request: Request) -> str:
-    return hashlib.sha256(json.dumps(request.model_dump()).encode()).hexdigest()
+    return str(digest_of(json.dumps(request.model_dump())))
 
 
 def _read(record: str) -> KeptStudy:

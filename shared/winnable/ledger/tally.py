@@ -9,6 +9,7 @@ gives the same summary. A job's hash of them has two kinds of field:
 
 from bisect import bisect_right
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from itertools import pairwise
 
@@ -57,20 +58,25 @@ class Tally:
     """What a chunk adds to its job. `shown` holds (score, offset) pairs, the lowest to be kept."""
 
     counts: dict[str, int]
+    replaced: dict[str, int]
+    """In a retry, the verdicts that those deals had before."""
     increments: dict[str, int]
     shown: dict[str, list[tuple[int, int]]]
 
 
-def tally_chunk(start: int, outcomes: bytes, previous: bytes | None = None) -> Tally:
-    """Tallies the deals from offset `start`, or in a retry those that were `previous`ly unknown."""
+def tally_chunk(
+    start: int, outcomes: bytes, previous: bytes | None = None, retried: Sequence[int] = ()
+) -> Tally:
+    """Tallies the deals from offset `start`, or those whose `previous` verdicts are `retried`."""
     new = np.frombuffer(outcomes, np.uint8)
     offsets = np.arange(start, start + len(new), dtype=np.int64)
     increments: Counter[str] = Counter()
+    old = new[:0]
     if previous is not None:
         old = np.frombuffer(previous, np.uint8)[: len(new)]
-        retried = old & VERDICT_MASK == UNKNOWN
-        offsets, new = offsets[retried], new[retried]
-        increments.subtract(_tally(offsets, old[retried]))
+        chosen = np.isin(old & VERDICT_MASK, retried)
+        offsets, new, old = offsets[chosen], new[chosen], old[chosen]
+        increments.subtract(_tally(offsets, old))
     increments.update(_tally(offsets, new))
 
     verdicts = new & VERDICT_MASK
@@ -83,6 +89,10 @@ def tally_chunk(start: int, outcomes: bytes, previous: bytes | None = None) -> T
     }
     return Tally(
         counts={verdict: len(found) for verdict, found in of_verdict.items()},
+        replaced={
+            verdict: int(np.count_nonzero(old & VERDICT_MASK == code))
+            for code, verdict in VERDICTS.items()
+        },
         increments={field: amount for field, amount in increments.items() if amount},
         shown={**shown, "hardest": _hardest(offsets, new)},
     )
@@ -97,10 +107,10 @@ def tally_tries(outcomes: bytes, tries_won: bytes) -> dict[str, int]:
     return {str(won): count for won, count in enumerate(deals) if count}
 
 
-def unknown_indexes(outcomes: bytes) -> list[int]:
-    """Where the unknown deals are."""
-    unknown = np.frombuffer(outcomes, np.uint8) & VERDICT_MASK == UNKNOWN
-    indexes: list[int] = np.flatnonzero(unknown).tolist()
+def indexes_of(outcomes: bytes, verdicts: Sequence[int]) -> list[int]:
+    """Where the deals with these verdicts are."""
+    chosen = np.isin(np.frombuffer(outcomes, np.uint8) & VERDICT_MASK, verdicts)
+    indexes: list[int] = np.flatnonzero(chosen).tolist()
     return indexes
 
 

@@ -4,25 +4,28 @@ import json
 import secrets
 from collections.abc import Collection, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
-from winnable.engines.choice import ENGINES
+from winnable.engines.choice import ENGINES, engine_for
 from winnable.engines.errands import Findings
 from winnable.engines.protocol import Engine
-from winnable.errors import NotFoundError
+from winnable.errors import ConflictError, InputError, NotFoundError
 from winnable.jobs.models import JobTerms
 from winnable.jobs.sizing import next_size
 from winnable.jobs.solves import SolveSpec
-from winnable.ledger.assignments import Chunk, Errand, Finished, chunk_fields
-from winnable.ledger.blocks import read_bytes, read_decks
+from winnable.ledger.assignments import Chunk, Finished, Task, chunk_fields
+from winnable.ledger.blocks import read_bytes
+from winnable.ledger.changes import apply_change
+from winnable.ledger.decks import read_decks
 from winnable.ledger.metrics import CHUNK_BOUNDS, counter_of, observation
-from winnable.ledger.records import job_of, read_spec
+from winnable.ledger.records import DAMAGE, job_of, read_spec
 from winnable.ledger.store import Reply, Store, key
-from winnable.ledger.tally import tally_chunk, tally_tries, unknown_indexes
+from winnable.ledger.tally import indexes_of, tally_chunk, tally_tries
 from winnable.ledger.versions import heirs_of
 from winnable.limits import MAX_NODES
-from winnable.outcomes import encode
+from winnable.outcomes import LOST, UNKNOWN, VERDICT_MASK, encode
+from winnable.results import lifecycle
 from winnable.settings import Settings
 
 # "finish" makes way for more urgent work after the current deal; "stop" drops that deal too.
@@ -31,12 +34,14 @@ Order = Literal["go_on", "finish", "stop"]
 # A worker that was frozen or cut off for less than this comes back with its own count of deals.
 WORKER_SECONDS = 3600
 
+LOGGED = ("job", "solve", "worker", "owner")
+
 
 @dataclass(frozen=True)
 class Grant:
     """The work to do, if there is any, and by solver version what the rest of the work needs."""
 
-    work: Chunk | Errand | None
+    work: Chunk | Task | None
     messages: dict[str, int]
     """How many to put on the broker's queues."""
     needed: list[str]
@@ -50,12 +55,13 @@ class Beat:
     holders: dict[str, int]
     finished_pilots: list[str]
     starved_queues: list[str]
+    urgent_work_waits: bool
 
 
 class WorkLedger:
     """One worker's access to the ledger. Any call may raise UnavailableError, and be made again.
 
-    `room` is the largest budget that is sure to fit the memory of one of the worker's processes.
+    `largest_budget` is the largest that is sure to fit the memory of one of the worker's processes.
     """
 
     def __init__(
@@ -63,10 +69,10 @@ class WorkLedger:
         settings: Settings,
         worker: str,
         engines: Sequence[Engine] = ENGINES,
-        room: int = MAX_NODES,
+        largest_budget: int = MAX_NODES,
     ) -> None:
         self._store = Store(settings)
-        self._worker, self._room = worker, room
+        self._worker, self._largest_budget = worker, largest_budget
         self._versions = [engine.version for engine in engines]
         self._heirs = heirs_of(engines)
         self._lease_ms = round(settings.lease_seconds * 1000)
@@ -78,29 +84,29 @@ class WorkLedger:
 
         A claim that raised may have been granted all the same. The next one then gives that lease.
         """
-        lease = {
-            "token": self._next_token,
-            "worker": self._worker,
-            "pid": pid,
-            "lease_ms": self._lease_ms,
-        }
-        reply = self._store.run(
-            "claim",
-            lease=lease,
-            taker=self._taker(unready),
-            unready=list(unready),
-            seconds=self._chunk_seconds,
-        )
-        work: Chunk | Errand | None = None
-        if "lease" in reply:
-            with suppress(NotFoundError):
-                work = self._chunk(reply) if "job" in reply["lease"] else _errand(reply)
-        self._next_token = secrets.token_hex(16)
-        return Grant(work, reply["messages"], list(reply["needed"]))
+        lease = {"worker": self._worker, "pid": pid, "lease_ms": self._lease_ms}
+        while True:
+            reply = self._store.run(
+                "claim",
+                lease=lease | {"token": self._next_token},
+                taker=self._taker(unready),
+                queues=self._versions,
+                unready=list(unready),
+                seconds=self._chunk_seconds,
+            )
+            work = self._work_of(reply) if "lease" in reply else None
+            self._next_token = secrets.token_hex(16)
+            if work or "lease" not in reply:
+                messages = {self._heirs[version]: n for version, n in reply["messages"].items()}
+                return Grant(work, messages, list(reply["needed"]))
 
     def lacks_messages(self) -> bool:
         """Whether work is owed, and no message waits that would bring a process to it."""
-        return bool(self._store.run("lacks_messages", versions=self._versions)["lacks"])
+        return bool(
+            self._store.run("lacks_messages", versions=list(self._heirs), queues=self._versions)[
+                "lacks"
+            ]
+        )
 
     def renew(self, token: str, advanced: bool = True, unready: Collection[str] = ()) -> Order:
         """Prolongs a lease if its search has advanced, and says what the search is to do."""
@@ -113,7 +119,7 @@ class WorkLedger:
         if not finished.outcomes:
             self.release(chunk.token)
             return False
-        tally = tally_chunk(chunk.start, finished.outcomes, chunk.previous)
+        tally = tally_chunk(chunk.start, finished.outcomes, chunk.previous, chunk.retried)
         costs = {"nodes": finished.nodes, "cpu_microseconds": round(cpu_seconds * 1e6)}
         variant, player = chunk.spec.variant, chunk.spec.player
         deals = counter_of(player, "deals")
@@ -133,7 +139,8 @@ class WorkLedger:
             finished.tries_won,
             token=chunk.token,
             start=chunk.start,
-            counts=tally.counts,
+            counts={name: count - tally.replaced[name] for name, count in tally.counts.items()},
+            solved=sum(tally.counts.values()),
             tally=tally.increments,
             tried=tally_tries(finished.outcomes, finished.tries_won),
             shown=tally.shown,
@@ -147,21 +154,23 @@ class WorkLedger:
 
     def give_up(self, chunk: Chunk) -> bool:
         """Counts the single deal of a poison chunk as unknown, and lists it as crashed."""
-        outcome = chunk.previous or bytes([encode("unknown", 0)])
+        outcome = bytes([encode("unknown", 0)])
+        if chunk.previous and chunk.previous[0] & VERDICT_MASK == UNKNOWN:
+            outcome = chunk.previous
         return self.commit(chunk, Finished(outcome), seconds=0, cpu_seconds=0)
 
-    def finish_errand(self, errand: Errand, findings: list[Findings]) -> None:
+    def finish_task(self, task: Task, findings: list[Findings]) -> None:
         """Adds to what was found. If that is not all, the rest waits for its next turn."""
-        found = errand.found + findings
+        found = task.found + findings
         self._store.run(
             "finish_solve",
-            token=errand.token,
-            solutions=json.dumps(found),
+            json.dumps(found).encode(),
+            token=task.token,
             count=len(findings),
-            whole=len(found) == errand.size,
+            whole=len(found) == task.size,
         )
 
-    def decline(self, work: Chunk | Errand) -> None:
+    def decline(self, work: Chunk | Task) -> None:
         """Gives back work that this worker lacks the memory for, and leaves its like to others."""
         self._store.run("decline", token=work.token, max_nodes=str(work.spec.max_nodes))
 
@@ -179,14 +188,15 @@ class WorkLedger:
             "beat",
             id=self._worker,
             about=json.dumps({**about, "solver_versions": self._versions}),
-            versions=self._versions,
+            versions=list(self._heirs),
             heirs=self._heirs,
-            room=str(self._room),
+            cores=about["processes"],
+            budget=str(self._largest_budget),
             lease_ms=self._lease_ms,
             keep_seconds=WORKER_SECONDS,
         )
         holders = {lease["token"]: lease["pid"] for lease in reply["leases"]}
-        return Beat(holders, list(reply["pilots"]), list(reply["starved"]))
+        return Beat(holders, list(reply["pilots"]), list(reply["starved"]), reply["urgent"])
 
     def reap(self) -> list[Reply]:
         """Takes back every worker's expired leases, and describes them."""
@@ -194,7 +204,7 @@ class WorkLedger:
 
     def log_fields(self, lease: Reply) -> dict[str, str]:
         """Names the work of a lease that `release` or `reap` gave, and the worker that had it."""
-        fields = {name: text for name, text in lease.items() if name in ("job", "solve", "worker")}
+        fields = {name: text for name, text in lease.items() if name in LOGGED}
         if "job" in lease:
             with suppress(NotFoundError):
                 job = job_of(self._store.run("get", id=lease["job"]))
@@ -224,13 +234,43 @@ class WorkLedger:
         self._store.run("leave", id=self._worker, heirs=self._heirs)
 
     def _taker(self, unready: Collection[str]) -> dict[str, object]:
-        ready = [version for version in self._versions if version not in unready]
-        return {"worker": self._worker, "room": self._room, "versions": ready}
+        ready = [version for version in self._heirs if version not in unready]
+        return {"worker": self._worker, "budget": self._largest_budget, "versions": ready}
 
-    def _chunk(self, reply: Reply) -> Chunk:
-        lease, spec = reply["lease"], read_spec(JobTerms, reply)
+    def _work_of(self, reply: Reply) -> Chunk | Task | None:
+        """None if the lease has ended, so that the next claim is worth making."""
+        lease = reply["lease"]
+        try:
+            spec = read_spec(JobTerms, reply) if "job" in lease else read_spec(SolveSpec, reply)
+            if engine_for(spec.question).version != lease["version"]:
+                self._hand_over(lease, engine_for(spec.question))
+            elif isinstance(spec, JobTerms):
+                return self._chunk(reply, spec)
+            else:
+                solutions = json.loads(reply["solutions"] or "[]")
+                return Task(lease["token"], lease["solve"], spec, solutions)
+        except NotFoundError:
+            self.release(lease["token"])
+        except (ConflictError, InputError, *DAMAGE) as error:
+            self.fail(lease["token"], f"Worker {self._worker} cannot go on with it: {error}")
+        return None
+
+    def _hand_over(self, lease: Reply, engine: Engine) -> None:
+        """Gives work of another solver version to the engine that takes its question now."""
+        if "solve" in lease:
+            self._store.run("hand_over_solve", token=lease["token"], version=engine.version)
+            return
+        record = self._store.run("get", id=lease["job"])
+        job = job_of(record)
+        if job.state == "running" and (change := lifecycle.extend(job, job.deals)):
+            apply_change(self._store, record, replace(change, only_retry="parked" in record), None)
+        self.release(lease["token"])
+
+    def _chunk(self, reply: Reply, spec: JobTerms) -> Chunk:
+        lease = reply["lease"]
+        retried = (LOST, UNKNOWN) if reply["losses_in_doubt"] else (UNKNOWN,)
         job_id, start, stop = lease["job"], lease["start"], lease["stop"]
-        previous = self._trim_retry(lease) if lease["retry"] else None
+        previous = self._trim_retry(lease, retried) if lease["retry"] else None
         if previous is not None:
             stop = start + len(previous)
         return Chunk(
@@ -242,20 +282,16 @@ class WorkLedger:
             decks=read_decks(self._store, job_id, start, stop) if spec.decks_sha256 else None,
             previous=previous,
             # A retry's range may narrow to a settled deal, which is not searched and cannot crash.
-            strikes=lease["strikes"] if previous is None or unknown_indexes(previous) else 0,
+            strikes=lease["strikes"] if previous is None or indexes_of(previous, retried) else 0,
+            retried=retried,
         )
 
-    def _trim_retry(self, lease: Reply) -> bytes:
-        """Keeps as many unknown deals as make a chunk, and gives the outcomes of what it kept."""
+    def _trim_retry(self, lease: Reply, retried: tuple[int, ...]) -> bytes:
+        """Keeps as many deals to retry as make a chunk, and gives the outcomes of what it kept."""
         pieces = read_bytes(self._store, lease["job"], "outcomes", lease["start"], lease["stop"])
         previous = b"".join(pieces)
-        surplus = unknown_indexes(previous)[lease["wanted"] :]
+        surplus = indexes_of(previous, retried)[lease["wanted"] :]
         if not surplus:
             return previous
         self._store.run("trim", token=lease["token"], stop=lease["start"] + surplus[0])
         return previous[: surplus[0]]
-
-
-def _errand(reply: Reply) -> Errand:
-    lease, spec = reply["lease"], read_spec(SolveSpec, reply)
-    return Errand(lease["token"], lease["solve"], spec, json.loads(reply["solutions"] or "[]"))

@@ -1,63 +1,49 @@
--- More work for a job that exists: extending, resuming, retrying, and growing in rounds.
+-- More work for a job that exists. Python decides what that is to be, in `lifecycle` and `sizing`.
 
--- `args.heirs` gives our version for each that we can go on from, our own included.
-local function unchangeable(job, args)
-  if job.refused then return job end
-  if job.state == 'cancelling' then return refuse('cancelling') end
-  if not args.heirs[job.version] then return refuse('other_version', {job = job.version}) end
+local function hand_over(id, version)
+  local before, path = unpack(call('HMGET', job_key(id), 'version', 'path'))
+  if before == version then return end
+  -- What the earlier version is still solving must not be counted as this one's.
+  revoke_leases(id)
+  dequeue(path, before)
+  call('HSET', job_key(id), 'version', version)
 end
 
-function op.extend(args)
-  local id, job = args.id, view(args.id)
-  local refusal = unchangeable(job, args)
-  if refusal then return refusal end
-  local deals, going = tonumber(job.deals), OPEN[job.state] and not job.parked
-  if args.deals < deals then return refuse('fewer_deals', {deals = deals}) end
-  if args.deals == deals and (going or job.state == 'done') then return job end
-  if args.deals > deals and job.pilot then return refuse('pilot', {deals = deals}) end
-  refusal = too_many_jobs(id, args.max_open)
-    or lack_of_room(id, args.deals - (job.done or 0), job.tries, 0)
-  if refusal then return refusal end
-
-  hand_over(id, args.heirs[job.version])
-  unpark(id)
-  grow(id, args.deals)
-  return start_work(id)
-end
-
--- A retry that asked too much and counted nothing does not bar a more modest one. The same budget
--- is worth another try for deals that never had all of it, or had it from an earlier version.
-local function is_too_small(max_nodes, job, version)
-  local used = tonumber(job.used_max_nodes or 0)
-  if max_nodes ~= used then return max_nodes < used end
-  return tonumber(job.retrying or 0) == 0 and #job.crashed == 0 and job.version == version
-end
-
-function op.retry(args)
-  local id, job = args.id, view(args.id)
-  local refusal = unchangeable(job, args)
-  if refusal then return refusal end
-  local retrying, version = tonumber(job.retrying or 0), args.heirs[job.version]
-  local under_way = args.max_nodes == tonumber(job.max_nodes) and retrying > 0 and OPEN[job.state]
-  if job.retry_call == args.call or under_way then return job end
-  if OPEN[job.state] then return refuse('unfinished') end
-  if is_too_small(args.max_nodes, job, version) then
-    return refuse('small_budget', {max_nodes = tonumber(job.used_max_nodes)})
-  end
-  refusal = too_many_jobs(id, args.max_open) or lack_of_room(id, 0, job.tries, 0)
-  if refusal then return refusal end
-
-  call('HSET', job_key(id), 'max_nodes', args.max_nodes, 'retry_call', args.call)
-  if tonumber(job.unknown or 0) == 0 then return view(id) end
-  hand_over(id, version)
-  -- After a retry that was broken off, some deals have still had only the budget before that.
-  if retrying == 0 then call('HSET', job_key(id), 'previous_max_nodes', job.max_nodes) end
-  call('HSET', job_key(id), 'retrying', job.unknown)
-  call('HDEL', job_key(id), 'timed_deals', 'timed_seconds')
+local function begin_retry(id, fields)
+  drop_retry(id)
+  call('HDEL', job_key(id), 'timed_deals', 'timed_seconds', 'previous_max_nodes')
+  for field, value in pairs(fields) do call('HSET', job_key(id), field, value) end
+  if fields.retrying == '0' then return end
   call('DEL', job_key(id, 'shown', 'unknown'))
-  park(id)
+  if job_field(id, 'losses_in_doubt') then call('DEL', job_key(id, 'shown', 'lost')) end
   owe_retry(id)
-  return start_work(id)
+end
+
+-- Applies a change if the fields that it was decided on are still as `expected`. Without
+-- `max_open` it is no new work, and no limit holds.
+function op.change(args)
+  local id, job = args.id, view(args.id)
+  if job.refused or job.change_call == args.call then return job end
+  for field, value in pairs(args.expected) do
+    if (job[field] or '') ~= value then return {stale = true} end
+  end
+  local unsolved = args.only_retry and 0 or args.deals - (job.done or 0)
+  local refusal = args.max_open and (
+    too_many_jobs(job.owner, OPEN[job.state] and 0 or 1, args.max_open)
+    or lack_of_space(id, unsolved, job.tries, 0))
+  if refusal then return refusal end
+
+  call('HSET', job_key(id), 'change_call', args.call)
+  if args.only_retry and args.new_retry and args.new_retry.retrying == '0' then
+    begin_retry(id, args.new_retry)
+    return view(id)
+  end
+  hand_over(id, args.version)
+  if args.new_retry then begin_retry(id, args.new_retry) end
+  if args.only_retry then park(id) else unpark(id) end
+  grow(id, args.deals)
+  start_work(id)
+  return view(id)
 end
 
 -- Gives a job its next size, when it has finished a round of `args.after` deals. Any worker may;
@@ -69,4 +55,9 @@ function op.size(args)
   if args.final then call('HDEL', job_key(id), 'pilot') end
   grow(id, args.deals)
   start_work(id)
+end
+
+function op.set_audit(args, audit)
+  if exists(job_key(args.id)) then call('HSET', job_key(args.id), 'audit', audit) end
+  return view(args.id)
 end

@@ -1,4 +1,4 @@
--- Hands out the work that lanes.lua chooses. Chunks are cut here, so a job costs nothing until it
+-- Hands out the work that queues.lua chooses. Chunks are cut here, so a job costs nothing until it
 -- is worked on.
 
 -- Before a job's speed is known, and so small enough for the slowest variant.
@@ -13,8 +13,8 @@ local GROWTH = 8
 -- The shortest chunk worth cutting, as a share of the usual time.
 local SHORTEST = 0.05
 
--- The most that a lane pays in advance: work can be told to make way after this long.
-local ADVANCE_SECONDS = 0.5
+-- What a solve pays in advance, since nobody knows how long it takes.
+local SOLVE_SECONDS = 0.1
 
 -- For how long work says that its engine is being made ready, after a process last found so.
 local PREPARING_MS = 6000
@@ -31,64 +31,55 @@ local function chunk_size(id, job, range, seconds)
   return size, math.min(size / speed, seconds)
 end
 
+-- Gives the seconds that the chunk should take.
 local function cut_chunk(id, lease, seconds)
   local job, range = read_hash(job_key(id)), take_range(id)
-  lease.wanted, lease.charged = chunk_size(id, job, range, seconds)
+  lease.wanted, seconds = chunk_size(id, job, range, seconds)
   -- Unknown deals may be far apart. A retry looks through a long range, and trims it to `wanted`.
   local size = range.retry and LARGEST_CHUNK or lease.wanted
   if range.limit > 0 then size = math.min(size, range.limit) end
   local stop = math.min(range.start + size, range.stop)
   if stop < range.stop then owe(id, part_of(range, stop, range.stop)) end
   for field, value in pairs(part_of(range, range.start, stop)) do lease[field] = value end
-  lease.job = id
-end
-
-local function claim_chunk(work, lease, seconds)
-  local id = work.id
-  cut_chunk(id, lease, seconds)
-  serve_lane(lease, math.min(lease.charged, ADVANCE_SECONDS))
-  serve_job(lease, work.turn)
-  grant(lease)
-  call('HSET', job_key(id), 'state', 'running')
-  call('HSETNX', job_key(id), 'started_ms', now)
-  call('HSETNX', job_key(id), 'resumed_ms', now)
-  call('HSETNX', key('totals'), 'resumed_ms', now)
-  settle(id)
-end
-
-local function claim_solve(work, lease, seconds)
-  lease.solve, lease.granted_ms = work.id, now
-  if work.lane == 'batches' then serve_lane(lease, math.min(seconds, ADVANCE_SECONDS)) end
-  grant(lease)
-  call('ZREM', line_key(work.version, work.lane), work.id)
-  call('HSET', key('solve', work.id), 'state', 'running', 'token', lease.token)
+  return seconds
 end
 
 local function new_lease(args)
   local work, lease = next_work(args.taker), args.lease
   if not work then return nil end
-  lease.version, lease.lane = work.version, work.lane
+  local holder = key(work.kind, work.id)
+  lease[work.kind], lease.path, lease.version = work.id, work.path, work.version
+  lease.owner, lease.granted_ms = call('HGET', holder, 'owner') or nil, now
+  lease.paid = lease.job and cut_chunk(work.id, lease, args.seconds) or SOLVE_SECONDS
+  serve(work.path, lease.paid)
+  grant(lease)
   call('DEL', key('preparing', work.version))
-  local claim = holds_solves(work.lane) and claim_solve or claim_chunk
-  claim(work, lease, args.seconds)
+  call('HSET', holder, 'state', 'running')
+  if lease.job then
+    call('HSETNX', holder, 'started_ms', now)
+    call('HSETNX', holder, 'resumed_ms', now)
+    call('HSETNX', key('totals'), 'resumed_ms', now)
+    settle(work.id)
+  else
+    call('HSET', holder, 'token', lease.token)
+    dequeue(work.path, work.version)
+  end
   return lease
 end
 
-local function messages_waiting(versions)
+local function messages_waiting(queues)
   local messages = 0
-  for _, version in ipairs(versions) do
-    messages = messages + call('LLEN', key('queue', version))
-  end
+  for _, version in ipairs(queues) do messages = messages + call('LLEN', key('queue', version)) end
   return messages
 end
 
 -- A claim uses up a message and sends another while work is owed. It sends a second until every
 -- busy process has one waiting for it, which also wakes the idle ones.
-local function messages_to_send(lease, versions)
+local function messages_to_send(lease, versions, queues)
   -- A retry is about to give back what it trims off.
   local version = lease.retry and lease.version or versions_owed(versions)[1]
   if not version then return {} end
-  local lacking = call('HLEN', key('leases')) - messages_waiting(versions)
+  local lacking = call('HLEN', key('leases')) - messages_waiting(queues)
   return {[version] = math.max(0, math.min(2, lacking))}
 end
 
@@ -101,17 +92,13 @@ function op.claim(args)
   local lease = read_lease(args.lease.token) or new_lease(args)
   if not lease then return reply end
   local holder = lease.job and job_key(lease.job) or key('solve', lease.solve)
-  reply.spec, reply.max_nodes, reply.solutions = unpack(
-    call('HMGET', holder, 'spec', 'max_nodes', 'solutions'))
-  if reply.spec then
-    reply.lease, reply.messages = lease, messages_to_send(lease, args.taker.versions)
-  else
-    drop(lease)
-  end
+  reply.spec, reply.max_nodes, reply.solutions, reply.losses_in_doubt = unpack(
+    call('HMGET', holder, 'spec', 'max_nodes', 'solutions', 'losses_in_doubt'))
+  reply.lease, reply.messages = lease, messages_to_send(lease, args.taker.versions, args.queues)
   return reply
 end
 
 -- Whether work is owed and no message waits for it.
 function op.lacks_messages(args)
-  return {lacks = messages_waiting(args.versions) == 0 and #versions_owed(args.versions) > 0}
+  return {lacks = messages_waiting(args.queues) == 0 and any_of('owed', args.versions)}
 end

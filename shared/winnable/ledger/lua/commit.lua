@@ -13,9 +13,6 @@ local TIMING_MEMORY = 0.8
 -- More deals than this that crash workers are not bad luck, and would take days to isolate.
 local MOST_CRASHED = 100
 
--- What a chunk costs a process beyond its search: its message, its claim and its commit.
-local OVERHEAD_SECONDS = 0.01
-
 local function store_bytes(name, start, bytes)
   local stop = start + #bytes
   for block = math.floor(start / BLOCK), math.floor((stop - 1) / BLOCK) do
@@ -67,11 +64,13 @@ end
 -- A range of a retry lies within the unbroken run, or within one chunk that finished ahead of it.
 local function count_retried(id, start, stop, counts, solved)
   if solved == 0 then return end
-  add_all(job_key(id), {unknown = -solved, retrying = -solved})
+  if call('HINCRBY', job_key(id), 'retrying', -solved) == 0 then
+    call('HDEL', job_key(id), 'losses_in_doubt')
+  end
   if start < tonumber(job_field(id, 'unbroken') or 0) then
-    add_all(job_key(id), {unbroken_won = counts.won, unbroken_unknown = counts.unknown - solved})
+    add_all(job_key(id), {unbroken_won = counts.won, unbroken_unknown = counts.unknown})
   else
-    recount_ahead(id, start, counts.won, counts.unknown - solved)
+    recount_ahead(id, start, counts.won, counts.unknown)
   end
   call('ZREMRANGEBYSCORE', job_key(id, 'crashed'), start, stop - 1)
 end
@@ -131,7 +130,8 @@ local function isolate(id, offset)
   end
 end
 
--- The bytes cover the chunk from its start. The rest of the chunk is owed again.
+-- The bytes cover the chunk from its start. The rest of the chunk is owed again. `counts` are what
+-- the job's counts change by, which in a retry takes off the verdicts that were replaced.
 function op.commit(args, outcomes, tries_won)
   local lease = read_lease(args.token)
   if not lease then return {counted = false} end
@@ -140,8 +140,7 @@ function op.commit(args, outcomes, tries_won)
     return refuse('misfit', {start = lease.start, stop = lease.stop})
   end
 
-  local counts = args.counts
-  local solved = counts.won + counts.lost + counts.unknown
+  local counts, solved = args.counts, args.solved
   drop(lease)
   if stop < lease.stop then owe(id, part_of(lease, stop, lease.stop)) end
   add_all(job_key(id), counts)
@@ -158,7 +157,9 @@ function op.commit(args, outcomes, tries_won)
     keep_summary(id, args)
     time_chunk(lease, solved, args.seconds)
   end
-  charge_job(lease, args.seconds + OVERHEAD_SECONDS)
+  pay(lease, args.seconds)
+  call('HINCRBYFLOAT', job_key(id), 'had_seconds', lease.paid)
+  add_cpu_time(lease.owner, args.costs.cpu_microseconds)
   add_all(job_key(id), args.costs)
   add_all(key('metrics'), args.metrics)
   if args.crashed then isolate(id, start) end

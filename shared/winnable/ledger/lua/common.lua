@@ -12,7 +12,7 @@
 local op = {}
 local call = redis.call
 
-local FORMAT = 1
+local FORMAT = 2
 
 local function key(...)
   return 'winnable:' .. table.concat({...}, ':')
@@ -84,9 +84,11 @@ end
 local ended = {}
 
 local function dispatch()
-  local format = tonumber(call('GET', key('format')) or FORMAT)
-  if format ~= FORMAT then
-    return cjson.encode(refuse('format', {found = format, known = FORMAT}))
+  local format, migration = unpack(call('MGET', key('format'), key('migration')))
+  format = tonumber(format or FORMAT)
+  if format > FORMAT then return cjson.encode(refuse('format', {found = format, known = FORMAT})) end
+  if (format < FORMAT or migration) and not ARGV[1]:find('^migration_') then
+    return cjson.encode({needs_migration = true})
   end
   local reply = op[ARGV[1]](cjson.decode(ARGV[2]), ARGV[3], ARGV[4]) or {}
   if #ended > 0 then reply.ended = ended end

@@ -13,11 +13,31 @@ local function mark_served(name, lease_ms)
   if call('PTTL', name) < lease_ms then call('SET', name, 1, 'PX', lease_ms) end
 end
 
--- The versions for whose work no message waits.
-local function starved(versions)
+-- Enough for a large machine at once, without holding Redis up when a whole fleet is lost.
+local REAP_AT_ONCE = 200
+
+-- `cores` has the processes of each listed worker, and `cores:total` their sum.
+local function set_cores(worker, cores)
+  local before = tonumber(call('HGET', key('cores'), worker) or 0)
+  if cores == before then return end
+  call('INCRBY', key('cores', 'total'), cores - before)
+  if cores > 0 then call('HSET', key('cores'), worker, cores) else call('HDEL', key('cores'), worker) end
+end
+
+local function unlist(worker)
+  set_cores(worker, 0)
+  call('ZREM', key('workers'), worker)
+end
+
+local function silent_workers(limit)
+  return call('ZRANGEBYSCORE', key('workers'), '-inf', '(' .. digits(now), 'LIMIT', 0, limit)
+end
+
+-- The queues that lack a message for work that is owed. `heirs` gives the queue for each version.
+local function starved(versions, heirs)
   local found = {}
   for _, version in ipairs(versions_owed(versions)) do
-    if not exists(key('queue', version)) then table.insert(found, version) end
+    if not exists(key('queue', heirs[version])) then found[heirs[version]] = true end
   end
   return found
 end
@@ -26,34 +46,47 @@ end
 function op.beat(args)
   local worker = key('worker', args.id)
   stamp_format()
-  call('HSET', worker, 'about', args.about, 'seen_ms', now, 'version', args.versions[1])
+  call('HSET', worker, 'about', args.about, 'seen_ms', now)
   if call('HSETNX', worker, 'started_ms', now) == 1 then
-    for version in pairs(args.heirs) do call('HSET', worker, 'room:' .. version, args.room) end
+    for version in pairs(args.heirs) do call('HSET', worker, 'budget:' .. version, args.budget) end
   end
   call('EXPIRE', worker, args.keep_seconds)
   call('ZADD', key('workers'), now + args.lease_ms, args.id)
-  call('ZREMRANGEBYSCORE', key('workers'), '-inf', now)
+  set_cores(args.id, args.cores)
+  for _, silent in ipairs(silent_workers(REAP_AT_ONCE)) do unlist(silent) end
   mark_served(key('served'), args.lease_ms)
   for version in pairs(args.heirs) do mark_served(key('served', version), args.lease_ms) end
-  take_over(args.heirs)
   return {
     leases = leases_of(args.id),
     pilots = call('SMEMBERS', key('sizing')),
-    starved = starved(args.versions),
+    starved = starved(args.versions, args.heirs),
+    urgent = any_of('urgent', args.versions),
   }
+end
+
+-- Takes back the leases that have expired, and ends the solves that nobody waits for.
+function op.reap()
+  local reaped = {}
+  local tokens = call('ZRANGEBYSCORE', key('expiries'), '-inf', now, 'LIMIT', 0, REAP_AT_ONCE)
+  for _, token in ipairs(tokens) do
+    local lease = read_lease(token)
+    take_back(lease, true)
+    table.insert(reaped, lease)
+  end
+  forget_abandoned_solves()
+  return {leases = reaped}
 end
 
 local function is_served_by(workers, version)
   for _, id in ipairs(workers) do
-    local own, room = unpack(call('HMGET', key('worker', id), 'version', 'room:' .. version))
-    if room or own == version then return true end
+    if call('HEXISTS', key('worker', id), 'budget:' .. version) == 1 then return true end
   end
   return false
 end
 
 function op.leave(args)
   for _, lease in ipairs(leases_of(args.id)) do take_back(lease, false) end
-  call('ZREM', key('workers'), args.id)
+  unlist(args.id)
   call('DEL', key('worker', args.id))
   local others = live_workers()
   if #others == 0 then call('DEL', key('served')) end
@@ -62,9 +95,25 @@ function op.leave(args)
   end
 end
 
-function op.workers()
+-- It costs the same for any fleet, but for workers that fell silent since the last beat of any.
+local function fleet_size()
+  local workers = call('ZCOUNT', key('workers'), now, '+inf')
+  if workers == 0 then return {workers = 0, cores = 0, busy_cores = 0} end
+  local cores, busy = tonumber(call('GET', key('cores', 'total')) or 0), call('HLEN', key('leases'))
+  for _, silent in ipairs(silent_workers(-1)) do
+    cores = cores - (call('HGET', key('cores'), silent) or 0)
+    busy = busy - call('SCARD', key('worker', silent, 'leases'))
+  end
+  return {workers = workers, cores = cores, busy_cores = math.min(busy, cores)}
+end
+
+function op.worker_ids()
+  return {ids = live_workers()}
+end
+
+function op.workers(args)
   local workers = {}
-  for _, id in ipairs(live_workers()) do
+  for _, id in ipairs(args.ids) do
     local worker = read_hash(key('worker', id))
     worker.id, worker.now, worker.busy = id, now, call('SCARD', key('worker', id, 'leases'))
     if worker.about then table.insert(workers, worker) end
@@ -78,10 +127,10 @@ end
 
 -- `args.shown` is how many of the open jobs to describe. Without it, the counters are left out too.
 function op.snapshot(args)
-  local totals, ids, entries = read_books(args.shown or 0)
+  local totals, ids, entries = read_backlog(args.shown or 0)
   totals.now = now
   return {
-    workers = op.workers().workers,
+    fleet = fleet_size(),
     totals = totals,
     open_jobs = call('SCARD', key('open')),
     open_solves = count_open('singles') + count_open('batches'),

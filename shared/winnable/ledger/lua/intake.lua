@@ -9,7 +9,7 @@ end
 
 function op.stage(args, outcomes, tries_won)
   if exists(job_key(args.id)) then return end
-  local refusal = lack_of_room(args.id, args.deals_left, #tries_won > 0, 0)
+  local refusal = lack_of_space(args.id, args.deals_left, #tries_won > 0, 0)
   if refusal then return refusal end
   for part, bytes in pairs({outcomes = outcomes, tries = tries_won}) do
     if #bytes > 0 then store_bytes(job_key(args.id, part), args.start, bytes) end
@@ -19,15 +19,17 @@ function op.stage(args, outcomes, tries_won)
   call('EXPIRE', staged_key(args.id), STAGED_SECONDS)
 end
 
-function op.take_in(args, decks, names)
+function op.take_in(args)
   local id = args.id
   if exists(job_key(id)) then return view(id) end
   -- Redis may have lost some in a power cut meanwhile.
   if call('SCARD', staged_key(id)) ~= args.pieces then return refuse('lost_pieces') end
+  local refusal = lack_of_decks(args.decks)
+  if refusal then return refusal end
 
   call('DEL', staged_key(id))
   for _, part in ipairs({'outcomes', 'tries'}) do call('PERSIST', job_key(id, part)) end
-  add_job(args, decks, names)
+  add_job(args)
   keep_summary(id, args)
   add_all(job_key(id), args.counts)
   if args.done > 0 then

@@ -1,62 +1,28 @@
 -- What the API asks of jobs. Each operation answers with the job as it then is, or a refusal.
 
--- What a stored byte takes with its share of a block's overhead, rounded up.
-local BLOCK_OVERHEAD = 1.05
-
--- Kept free for the broker, the leases and a job's tallies.
-local SPARE_BYTES = 1048576
+-- A job fails long before this many deals have crashed, unless it is resumed again and again.
+local CRASHED_SHOWN = 1000
 
 local JOB_PARTS = {
   'todo', 'parked', 'leases', 'ahead', 'outcomes', 'tries', 'tally', 'tried', 'crashed',
-  'decks', 'names', 'shown:won', 'shown:lost', 'shown:unknown', 'shown:hardest',
+  'shown:won', 'shown:lost', 'shown:unknown', 'shown:hardest',
 }
 
 local function view(id)
   local job = read_hash(job_key(id))
   if not job.state then return refuse('no_job') end
   job.id, job.now = id, now
-  job.crashed = call('ZRANGE', job_key(id, 'crashed'), 0, -1)
+  job.crashed = call('ZCARD', job_key(id, 'crashed'))
+  job.crashed_offsets = call('ZRANGE', job_key(id, 'crashed'), 0, CRASHED_SHOWN - 1)
   if job.tries then job.tried = read_hash(job_key(id, 'tried')) end
   if OPEN[job.state] then job.obstacle = obstacle(job) end
   return job
-end
-
-local function view_all(ids)
-  local jobs = {}
-  for _, id in ipairs(ids) do
-    local job = view(id)
-    if not job.refused then table.insert(jobs, job) end
-  end
-  return jobs
-end
-
--- A job with tries stores a second byte.
-local function bytes_a_deal(tries)
-  return (tries and 2 or 1) * BLOCK_OVERHEAD
-end
-
--- Refuses work that would not fit beside what the open jobs are still going to store.
-local function lack_of_room(id, deals, tries, bytes)
-  local free = free_memory()
-  if not free then return nil end
-  for _, other in ipairs(call('SMEMBERS', key('open'))) do
-    if other ~= id then free = free - deals_owed(other) * bytes_a_deal(job_field(other, 'tries')) end
-  end
-  local room = math.floor((free - SPARE_BYTES - bytes) / bytes_a_deal(tries))
-  if room < deals then return refuse('no_room', {room = math.max(room, 0), deals = deals}) end
-end
-
-local function too_many_jobs(id, max_open)
-  if call('SISMEMBER', key('open'), id) == 0 and call('SCARD', key('open')) >= max_open then
-    return refuse('too_many_jobs', {limit = max_open})
-  end
 end
 
 local function start_work(id)
   open_job(id)
   settle(id)
   ring_bell(job_field(id, 'version'))
-  return view(id)
 end
 
 local function grow(id, deals)
@@ -67,79 +33,90 @@ local function grow(id, deals)
   end
 end
 
--- `names` has a line for each block of the own decks' names.
-local function add_job(args, decks, names)
-  local id = args.id
+-- A new job is its `id`, its first `fields`, its `deals` and any `decks`.
+local function add_job(job)
   stamp_format()
-  call('ZADD', key('jobs'), call('INCR', key('sequence')), id)
-  call('HSET', job_key(id), 'created_ms', now)
-  for field, value in pairs(args.fields) do call('HSET', job_key(id), field, value) end
-  if #decks > 0 then call('SET', job_key(id, 'decks'), decks) end
-  for block in names:gmatch('[^\n]+') do call('RPUSH', job_key(id, 'names'), block) end
+  local ticket = call('INCR', key('sequence'))
+  add_to_lists('jobs', job.fields.owner, ticket, job.id)
+  call('HSET', job_key(job.id), 'created_ms', now)
+  for field, value in pairs(job.fields) do call('HSET', job_key(job.id), field, value) end
+  set_job_path(job.id, ticket)
+  if job.decks then use_decks(job.id, job.decks.digest) end
 end
 
-function op.create(args, decks, names)
-  local id = args.id
-  if exists(job_key(id)) then return view(id) end
+local function cannot_start(jobs, owner, max_open)
+  local deals, tries = 0, false
+  for _, job in ipairs(jobs) do
+    local refusal = lack_of_decks(job.decks)
+    if refusal then return refusal end
+    deals, tries = deals + job.deals, tries or job.fields.tries
+  end
+  return too_many_jobs(owner, #jobs, max_open) or lack_of_space(nil, deals, tries, 0)
+end
+
+local function start_job(job)
+  add_job(job)
+  grow(job.id, job.deals)
+  start_work(job.id)
+end
+
+function op.create(args)
+  local job = args.job
+  if exists(job_key(job.id)) then return view(job.id) end
   local promise = args.idempotency and key('idempotency', args.idempotency)
   local earlier = promise and read_hash(promise)
   if earlier and earlier.job and exists(job_key(earlier.job)) then
-    -- Releases before 1.2 spelled a request otherwise, so theirs cannot be compared.
-    if earlier.digest and earlier.digest ~= args.digest then return refuse('key_reused') end
-    return view(earlier.job)
+    return earlier.digest == args.digest and view(earlier.job) or refuse('key_reused')
   end
-  local refusal = too_many_jobs(id, args.max_open)
-    or lack_of_room(id, args.deals, args.fields.tries, #decks + #names)
+  local refusal = cannot_start({job}, job.fields.owner, args.max_open)
   if refusal then return refusal end
 
-  add_job(args, decks, names)
+  start_job(job)
   if promise then
-    call('HSET', promise, 'job', id, 'digest', args.digest)
+    call('HSET', promise, 'job', job.id, 'digest', args.digest)
     call('EXPIRE', promise, args.idempotency_seconds)
   end
-  grow(id, args.deals)
-  return start_work(id)
+  return view(job.id)
 end
 
 function op.get(args)
   return view(args.id)
 end
 
-function op.list(args)
+function op.get_all(args)
+  local jobs = {}
+  for _, id in ipairs(args.ids) do
+    local job = view(id)
+    if not job.refused then table.insert(jobs, job) end
+  end
+  return {jobs = jobs}
+end
+
+-- A page of the ids of all jobs or studies, or of one owner's, newest first.
+function op.page(args)
+  local list = list_key(args.list, args.owner)
   local below = args.cursor and '(' .. args.cursor or '+inf'
-  local ids = call('ZREVRANGEBYSCORE', key('jobs'), below, '-inf', 'LIMIT', 0, args.limit + 1)
-  local page = {total = call('ZCARD', key('jobs'))}
+  local ids = call('ZREVRANGEBYSCORE', list, below, '-inf', 'LIMIT', 0, args.limit + 1)
+  local page = {ids = ids, total = call('ZCARD', list)}
   if #ids > args.limit then
     table.remove(ids)
-    page.next_cursor = call('ZSCORE', key('jobs'), ids[#ids])
+    page.next_cursor = call('ZSCORE', list, ids[#ids])
   end
-  page.jobs = view_all(ids)
   return page
 end
 
-function op.get_all(args)
-  return {jobs = view_all(args.ids)}
+function op.open_ids(args)
+  return {ids = call('SMEMBERS', list_key('open', args.owner))}
 end
 
--- For a filter: the next `limit` jobs, or else the open ones, as far as they are in these states.
+-- For a filter: the place, id and spec of those of these jobs that are in these states.
 function op.scan(args)
-  local ids, last = {}, nil
-  if args.open then
-    ids = call('SMEMBERS', key('open'))
-  else
-    ids = call('ZREVRANGEBYSCORE', key('jobs'), args.below, '-inf', 'LIMIT', 0, args.limit)
-    last = #ids == args.limit and call('ZSCORE', key('jobs'), ids[#ids]) or nil
-  end
   local found = {}
-  for _, id in ipairs(ids) do
+  for _, id in ipairs(args.ids) do
     local state, spec = unpack(call('HMGET', job_key(id), 'state', 'spec'))
     if args.states[state] then table.insert(found, {call('ZSCORE', key('jobs'), id), id, spec}) end
   end
-  return {found = found, last = last}
-end
-
-function op.list_open()
-  return {jobs = view_all(call('SMEMBERS', key('open')))}
+  return {found = found}
 end
 
 function op.summarize(args)
@@ -178,7 +155,8 @@ function op.delete(args)
   end
   close_job(id, 'cancelled')
   revoke_leases(id)
-  call('ZREM', key('jobs'), id)
+  remove_from_lists('jobs', job_field(id, 'owner'), id)
+  release_decks(id)
   call('UNLINK', job_key(id))
   for _, part in ipairs(JOB_PARTS) do call('UNLINK', job_key(id, part)) end
   call('SET', key('deleted', id), args.call, 'EX', 60)

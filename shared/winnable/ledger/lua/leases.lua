@@ -8,9 +8,8 @@ local PIECES = 16
 -- A solve is given up after this many crashes.
 local SOLVE_STRIKES = 3
 
--- When leases expire. Releases before 1.2 use the first, and so never reap a lease of ours, whose
--- work they would put into a line of their own.
-local EXPIRIES = {key('deadlines'), key('expiries')}
+-- What a piece of work costs a process beyond its search: its message, its claim and its commit.
+local OVERHEAD_SECONDS = 0.01
 
 local function read_lease(token)
   local text = call('HGET', key('leases'), token)
@@ -32,9 +31,24 @@ local function grant(lease)
   if lease.job then call('SADD', job_key(lease.job, 'leases'), lease.token) end
 end
 
+local function seconds_held(lease)
+  return math.max(now - lease.granted_ms, 0) / 1000
+end
+
+-- Puts the seconds that a lease has taken in place of those that it has paid for.
+local function pay(lease, seconds)
+  charge(lease.path, seconds + OVERHEAD_SECONDS - lease.paid)
+  lease.paid = seconds + OVERHEAD_SECONDS
+end
+
+-- A solve pays here, however it ends. A chunk pays when it is committed.
 local function drop(lease)
+  if lease.solve then
+    pay(lease, seconds_held(lease))
+    add_cpu_time(lease.owner, digits(seconds_held(lease) * 1e6))
+  end
   call('HDEL', key('leases'), lease.token)
-  for _, name in ipairs(EXPIRIES) do call('ZREM', name, lease.token) end
+  call('ZREM', key('expiries'), lease.token)
   call('SREM', key('worker', lease.worker, 'leases'), lease.token)
   if lease.job then call('SREM', job_key(lease.job, 'leases'), lease.token) end
 end
@@ -57,7 +71,7 @@ local function requeue_solve(lease, crashed)
   if crashed and call('HINCRBY', solve, 'strikes', 1) >= SOLVE_STRIKES then
     close_solve(lease.solve, 'failed', 'error', 'The deal crashed every worker that tried it.')
   else
-    queue_solve(lease.solve, 0)
+    queue_solve(lease.solve)
   end
 end
 
@@ -80,20 +94,29 @@ local function fail_job(id, message)
   revoke_leases(id)
 end
 
--- A single deal, or a new job whose turn it is, has found no free process.
+-- Whether a single deal or a new job waits, and this process would take it if it were free now.
 local function should_make_way(lease, taker)
-  if lease.lane == 'singles' or not any_waits(taker.versions, URGENT_LANES) then return false end
+  if lease.path:find('^/singles/') or not any_of('urgent', taker.versions) then return false end
+  local unspent = math.max(lease.paid - seconds_held(lease), 0)
+  charge(lease.path, -unspent)
   local work = next_work(taker)
-  return work and (work.lane == 'singles' or is_new(work.lane))
+  charge(lease.path, unspent)
+  if not work or work.path == lease.path then return false end
+  return call('SISMEMBER', key('urgent', work.version), work.path) == 1
 end
 
 local function order_for(lease, taker)
   local holder = lease.job and job_key(lease.job) or key('solve', lease.solve)
   if call('HGET', holder, 'state') ~= 'running' then return 'stop' end
+  -- A hard deal pays as it goes.
+  if seconds_held(lease) > lease.paid + 1 then
+    pay(lease, seconds_held(lease))
+    write_lease(lease)
+  end
   return should_make_way(lease, taker) and 'finish' or 'go_on'
 end
 
--- A lease past its deadline is still its owner's until somebody reaps it.
+-- A lease past its deadline is still its holder's until somebody reaps it.
 function op.renew(args)
   local lease = read_lease(args.token)
   if not lease then return {order = 'stop'} end
@@ -135,23 +158,4 @@ function op.fail(args)
   else
     close_solve(lease.solve, 'failed', 'error', args.message)
   end
-end
-
--- Enough for a large machine at once, without holding Redis up when a whole fleet is lost.
-local REAP_AT_ONCE = 1000
-
-function op.reap()
-  local reaped = {}
-  for _, name in ipairs(EXPIRIES) do
-    for _, token in ipairs(call('ZRANGEBYSCORE', name, '-inf', now, 'LIMIT', 0, REAP_AT_ONCE)) do
-      local lease = read_lease(token)
-      -- An earlier release that cancels a job drops its leases, and leaves their expiries.
-      call('ZREM', name, token)
-      if lease then
-        take_back(lease, true)
-        table.insert(reaped, lease)
-      end
-    end
-  end
-  return {leases = reaped}
 end

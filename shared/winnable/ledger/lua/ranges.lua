@@ -3,8 +3,8 @@
 -- Each deal of a job is in exactly one place: a range in its `todo`, a lease, or its counts.
 -- While a stopped job is retried, the ranges that it never solved wait in `parked` instead.
 -- A range is {start, stop, retry, limit, strikes}: the offsets from start up to but not including
--- stop; whether only their unknown deals are to be solved; the most to cut from it at once, if it
--- has crashed a worker; and how often its single deal has done so.
+-- stop; whether they are finished, and only those that a retry is for are to be solved; the most to
+-- cut from it at once, if it has crashed a worker; and how often its single deal has done so.
 
 local OPEN = {queued = true, running = true, cancelling = true}
 
@@ -38,13 +38,21 @@ local function deals_owed(id)
   return (parked and 0 or deals - (done or 0)) + (retrying or 0)
 end
 
--- Empties `todo` for a retry: unsolved deals are set aside, and an earlier retry is dropped.
+local function drop_retry(id)
+  for _, range in ipairs(call('ZRANGE', job_key(id, 'todo'), 0, -1)) do
+    if cjson.decode(range)[3] then call('ZREM', job_key(id, 'todo'), range) end
+  end
+end
+
+-- Sets the unsolved deals aside, so that only a retry is owed.
 local function park(id)
   for _, range in ipairs(call('ZRANGE', job_key(id, 'todo'), 0, -1)) do
     local start, _, retry = unpack(cjson.decode(range))
-    if not retry then call('ZADD', job_key(id, 'parked'), start, range) end
+    if not retry then
+      call('ZREM', job_key(id, 'todo'), range)
+      call('ZADD', job_key(id, 'parked'), start, range)
+    end
   end
-  call('DEL', job_key(id, 'todo'))
   if exists(job_key(id, 'parked')) or job_field(id, 'pilot') then
     call('HSET', job_key(id), 'parked', 1)
   end
@@ -61,7 +69,6 @@ local function owe_retry(id)
   local unbroken = tonumber(job_field(id, 'unbroken') or 0)
   if unbroken > 0 then owe(id, {start = 0, stop = unbroken, retry = true}) end
   for start, counts in pairs(read_hash(job_key(id, 'ahead'))) do
-    local size, _, unknown = unpack(cjson.decode(counts))
-    if unknown > 0 then owe(id, {start = tonumber(start), stop = start + size, retry = true}) end
+    owe(id, {start = tonumber(start), stop = start + cjson.decode(counts)[1], retry = true})
   end
 end

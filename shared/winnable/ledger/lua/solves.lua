@@ -1,5 +1,8 @@
--- A solve is a position or a batch of decks whose moves somebody is waiting for. Those who ask the
--- same question share one, and the set `askers` names them until it has ended.
+-- A solve is a position or a batch of decks whose answer somebody is waiting for. Those of one
+-- owner who ask the same question share one, and the set `askers` names them until it has ended.
+
+-- Few enough that neither listing nor ending them holds Redis up.
+local SOLVES_AT_ONCE = 200
 
 local function view_solve(id)
   local solve = read_hash(key('solve', id))
@@ -8,57 +11,66 @@ local function view_solve(id)
   return solve
 end
 
-local function count_open(lane)
-  return call('ZCOUNT', key('open', lane), now, '+inf')
+local function count_open(kind)
+  return call('ZCOUNT', key('open', kind), now, '+inf')
 end
 
--- Solves that expired while no worker was there to find them gone must not fill the line.
-local function drop_expired_solves(version, lane)
-  for _, id in ipairs(call('ZRANGEBYSCORE', key('open', lane), '-inf', now)) do
-    if not exists(key('solve', id)) then call('ZREM', line_key(version, lane), id) end
-    call('ZREM', key('open', lane), id)
-  end
-end
-
+-- Somebody has asked about it. An open solve goes on for a while, and an answer is kept for longer.
 local function keep_solve(id)
   local solve = key('solve', id)
-  local seconds = call('HGET', solve, 'keep_seconds')
-  if not seconds then return end
-  call('EXPIRE', solve, seconds)
-  call('EXPIRE', key('solve', id, 'askers'), seconds)
-  call('ZADD', open_solves_key(solve), 'XX', now + seconds * 1000, id)
+  local state, kind, wait_ms, keep_seconds = unpack(
+    call('HMGET', solve, 'state', 'kind', 'wait_ms', 'keep_seconds'))
+  if OPEN[state] then
+    call('ZADD', key('open', kind), now + wait_ms, id)
+  elseif state then
+    call('EXPIRE', solve, keep_seconds)
+  end
+  return state
 end
 
 local function forget_solve(id)
   local solve = key('solve', id)
-  local version, lane, token = unpack(call('HMGET', solve, 'version', 'lane', 'token'))
-  if not version then return end
+  local lease = read_lease(call('HGET', solve, 'token') or '')
   -- Its process learns at the next renewal that the lease is gone, and stops.
-  local lease = token and read_lease(token)
   if lease then drop(lease) end
-  call('ZREM', line_key(version, lane or 'singles'), id)
-  call('ZREM', open_solves_key(solve), id)
-  call('DEL', solve, key('solve', id, 'askers'))
+  close_solve(id, 'failed', 'error', '')
+  call('DEL', solve)
+end
+
+local function forget_abandoned_solves()
+  for _, kind in ipairs({'singles', 'batches'}) do
+    local ids = call('ZRANGEBYSCORE', key('open', kind), '-inf', now, 'LIMIT', 0, SOLVES_AT_ONCE)
+    for _, id in ipairs(ids) do forget_solve(id) end
+  end
+end
+
+local function add_solve(args)
+  local queue = args.fields.kind == 'singles' and owner_queue('singles', args.fields.owner)
+    or owner_queue('jobs', args.fields.owner) .. '/normal/batches'
+  local refusal = past_a_cap(args.fields.owner, 0)
+  if refusal then return refusal end
+  if call('ZCARD', key('waiting', queue)) >= args.max_open then
+    return refuse('too_many_solves', {limit = args.max_open})
+  end
+  stamp_format()
+  local solve = key('solve', args.id)
+  local path = path_to(queue, call('INCR', key('sequence')), 'solve', args.id)
+  call('DEL', solve)
+  call('HSET', solve, 'path', path, 'created_ms', now)
+  for field, value in pairs(args.fields) do call('HSET', solve, field, value) end
+  queue_solve(args.id)
 end
 
 function op.submit_solve(args)
-  local id, solve = args.id, key('solve', args.id)
-  local state = call('HGET', solve, 'state')
-  if not state or state == 'failed' then
-    if count_open(args.lane) >= args.max_open then
-      return refuse('too_many_solves', {limit = args.max_open})
-    end
-    stamp_format()
-    drop_expired_solves(args.version, args.lane)
-    call('DEL', solve)
-    call('HSET', solve, 'spec', args.spec, 'version', args.version, 'lane', args.lane,
-      'max_nodes', args.max_nodes, 'keep_seconds', args.keep_seconds)
-    call('EXPIRE', solve, args.keep_seconds)
-    queue_solve(id, next_ticket())
+  forget_abandoned_solves()
+  local state = call('HGET', key('solve', args.id), 'state')
+  local refusal = (not state or state == 'failed') and add_solve(args)
+  if refusal then return refusal end
+  if args.asker and state ~= 'done' then
+    call('SADD', key('solve', args.id, 'askers'), args.asker)
   end
-  if args.asker and state ~= 'done' then call('SADD', key('solve', id, 'askers'), args.asker) end
-  keep_solve(id)
-  return view_solve(id)
+  keep_solve(args.id)
+  return view_solve(args.id)
 end
 
 function op.get_solve(args)
@@ -66,21 +78,43 @@ function op.get_solve(args)
   return view_solve(args.id)
 end
 
--- A batch that made way for other work has only its first solutions, and waits for its next turn.
-function op.finish_solve(args)
+function op.open_solves(args)
+  local solves = {}
+  for _, id in ipairs(args.ids) do
+    local state, about, owner, created = unpack(
+      call('HMGET', key('solve', id), 'state', 'about', 'owner', 'created_ms'))
+    if OPEN[state] then
+      table.insert(solves,
+        {id = id, state = state, about = about, owner = owner or nil, created_ms = created})
+    end
+  end
+  return {solves = solves}
+end
+
+function op.open_solve_ids()
+  return {ids = call('ZRANGEBYSCORE', key('open', 'singles'), now, '+inf')}
+end
+
+-- A batch that made way for other work has only its first answers, and waits for its next turn.
+function op.finish_solve(args, solutions)
   local lease = read_lease(args.token)
   if not lease then return end
   drop(lease)
-  if lease.lane == 'batches' then
-    charge_lane(lease.lane, math.max(now - lease.granted_ms, 1) / 1000 - lease.paid)
-  end
   call('HINCRBY', key('metrics'), 'solves', args.count)
   if args.whole then
-    close_solve(lease.solve, 'done', 'solutions', args.solutions)
-  elseif exists(key('solve', lease.solve)) then
-    call('HSET', key('solve', lease.solve), 'solutions', args.solutions)
-    queue_solve(lease.solve, 0)
+    close_solve(lease.solve, 'done', 'solutions', solutions)
+  else
+    call('HSET', key('solve', lease.solve), 'solutions', solutions)
+    queue_solve(lease.solve)
   end
+end
+
+-- Gives a leased solve to the solver version that has taken the place of its own.
+function op.hand_over_solve(args)
+  local lease = read_lease(args.token)
+  if not lease then return end
+  call('HSET', key('solve', lease.solve), 'version', args.version)
+  take_back(lease, false)
 end
 
 local function any_unnamed(askers)
@@ -93,8 +127,8 @@ end
 function op.withdraw(args)
   local mark, askers = key('withdrawn', args.call), key('solve', args.id, 'askers')
   if exists(mark) then return end
-  local state = call('HGET', key('solve', args.id), 'state')
-  if not state then return refuse('no_solve') end
+  local state, owner = unpack(call('HMGET', key('solve', args.id), 'state', 'owner'))
+  if not state or (args.owner and args.owner ~= owner) then return refuse('no_solve') end
   call('SET', mark, 1, 'EX', 60)
   local asker = args.asker or any_unnamed(askers)
   if asker then call('SREM', askers, asker) end

@@ -5,31 +5,23 @@ function op.get_study(args)
   return study.record and study or refuse('no_study')
 end
 
--- If two requests with one key race, the first to arrive here stands.
+-- Keeps a study and starts the `jobs` that it brings, all in this one step. If two requests with
+-- one key race, the first to arrive here stands.
 function op.keep_study(args, record)
-  if not exists(key('study', args.id)) then
-    stamp_format()
-    call('HSET', key('study', args.id), 'record', record, 'digest', args.digest)
-    call('ZADD', key('studies'), call('INCR', key('sequence')), args.id)
-  end
+  local study = key('study', args.id)
+  if exists(study) then return op.get_study(args) end
+  local refusal = #args.jobs > 0 and cannot_start(args.jobs, args.owner, args.max_open)
+  if refusal then return refusal end
+
+  stamp_format()
+  for _, job in ipairs(args.jobs) do start_job(job) end
+  call('HSET', study, 'record', record, 'digest', args.digest)
+  if args.owner then call('HSET', study, 'owner', args.owner) end
+  add_to_lists('studies', args.owner, call('INCR', key('sequence')), args.id)
   return op.get_study(args)
 end
 
-function op.list_studies(args)
-  local below = args.cursor and '(' .. args.cursor or '+inf'
-  local ids = call('ZREVRANGEBYSCORE', key('studies'), below, '-inf', 'LIMIT', 0, args.limit + 1)
-  local page = {total = call('ZCARD', key('studies')), records = {}}
-  for index, id in ipairs(ids) do
-    if index > args.limit then
-      page.next_cursor = call('ZSCORE', key('studies'), ids[args.limit])
-    else
-      page.records[index] = call('HGET', key('study', id), 'record')
-    end
-  end
-  return page
-end
-
 function op.delete_study(args)
-  call('ZREM', key('studies'), args.id)
+  remove_from_lists('studies', call('HGET', key('study', args.id), 'owner'), args.id)
   call('DEL', key('study', args.id))
 end

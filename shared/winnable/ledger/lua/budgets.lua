@@ -1,8 +1,8 @@
 -- Which worker can take what, and what work waits for when none can.
 --
--- A worker's `room` is the largest budget that is sure to fit its memory. It leaves a larger one to
--- a worker that has the room, and tries it if there is none, since few deals spend their budget.
--- Its `limit` is a budget for which it was refused the memory. That one it does not try for a while.
+-- A worker's `budget` is the largest that is sure to fit its memory. It leaves a larger one to a
+-- worker that can hold it, and tries it if there is none, since few deals spend their budget. Its
+-- `limit` is a budget for which it was refused the memory. That one it does not try for a while.
 
 local LIMIT_MS = 60000
 
@@ -19,26 +19,34 @@ local function set_limit(worker, version, nodes)
   call('SET', key('limited'), 1, 'PX', LIMIT_MS)
 end
 
--- The largest budget that some live worker has room for, and the largest that one would try.
+local known_budgets = {}
+
+-- The largest budget that some live worker is sure to hold, and the largest that one would try.
 local function largest_budgets(version)
+  if known_budgets[version] then return known_budgets[version] end
   local sure, tried = 0, 0
   for _, worker in ipairs(live_workers()) do
-    local room = tonumber(call('HGET', key('worker', worker), 'room:' .. version))
-    if room then
+    local budget = tonumber(call('HGET', key('worker', worker), 'budget:' .. version))
+    if budget then
       local most = limit_of(worker, version) - 1
-      sure, tried = math.max(sure, math.min(room, most)), math.max(tried, most)
+      sure, tried = math.max(sure, math.min(budget, most)), math.max(tried, most)
     end
   end
-  return sure, tried
+  known_budgets[version] = {sure = sure, tried = tried}
+  return known_budgets[version]
 end
 
--- A taker is a solver process: its worker, that worker's room, and the versions that it has ready.
+-- A taker is a solver process: its worker, that worker's budget, and the versions that it takes.
 local function fits(taker, version, nodes)
-  if nodes >= limit_of(taker.worker, version) then return false end
-  if nodes <= taker.room then return true end
-  taker.rivals = taker.rivals or {}
-  taker.rivals[version] = taker.rivals[version] or largest_budgets(version)
-  return nodes > taker.rivals[version]
+  if not taker.limits then
+    taker.limits = {}
+    local any_limited = exists(key('limited'))
+    for _, own in ipairs(taker.versions) do
+      taker.limits[own] = any_limited and limit_of(taker.worker, own) or math.huge
+    end
+  end
+  if nodes >= (taker.limits[version] or 0) then return false end
+  return nodes <= taker.budget or nodes > largest_budgets(version).sure
 end
 
 local function cannot_write()
@@ -60,12 +68,12 @@ local obstacles = {}
 
 -- What an open job or solve is waiting for, other than its turn.
 local function obstacle(work)
+  if is_out_of_time(work.owner) then return 'cpu_cap' end
   local version = work.version
   if obstacles[version] == nil then obstacles[version] = fleet_obstacle(version) end
   local found = obstacles[version]
   if found and (found ~= 'preparing' or work.state == 'queued') then return found end
-  if work.max_nodes and exists(key('limited')) then
-    local _, tried = largest_budgets(version)
-    if tonumber(work.max_nodes) > tried then return 'memory' end
+  if exists(key('limited')) and tonumber(work.max_nodes) > largest_budgets(version).tried then
+    return 'memory'
   end
 end

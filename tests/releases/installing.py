@@ -1,4 +1,4 @@
-"""An earlier release, installed from this repository's history into an environment of its own."""
+"""A release, installed from this repository's history so that its data can be recorded."""
 
 import io
 import os
@@ -14,12 +14,11 @@ from support.processes import free_port
 from support.waiting import wait_until
 
 ROOT = Path(__file__).parents[2]
-COMMITS = {"1.1.0": "787f899", "1.2.0": "68ec47e", "1.3.0": "70b0dc2", "1.4.0": "42d9683"}
 
 
-def install(release, folder):
+def install(commit, folder):
     """With the versions of its dependencies that it was tested with."""
-    archive = subprocess.run(["git", "archive", COMMITS[release]], cwd=ROOT, stdout=subprocess.PIPE)
+    archive = subprocess.run(["git", "archive", commit], cwd=ROOT, stdout=subprocess.PIPE)
     assert archive.returncode == 0, "This needs the whole history: git fetch --unshallow"
     source, environment = folder / "source", folder / "venv"
     with tarfile.open(fileobj=io.BytesIO(archive.stdout)) as files:
@@ -27,19 +26,19 @@ def install(release, folder):
     venv.create(environment, symlinks=True)
     pip = [sys.executable, "-m", "pip", "--python", environment / "bin" / "python"]
     subprocess.run([*pip, "install", "-q", "-c", source / "constraints.txt", source], check=True)
-    return OldRelease(release, environment)
+    return Release(environment)
 
 
-class OldRelease:
+class Release:
     """Its programs, which run on the Redis of a `Fleet`."""
 
-    def __init__(self, release, environment):
+    def __init__(self, environment):
         # What points this environment at its own code or compiled engines must not reach that one.
         ours = [name for name in os.environ if name.startswith(("PYTHON", "NUMBA_"))]
         apart = ["env", *(word for name in ours for word in ("-u", name))]
         self.python = [*apart, environment / "bin" / "python"]
         self.command = [*apart, environment / "bin" / "winnable"]
-        assert release in self.output(*self.command, "--version")
+        self.version = self.output(*self.command, "--version").split()[1].rstrip(",")
         # Compiled here, and not by a worker that somebody is waiting for.
         self.output(*self.command, "run", "agnes", "--deals", 1)
 
@@ -49,14 +48,14 @@ class OldRelease:
         return done.stdout
 
     def start_worker(self, fleet, **settings):
-        worker = fleet.start("old-worker", [*self.command, "worker", "--processes=1"], **settings)
-        fleet.await_worker(worker)
+        worker = fleet.start("worker", [*self.command, "worker", "--processes=1"], **settings)
+        wait_until(lambda: "Worker ready" in worker.log, 180, fleet.last_logs)
         return worker
 
     def start_api(self, fleet):
         """The process, with its address as `url`."""
         port = free_port()
-        api = fleet.start("old-api", [*self.command, "api", f"--port={port}"], api_processes=1)
+        api = fleet.start("api", [*self.command, "api", f"--port={port}"], api_processes=1)
         api.url = f"http://127.0.0.1:{port}"
         with httpx.Client(transport=httpx.HTTPTransport(retries=8), timeout=120) as patient:
             wait_until(lambda: patient.get(f"{api.url}/healthz").is_success, what=fleet.last_logs)
