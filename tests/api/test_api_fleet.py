@@ -71,7 +71,7 @@ def test_the_cause_of_a_download_that_broke_off_can_be_asked_for(api, clerk):
         request = api.build_request("GET", f"{path}/deals.csv?solutions=true")
         answer = pool.submit(api.send, request, stream=True)
         batch = wait_until(clerk.take)
-        clerk.finish_errand(batch, [findings_of(Solution("won", 1))] * batch.size)
+        clerk.finish_task(batch, [findings_of(Solution("won", 1))] * batch.size)
         download = answer.result(60)
     cause = f"/downloads/{download.headers['Download-Id']}"
     refused(api.get(cause), 404)

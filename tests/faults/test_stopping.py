@@ -8,10 +8,11 @@ from functools import cache
 import pytest
 
 from support.clean import clean_run_of
-from support.fleet import compile_solver
 from support.waiting import wait_until
-from winnable.engines.agnes.front import AgnesSolver
+from winnable.engines.choice import solver_for
 from winnable.game.variants import resolve_rules
+from winnable.jobs.deals import Deals
+from winnable.jobs.question import Question
 
 VARIANT = "agnes-bernauer"
 ALLOWED_SECONDS = 3
@@ -23,10 +24,11 @@ def is_easy_before_hard(deal):
 
     An easier one could end by itself just as a test sets out to stop it.
     """
-    compile_solver()
     rules = resolve_rules(VARIANT, {})
-    quick, patient = AgnesSolver(rules, 10_000, pruning=False), AgnesSolver(rules, pruning=False)
-    return not quick.solve_range(deal, 1).unknown and patient.solve_range(deal + 1, 1).unknown
+    quick = solver_for(Question(rules=rules, max_nodes=10_000, pruning=False))
+    if quick.solve_deals(Deals(deal, 1)).unknown:
+        return False
+    return solver_for(Question(rules=rules, pruning=False)).solve_deals(Deals(deal + 1, 1)).unknown
 
 
 def enter_a_hard_deal(fleet):

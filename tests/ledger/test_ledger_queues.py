@@ -78,8 +78,9 @@ def test_a_study_is_one_claimant_whose_rows_share_its_time(ledger, clerk):
     request = StudyRequest(rule_sets=["agnes"], sweep=["spaces", "pack", "runs"], deals=HUGE)
     study = ledger.studies.create(request)
     small = submit(ledger, None, SPEED)
-    shares(clerk, 5)
-    assert ledger.get(small.id).state == "done"
+    while not ledger.get(small.id).finished:
+        shares(clerk, 1)
+    assert sum(row.cpu_seconds for row in ledger.studies.get(study.id).jobs) < 2
 
     job = submit(ledger, None)
     got = shares(clerk, 4 * len(study.jobs))

@@ -5,7 +5,9 @@ from dataclasses import dataclass
 
 from support.fleet import compile_solver
 from winnable.engines.agnes.front import AgnesSolver
+from winnable.engines.choice import solver_for
 from winnable.game.variants import resolve_rules
+from winnable.jobs.deals import Deals
 from winnable.limits import DEFAULT_MAX_NODES
 from winnable.outcomes import verdict_of
 
@@ -41,8 +43,8 @@ class CleanRun:
 
 def clean_run_of(job):
     """The job's finished deals, solved again in one piece."""
-    solver = AgnesSolver(job.rules, job.max_nodes, job.pruning)
-    return CleanRun.of([solver.solve_range(job.first_deal, job.done, job.numbering)])
+    solver = solver_for(job.question)
+    return CleanRun.of([solver.solve_deals(Deals(job.first_deal, job.done, job.numbering))])
 
 
 def clean_run_lasting(seconds, variant="agnes", max_nodes=DEFAULT_MAX_NODES):

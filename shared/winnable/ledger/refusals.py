@@ -24,7 +24,7 @@ REFUSALS: dict[str, tuple[type[WinnableError], str]] = {
     "lost_pieces": (UnavailableError, "Redis lost part of what was sent. Send it again."),
     "too_many_jobs": (
         BusyError,
-        "That would open more than {limit:,} jobs, the limit. Wait for some or cancel some.",
+        "Too many jobs are open for that: the limit is {limit:,}. Wait for some or cancel some.",
     ),
     "too_many_solves": (BusyError, "{limit:,} solves are waiting, the limit. Try again shortly."),
     "job_cap": (

@@ -9,7 +9,6 @@ from typing import Protocol
 
 from winnable.errors import ConflictError, FormatError, NotFoundError
 from winnable.jobs.models import Job, Request
-from winnable.jobs.plans import plan_job
 from winnable.ledger.decks import stage_decks
 from winnable.ledger.listing import page_of_ids, read_jobs
 from winnable.ledger.records import digest_of, new_job
@@ -60,7 +59,7 @@ class KeptStudies:
         study_id, digest = _new_id(idempotency_key, owner), _digest(request)
         with suppress(NotFoundError):
             return self._same_again(self._store.run("get_study", id=study_id), digest)
-        plans = [plan_job(row.request) for row in plan.rows]
+        plans = [row.plan for row in plan.rows]
         # The rows read one file, so the same cards have the same names.
         files = {each.decks_sha256: each for each in plans}
         decks = {
