@@ -9,8 +9,11 @@ from pathlib import Path
 import pytest
 from command_line import DEAL_FILES, ROOT, winnable
 
+from winnable.version import VERSION
+
 README = ROOT / "README.md"
-PAGES = [README, *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [README, *sorted((ROOT / "docs").rglob("*.md"))]
+BESIDE_THE_README = [ROOT / "CHANGELOG.md", ROOT / "CONTRIBUTING.md"]
 
 
 def text_of(page):
@@ -46,6 +49,25 @@ def test_the_readmes_commands_print_what_it_shows():
         assert lines.replace("…\n", "") in winnable(*shlex.split(command)).out
 
 
+def test_the_first_steps_print_what_they_show():
+    """If they do not, run: make examples ARGS=docs/first-steps.md"""
+
+    def without_costs(lines):
+        return [re.sub(r"[\d,]+ nodes?", "", line) for line in lines if "CPU time" not in line]
+
+    console = "".join(blocks(ROOT / "docs" / "first-steps.md", "console"))
+    steps = re.findall(r"^\$ winnable (.*)\n((?:(?!\$ ).*\n)*)", console, re.MULTILINE)
+    assert len(steps) == console.count("$ ") > 3
+    for line, shown in steps:
+        command, file, tail = re.fullmatch(r"(.*?)(?: > (\S+))?( \| tail -n 1)?", line).groups()
+        printed = winnable(*shlex.split(command)).out
+        if file:
+            Path(file).write_text(printed, "utf-8")
+        else:
+            lines = printed.splitlines()[-1 if tail else 0 :]
+            assert without_costs(lines) == without_costs(shown.splitlines())
+
+
 def test_the_readmes_other_commands_run():
     shutil.copy(DEAL_FILES / "sequence.txt", "my-deal.txt")
     commands = re.findall(r"\| `winnable (.*)` \|", text_of(README))
@@ -64,7 +86,7 @@ def test_the_readmes_rates_are_those_of_the_win_rate_page():
     assert rates <= page
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES + BESIDE_THE_README, ids=lambda page: page.name)
 def test_every_link_leads_somewhere(page):
     for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", prose(page)):
         target = page.parent / path if path else page
@@ -73,4 +95,10 @@ def test_every_link_leads_somewhere(page):
 
 
 def test_the_readme_lists_every_page():
-    assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in text_of(README)] == []
+    paths = [page.relative_to(ROOT).as_posix() for page in PAGES[1:] + BESIDE_THE_README]
+    assert [path for path in paths if f"({path})" not in text_of(README)] == []
+
+
+def test_the_changelog_and_the_citation_name_this_release():
+    assert re.search("^## (.*)", text_of(ROOT / "CHANGELOG.md"), re.MULTILINE)[1] == VERSION
+    assert f"\nversion: {VERSION}\n" in text_of(ROOT / "CITATION.cff")
