@@ -16,6 +16,7 @@ from winnable.jobs.models import Job
 from winnable.library.inputs import FilePath
 from winnable.library.outputs import Draft, writing
 from winnable.library.runner import Runner
+from winnable.library.streams import STANDARD_INPUT
 from winnable.outcomes import VERDICT_CODES, Verdict
 from winnable.results.export import Export
 from winnable.results.selection import DealFilter
@@ -67,7 +68,7 @@ def source(path: Path) -> FilePath: ...
 def source(path: None) -> None: ...
 def source(path: Path | None) -> FilePath | None:
     """The file to read for an argument, where - is standard input."""
-    return Path("/dev/stdin") if path == STANDARD_STREAM else path
+    return STANDARD_INPUT if path == STANDARD_STREAM else path
 
 
 def result_file(path: Path | None) -> Path | None:

@@ -69,6 +69,12 @@ def test_a_file_that_cannot_be_replaced_is_reported_in_the_end(tmp_path, monkeyp
     assert not list(tmp_path.iterdir())
 
 
+def test_standard_input_is_read_and_standard_output_gets_the_bytes_of_a_file():
+    run("--decks", "-", "--csv", "d.csv", input=DECKS)
+    assert NAME in Path("d.csv").read_text("utf-8")
+    assert run("--decks", "-", "--csv", "-", input=DECKS).stdout == Path("d.csv").read_bytes()
+
+
 def test_the_file_behind_standard_input_is_not_overwritten():
     Path("d.jsonl").write_bytes(DECKS)
     with Path("d.jsonl").open() as file:

@@ -4,7 +4,6 @@ import difflib
 import json
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from pathlib import Path
 from typing import Any, TypedDict, TypeVar
 
 from pydantic import BaseModel, ValidationError
@@ -18,6 +17,7 @@ from winnable.game.numbering import Numbering
 from winnable.game.rules import Rules
 from winnable.jobs.models import Job, JobRequest, Priority
 from winnable.jobs.question import EngineChoice, Player
+from winnable.library.streams import open_input
 from winnable.limits import MAX_OWN_DECKS
 
 FilePath = str | os.PathLike[str]
@@ -150,7 +150,7 @@ def _cards_of(number: int, deck: object) -> list[str]:
 def read_file(path: FilePath, max_bytes: int) -> bytes:
     """A file's bytes. A larger one is refused without being read to its end, which may not come."""
     try:
-        with Path(path).open("rb") as file:
+        with open_input(path) as file:
             data = file.read(max_bytes + 1)
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from None
