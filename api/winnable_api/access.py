@@ -1,16 +1,21 @@
-"""Who may ask for what: the host name, the site that a request comes from, and the token."""
+"""Who may ask for what: the host name, the site that a request comes from, and its role."""
 
-import hmac
 import ipaddress
 import socket
+from collections.abc import Callable
+from dataclasses import dataclass
 from http import HTTPStatus
+from typing import Any, TypeVar
 from urllib.parse import urlsplit
 
-from flask import abort, request
+from flask import abort, current_app, request
 
-from winnable.errors import InputError
+from winnable.errors import InputError, UnavailableError
+from winnable.jobs.owners import ForbiddenError, Role
 from winnable.settings import Settings
+from winnable_api.callers import Caller, caller, sent_token
 from winnable_api.context import service
+from winnable_api.openapi import PREFIX
 
 READING_METHODS = ("GET", "HEAD", "OPTIONS")
 ANY_HOST = "*"
@@ -18,6 +23,10 @@ TOKEN_VARIABLE = "WINNABLE_API_TOKEN"
 
 # Load balancers and Prometheus come by names of their own, and get only figures here.
 PROBES = ("/healthz", "/metrics")
+
+PASS_COOKIE = "winnable-download"
+
+Handler = TypeVar("Handler", bound=Callable[..., Any])
 
 
 def host_names(settings: Settings, *more: str) -> frozenset[str]:
@@ -41,46 +50,89 @@ def check_exposure(settings: Settings, address: str, allow_open: bool) -> None:
         )
 
 
+@dataclass(frozen=True)
+class Guard:
+    """What a route asks of a request. Unless it says otherwise, that is a member's token."""
+
+    role: Role = "member"
+    stateless: bool = False
+    """It gives nothing that is stored."""
+    download: bool = False
+    """A browser fetches it by a link, which can carry a cookie but no token."""
+
+    def __call__(self, handler: Handler) -> Handler:
+        handler.guard = self  # type: ignore[attr-defined]
+        return handler
+
+
 def check_access() -> None:
     """Refuses, before its body is read, a request that may not be made."""
     if request.path not in PROBES:
         _require_known_host()
     if request.method not in READING_METHODS:
-        require_permission()
+        _require_own_site()
+    # The pages, and the answers to a wrong address or to OPTIONS, hold no data.
+    route = request.url_rule
+    if route and route.rule.startswith(PREFIX) and request.method != "OPTIONS":
+        _pass(getattr(current_app.view_functions[route.endpoint], "guard", Guard()))
 
 
 def require_permission() -> None:
-    """Refuses unless this request may change something or give the workers work."""
+    """For a GET that gives the workers work: refuses unless this request could submit a job."""
+    _require_own_site()
+    require_role("member")
+
+
+def require_role(role: Role) -> None:
+    if caller().role is None:
+        cause = "The API token is wrong or revoked" if sent_token() else "This needs an API token"
+        abort(
+            HTTPStatus.UNAUTHORIZED,
+            f"{cause}. Send the server's {TOKEN_VARIABLE}, or a token from its admin, as"
+            " 'Authorization: Bearer <token>'.",
+        )
+    if not caller().is_at_least(role):
+        needed = "an admin's" if role == "admin" else "a member's"
+        raise ForbiddenError(f"This needs {needed} token, and yours is a {caller().role}'s.")
+
+
+def require_own(kind: str, owner: str | None) -> None:
+    """Refuses unless the caller may change a job or a study of this owner."""
+    if not (caller().is_at_least("admin") or (owner is not None and owner == caller().name)):
+        whose = f"is {owner}'s" if owner else "has no owner"
+        raise ForbiddenError(f"The {kind} {whose}. A member can change only their own work.")
+
+
+def is_authorized() -> bool:
+    """Whether the request could submit a job."""
+    return caller().is_at_least("member")
+
+
+def needs_token() -> bool:
+    """Whether this server has any token."""
+    return caller() != Caller(role="admin")
+
+
+def _pass(guard: Guard) -> None:
+    settings = service().settings
+    if request.method in READING_METHODS and guard.role != "admin":
+        cookie = request.cookies.get(PASS_COOKIE) if guard.download else None
+        if settings.public_read or (cookie and holder_of(cookie).is_at_least(guard.role)):
+            return
+    try:
+        require_role(guard.role)
+    except UnavailableError:
+        # A server that may well have no token should not need Redis to lay out a deal.
+        if not (guard.stateless and settings.api_token is None):
+            raise
+
+
+def _require_own_site() -> None:
     if _is_cross_site():
         abort(
             HTTPStatus.FORBIDDEN,
             "A page on another site cannot do this. Use this server's own dashboard, or a client.",
         )
-    if is_authorized():
-        return
-    cause = "The API token is wrong" if _sent_token() else "This needs the server's API token"
-    abort(
-        HTTPStatus.UNAUTHORIZED,
-        f"{cause}. Send the value of its {TOKEN_VARIABLE} as 'Authorization: Bearer <token>'.",
-    )
-
-
-def is_authorized() -> bool:
-    """Whether the request has the token, or the server asks for none."""
-    return service().settings.api_token is None or _has_token()
-
-
-def _has_token() -> bool:
-    token = service().settings.api_token
-    return token is not None and hmac.compare_digest(
-        _sent_token(), token.get_secret_value().strip().encode()
-    )
-
-
-def _sent_token() -> bytes:
-    scheme, _, token = request.headers.get("Authorization", "").partition(" ")
-    # WSGI hands over a header's bytes as Latin-1.
-    return token.strip().encode("latin-1", "replace") if scheme.lower() == "bearer" else b""
 
 
 def _require_known_host() -> None:
@@ -90,7 +142,7 @@ def _require_known_host() -> None:
     """
     name = _host_name(request.headers.get("Host", "localhost"))
     known = service().host_names
-    if name in known or ANY_HOST in known or _is_address(name) or _has_token():
+    if name in known or ANY_HOST in known or _is_address(name) or (sent_token() and caller().name):
         return
     abort(
         HTTPStatus.FORBIDDEN,

@@ -10,11 +10,11 @@ from winnable.ledger.ledger import Ledger
 from winnable.settings import Settings
 from winnable_api import dashboard
 from winnable_api.access import READING_METHODS, check_access, host_names
-from winnable_api.bodies import check_body
+from winnable_api.bodies import check_body, check_query
 from winnable_api.context import EXTENSION, AppContext, service
 from winnable_api.openapi import PREFIX, Application
 from winnable_api.problems import register_error_handlers
-from winnable_api.routes import deals, fleet, games, jobs, reruns, results, solves, studies
+from winnable_api.routes import deals, fleet, games, jobs, reruns, results, solves, studies, tokens
 
 SAFETY_HEADERS = {
     "X-Content-Type-Options": "nosniff",
@@ -39,11 +39,11 @@ def create_app(settings: Settings, *own_names: str) -> Flask:
     names = host_names(settings, *own_names)
     app.extensions[EXTENSION] = AppContext(settings, Ledger(settings), names)
     register_error_handlers(app)
-    for step in (_start_clock, check_access, check_body):
+    for step in (_start_clock, check_access, check_query, check_body):
         app.before_request(step)
     app.after_request(_add_headers)
     app.after_request(_record)
-    for routes in (jobs, results, studies, reruns, deals, solves, games, fleet):
+    for routes in (jobs, results, studies, reruns, deals, solves, games, fleet, tokens):
         app.register_api(routes.blueprint)
     app.register_api(fleet.probes)
     app.finish_document()
@@ -80,6 +80,8 @@ def _record(response: Response) -> Response:
         "seconds": round(seconds, 4),
         "client": request.remote_addr,
     }
+    if "caller" in g and g.caller.name:
+        fields["owner"] = g.caller.name
     if job := _job_id(response):
         fields["job"] = job
     log.log(logging.DEBUG if method in READING_METHODS else logging.INFO, "Request", extra=fields)

@@ -1,6 +1,5 @@
 """JSON in and out: a request's body is checked for size, type and syntax before its fields."""
 
-import json
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from http import HTTPStatus
@@ -9,12 +8,17 @@ from flask import Response, abort, current_app, request
 from pydantic import BaseModel
 from werkzeug.exceptions import BadRequest, ClientDisconnected, RequestEntityTooLarge
 
-from winnable.errors import BusyError
+from winnable.errors import BusyError, InputError
+from winnable.jobs.jsontext import TooManyValuesError, read_json
+from winnable_api.access import READING_METHODS
 from winnable_api.clients import connection
 from winnable_api.context import place_among, service
 
 # Only a request that may bring a file of decks has any use for more.
 MAX_SMALL_BODY_BYTES = 2**20
+
+# The longest game, and the largest study with every option spelled out, both have fewer.
+MAX_BODY_VALUES = 10_000
 
 # A client that sends nothing of its body for this long is cut off.
 UPLOAD_STALL_SECONDS = 30
@@ -22,10 +26,16 @@ UPLOAD_STALL_SECONDS = 30
 BROKEN_OFF = "The body broke off or stalled before its end. Send it again."
 
 
+def check_query() -> None:
+    """A route without parameters would pass over them, and do what `?dry_run=true` forbids."""
+    if request.endpoint and request.method not in READING_METHODS and not _model_of("query"):
+        for name in request.args:
+            raise InputError(f"Unknown parameter {name!r}. This route takes none.", name)
+
+
 def check_body() -> None:
     """Refuses a body that is too large or not a JSON object, if the route takes one."""
-    handler = current_app.view_functions.get(str(request.endpoint))
-    model = getattr(handler, "__annotations__", {}).get("body")
+    model = _model_of("body")
     if model is None or request.method == "OPTIONS":
         return
     if not request.is_json:
@@ -56,6 +66,12 @@ def no_content() -> Response:
     response = Response(status=HTTPStatus.NO_CONTENT)
     del response.headers["Content-Type"]
     return response
+
+
+def _model_of(part: str) -> type[BaseModel] | None:
+    handler = current_app.view_functions.get(str(request.endpoint))
+    model: type[BaseModel] | None = getattr(handler, "__annotations__", {}).get(part)
+    return model
 
 
 def _read(limit: int) -> bytes:
@@ -92,13 +108,8 @@ def _uploading(is_large: bool) -> Iterator[None]:
 def _parse(data: bytes) -> object:
     # Flask's own parser would hide what is wrong, and where.
     try:
-        return json.loads(data)
-    except json.JSONDecodeError as error:
-        cause = f"{error.msg.removesuffix(' at')} at line {error.lineno}, column {error.colno}"
-    except UnicodeDecodeError:
-        cause = "it is not UTF-8"
-    except ValueError:
-        cause = "a number has too many digits"
-    except RecursionError:
-        cause = "it is nested too deeply"
-    raise BadRequest(f"The body is not valid JSON: {cause}.")
+        return read_json(data, MAX_BODY_VALUES)
+    except TooManyValuesError as error:
+        raise InputError(f"The body is too large for any request: {error}.", "body") from None
+    except InputError as error:
+        raise BadRequest(f"The body is not valid JSON: {error}.") from None

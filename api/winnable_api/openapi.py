@@ -17,14 +17,15 @@ Count how many deals of Klondike, Whitehead, Agnes and Agnes Bernauer can be won
 
 Submit a job, follow it at its `Location`, then export, compare or cite its result.
 Rates are fractions with 95% intervals. Deal numbers above 2^53 − 1 are strings.
-If the server has a token, everything but a GET needs it, and so does an export with solutions.
+Once the server has a token, every route but the probes needs one. With public reading on, a GET
+needs none, unless it is for tokens or for an export with solutions.
 """
 
 REFUSALS = {
     400: "The body is not valid JSON.",
     401: "The API token is missing or wrong.",
-    403: "The request comes from another site, or names an unknown host.",
-    404: "There is no such job, study, deal, solve, review or download.",
+    403: "The request comes from another site or names an unknown host, or the token may not.",
+    404: "There is no such job, study, deal, solve, review, download or token.",
     409: "This cannot be done with the job as it is.",
     413: "The body is too large.",
     415: "The body is not of the type that the route takes.",
@@ -83,9 +84,9 @@ class Application(OpenAPI):
 
     def finish_document(self) -> None:
         """Adds what all routes have in common. Call it once they are registered."""
-        for path in self.api_doc["paths"].values():
-            for method, operation in path.items():
-                _add_common_parts(method, operation)
+        for path, methods in self.api_doc["paths"].items():
+            for operation in methods.values():
+                _add_common_parts(path, operation)
 
 
 def _refusal(status: int) -> dict[str, Any]:
@@ -93,13 +94,13 @@ def _refusal(status: int) -> dict[str, Any]:
     return {"description": REFUSALS[status], "content": {MEDIA_TYPE: {"schema": schema}}}
 
 
-def _add_common_parts(method: str, operation: dict[str, Any]) -> None:
+def _add_common_parts(path: str, operation: dict[str, Any]) -> None:
     responses = operation["responses"]
     statuses = [403, 422]
     if "requestBody" in operation:
         statuses += [400, 413, 415]
-    if method != "get" or "401" in responses:
-        statuses.append(401)
+    if path.startswith(PREFIX):
+        statuses += [401, 503]
         # The empty choice stands for a server without a token.
         operation["security"] = [{"token": []}, {}]
     responses.update({str(status): _refusal(status) for status in statuses})

@@ -17,19 +17,20 @@ from winnable.errors import (
     UnavailableError,
     WinnableError,
 )
-from winnable.jobs.models import Answer
+from winnable.jobs.models import MAX_FAULTS, Answer
+from winnable.jobs.owners import ForbiddenError
 from winnable.library.inputs import describe_fault
 
 MEDIA_TYPE = "application/problem+json"
 RETRY_AFTER_SECONDS = 5
 
-# Messages may repeat what the client sent, which can be of any length and any number.
+# Messages may repeat what the client sent, which can be of any length.
 MAX_DETAIL_LENGTH = 2000
 MAX_FIELD_LENGTH = 100
-MAX_FAULTS = 5
 
 STATUS_OF_ERROR = (
     (InputError, HTTPStatus.UNPROCESSABLE_ENTITY),
+    (ForbiddenError, HTTPStatus.FORBIDDEN),
     (NotFoundError, HTTPStatus.NOT_FOUND),
     (ConflictError, HTTPStatus.CONFLICT),
     (BusyError, HTTPStatus.TOO_MANY_REQUESTS),

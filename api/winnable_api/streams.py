@@ -16,6 +16,7 @@ from winnable.jobs.models import Job
 from winnable.ledger.ledger import Ledger
 from winnable.results.blocks import ReadOutcomes
 from winnable.results.export import FindSolutions
+from winnable_api.callers import caller
 from winnable_api.clients import presence_check
 from winnable_api.context import place_among, service
 
@@ -37,8 +38,15 @@ def long_read() -> Iterator[None]:
 
 
 def reader(job: Job) -> ReadOutcomes:
-    """Reads the job's outcome bytes from the ledger, also after the request has been answered."""
-    return partial(service().ledger.outcomes, job)
+    """Reads the job's outcome bytes from the ledger, for as long as this request's client stays."""
+    ledger, check_client = service().ledger, presence_check()
+
+    def read(start: int, count: int) -> Iterator[bytes]:
+        for piece in ledger.outcomes(job, start, count):
+            check_client()
+            yield piece
+
+    return read
 
 
 def finder(job: Job) -> FindSolutions:
@@ -47,7 +55,8 @@ def finder(job: Job) -> FindSolutions:
     Raises UnavailableError if there is no worker for them.
     """
     service().ledger.require_workers(job)
-    return partial(service().ledger.solutions, job, check_reader=presence_check())
+    owner = caller().name
+    return partial(service().ledger.solutions, job, check_reader=presence_check(), owner=owner)
 
 
 def download(pieces: Iterator[Piece], media_type: str, file_name: str) -> Response:

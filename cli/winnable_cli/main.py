@@ -14,10 +14,15 @@ from winnable.errors import InputError, WinnableError
 from winnable_cli.terminal import BAD_INPUT, BROKEN_PIPE, FAILED, INTERRUPTED, silence, tell
 
 # The library's messages name its arguments. These are the flags that stand for them.
-FLAGS = {"first_deal": "--first-deal", "max_nodes": "--max-nodes"}
+FLAGS = {
+    "first_deal": "--first-deal",
+    "max_nodes": "--max-nodes",
+    "max_open_jobs": "--max-open-jobs",
+    "max_cpu_hours": "--max-cpu-hours",
+}
 PLAIN_FIELDS = (
     *("deal", "deals", "difficulty", "find", "limit", "name", "numbering", "peek", "player"),
-    *("precision", "priority", "processes", "state", "tries"),
+    *("precision", "priority", "processes", "role", "state", "tries"),
 )
 
 

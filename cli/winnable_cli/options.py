@@ -153,6 +153,7 @@ Server = Annotated[
     str | None,
     Option(metavar="URL", help="The server (default: $WINNABLE_SERVER, or http://127.0.0.1:8000)."),
 ]
+Owner = Annotated[str | None, Option(metavar="NAME", help="Only the work of this owner.")]
 Detach = Annotated[bool, switch("--detach", "Print the job's id, and leave it to the server.")]
 
 Json = Annotated[bool, switch("--json", "Print the result as JSON.")]

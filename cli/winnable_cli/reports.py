@@ -6,11 +6,13 @@ from collections.abc import Sequence
 from winnable.game.variants import title
 from winnable.jobs.difficulty import write_difficulty
 from winnable.jobs.models import FleetStatus, Job, Worker
+from winnable.jobs.owners import Token
 from winnable.jobs.question import describe_player, player_title
+from winnable.jobs.solves import OpenSolve
 from winnable.results.manifest import Manifest
 from winnable.results.wording import cautions, describe_deals, percentages
 from winnable_cli.games import describe_published
-from winnable_cli.text import counted, duration, rate_with_interval, table
+from winnable_cli.text import counted, duration, moment, rate_with_interval, table
 
 LISTED_DEALS = 10
 NAME_WIDTH = 40
@@ -26,6 +28,7 @@ def label(job: Job) -> str:
 def describe_job(job: Job) -> list[str]:
     name = f" ({job.name})" if job.name else ""
     lines = [f"{title(job.variant, job.rules)}, {describe_deals(job)}{name}"]
+    lines[0] += f", by {job.owner}" if job.owner else ""
     if job.state != "done":
         state = "Stopped" if job.state == "cancelled" else job.state.capitalize()
         lines.append(f"{state}: {job.done:,} of {counted(job.deals, 'deal')} finished")
@@ -55,8 +58,35 @@ def list_found(deals: Sequence[int]) -> list[str]:
 
 
 def list_jobs(jobs: Sequence[Job]) -> list[str]:
-    header = ("job", "state", "done", "deals", "win rate", "submitted", "game", "player", "name")
-    return table([header, *map(_job_row, jobs)], "<<>>><<<<")
+    header = ("job", "state", "done", "deals", "win rate", "submitted", "game", "player")
+    owner = "owner" * any(job.owner for job in jobs)
+    return table([(*header, owner, "name"), *map(_job_row, jobs)], "<<>>><<<<<")
+
+
+def list_solves(solves: Sequence[OpenSolve]) -> list[str]:
+    header = ("solve", "kind", "state", "game", "player", "budget", "asked", "owner")
+    rows = [
+        (
+            *(each.id, each.kind, each.state, each.variant, each.player),
+            *(f"{each.max_nodes:,}", moment(each.created_at), each.owner or ""),
+        )
+        for each in solves
+    ]
+    return table([header, *rows], "<<<<<><<")
+
+
+def list_tokens(tokens: Sequence[Token]) -> list[str]:
+    def of(cap: float | None) -> str:
+        return "" if cap is None else f" of {cap:,.12g}"
+
+    rows = [
+        (
+            *(each.name, each.role, f"{each.open_jobs:,}{of(each.max_open_jobs)}"),
+            *(f"{each.cpu_hours:,.2f}{of(each.max_cpu_hours)}", moment(each.created_at)),
+        )
+        for each in tokens
+    ]
+    return table([("name", "role", "open jobs", "CPU-hours", "made"), *rows], "<<>><")
 
 
 def list_workers(workers: Sequence[Worker], status: FleetStatus) -> list[str]:
@@ -158,9 +188,10 @@ def _job_row(job: Job) -> tuple[str, ...]:
         job.state,
         f"{job.done:,}",
         f"{job.deals:,}",
-        percentages(job.win_rate)[0] if job.unbroken else "",
-        f"{job.created_at.astimezone():%Y-%m-%d %H:%M}",
+        percentages(job.win_rate)[0] + " (in doubt)" * job.losses_in_doubt if job.unbroken else "",
+        moment(job.created_at),
         title(job.variant, job.rules),
         player_title(job).replace(" player", ""),
+        job.owner or "",
         name if len(name) <= NAME_WIDTH else f"{name[: NAME_WIDTH - 1]}…",
     )

@@ -10,7 +10,7 @@ from winnable.studies.labels import describe_all_deals, describe_players
 from winnable.studies.models import Study
 from winnable.studies.rows import StudyRow
 from winnable_cli.reports import LINE_WIDTH, NAME_WIDTH
-from winnable_cli.text import interval_plot, table
+from winnable_cli.text import interval_plot, moment, table
 
 
 def describe_study(study: Study, with_ids: bool) -> list[str]:
@@ -36,19 +36,21 @@ def describe_study(study: Study, with_ids: bool) -> list[str]:
 
 
 def list_studies(studies: Sequence[Study]) -> list[str]:
-    header = ("study", "state", "rows", "submitted", "first row", "name")
+    owner = "owner" * any(study.owner for study in studies)
+    header = ("study", "state", "rows", "submitted", "first row", owner, "name")
     rows = [
         (
             study.id,
             study.state,
             f"{len(study.rows)}",
-            f"{study.created_at.astimezone():%Y-%m-%d %H:%M}" if study.created_at else "",
+            moment(study.created_at) if study.created_at else "",
             _shortened(study.rows[0].label),
+            study.owner or "",
             _shortened(study.name or ""),
         )
         for study in studies
     ]
-    return table([header, *rows], "<<><<<")
+    return table([header, *rows], "<<><<<<")
 
 
 def _shortened(text: str) -> str:

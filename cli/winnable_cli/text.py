@@ -1,6 +1,7 @@
 """Numbers, tables and interval plots as plain text, which survives a pipe and an e-mail."""
 
 from collections.abc import Sequence
+from datetime import datetime
 
 from winnable.results.wording import Interval, decimals_for, percentages
 
@@ -9,6 +10,10 @@ PLOT_WIDTH = 50
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def moment(time: datetime) -> str:
+    return f"{time.astimezone():%Y-%m-%d %H:%M}"
 
 
 def duration(seconds: float) -> str:
@@ -28,11 +33,13 @@ def rate_with_interval(rate: Interval) -> str:
 
 
 def table(rows: Sequence[Sequence[str]], align: str) -> list[str]:
-    """Rows in columns. `align` has a < or a > for each column."""
+    """Rows in columns. `align` has a < or a > for each column. An empty one is left out."""
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     return [
         "  ".join(
-            f"{cell:{side}{width}}" for cell, side, width in zip(row, align, widths, strict=True)
+            f"{cell:{side}{width}}"
+            for cell, side, width in zip(row, align, widths, strict=True)
+            if width
         ).rstrip()
         for row in rows
     ]

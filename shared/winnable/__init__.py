@@ -23,19 +23,23 @@ _MODULES = {
     "ConflictError": "errors",
     "DealResult": "library.runner",
     "FleetStatus": "jobs.models",
+    "ForbiddenError": "jobs.owners",
     "IllegalMoveError": "game.referee",
     "Job": "jobs.models",
     "JobSummary": "jobs.models",
     "Layout": "jobs.layout",
     "Local": "library.local.machine",
     "Manifest": "results.manifest",
+    "NewToken": "jobs.owners",
     "NotFoundError": "errors",
     "Rules": "game.rules",
+    "OpenSolve": "jobs.solves",
     "Position": "library.position",
     "Review": "jobs.solves",
     "Solve": "jobs.solves",
     "Study": "studies.models",
     "StudyManifest": "studies.manifest",
+    "Token": "jobs.owners",
     "UnavailableError": "errors",
     "Variant": "game.variants",
     "Worker": "jobs.models",
@@ -53,6 +57,7 @@ __all__ = [
     "ConflictError",
     "DealResult",
     "FleetStatus",
+    "ForbiddenError",
     "IllegalMoveError",
     "InputError",
     "Job",
@@ -60,13 +65,16 @@ __all__ = [
     "Layout",
     "Local",
     "Manifest",
+    "NewToken",
     "NotFoundError",
+    "OpenSolve",
     "Position",
     "Review",
     "Rules",
     "Solve",
     "Study",
     "StudyManifest",
+    "Token",
     "UnavailableError",
     "Variant",
     "WinnableError",
@@ -86,7 +94,8 @@ if TYPE_CHECKING:
     from winnable.game.variants import Variant
     from winnable.jobs.layout import Layout
     from winnable.jobs.models import FleetStatus, Job, JobSummary, Worker
-    from winnable.jobs.solves import Review, Solve
+    from winnable.jobs.owners import ForbiddenError, NewToken, Token
+    from winnable.jobs.solves import OpenSolve, Review, Solve
     from winnable.library.client import Client
     from winnable.library.local.machine import Local
     from winnable.library.position import Position

@@ -44,7 +44,7 @@ def test_a_study_runs_rule_sets_on_the_same_deals_and_leads_to_a_comparison(serv
     expect(page.locator("#difference")).to_contain_text("top-fill is won less often than agnes.")
     cells = [str(truth[name]) for name in ("both_won", "only_first", "only_second", "both_lost")]
     expect(page.locator("#pairs tbody td")).to_have_text(cells)
-    flips = downloaded(page, page.get_by_role("link", name="Download all")).splitlines()
+    flips = downloaded(page, page.get_by_role("button", name="Download all")).splitlines()
     assert flips[1:] == [f"{deal},lost,won" for deal in truth["flips"]["only_second"]]
     page.locator("#flips a").first.click()
     expect(page.locator("#verdict")).to_contain_text("Won")

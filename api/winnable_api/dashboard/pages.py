@@ -94,5 +94,6 @@ def _page(name: str, **subject: str) -> str:
         page=name,
         subject=subject,
         limits=limits,
+        public_read=service().settings.public_read,
         version=VERSION,
     )

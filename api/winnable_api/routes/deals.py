@@ -15,6 +15,7 @@ from winnable.jobs.layout import Layout
 from winnable.jobs.models import Answer
 from winnable.jobs.question import PEEKED_CARDS
 from winnable.jobs.solves import DealRequest, PlayedGame, plan_game
+from winnable_api.access import Guard
 from winnable_api.bodies import answer
 from winnable_api.context import service
 from winnable_api.deal_pages import ListedDeal, page_of_deals
@@ -78,12 +79,14 @@ class JobDealPath(JobPath):
 
 
 @blueprint.post("/deals", responses={200: Deal})
+@Guard("player", stateless=True)
 def read_deal(body: DealRequest) -> Response:
     """Read a deal without solving it, and get it in every file format"""
     return answer(_deal(body.variant, plan_game(body)))
 
 
 @blueprint.post("/positions", responses={200: Play})
+@Guard("player", stateless=True)
 def play(body: DealRequest) -> Response:
     """Play moves on a deal, and get each position and the legal moves of the last"""
     game = plan_game(body)

@@ -7,10 +7,12 @@ from prometheus_client import generate_latest
 
 from winnable.engines.choice import ENGINES
 from winnable.jobs.models import Answer, FleetStatus, Worker
+from winnable.jobs.owners import Role
 from winnable.limits import DEFAULT_MAX_NODES, MAX_DEALS, MAX_NODES, MAX_OWN_DECKS
 from winnable.version import VERSION
-from winnable_api.access import is_authorized
+from winnable_api.access import is_authorized, needs_token
 from winnable_api.bodies import answer
+from winnable_api.callers import caller
 from winnable_api.context import service
 from winnable_api.metrics import LedgerCollector
 from winnable_api.openapi import api_blueprint, refusals, text_file
@@ -48,7 +50,10 @@ class Status(FleetStatus):
 
     token_required: bool
     authorized: bool
-    """Whether this request had the right token, or none is required."""
+    """Whether this request could submit a job."""
+    owner: str | None
+    """The name of this request's token."""
+    role: Role | None
     limits: Limits
     version: str
     solver_version: str
@@ -84,8 +89,10 @@ def get_status() -> Response:
     )
     status = Status(
         **dict(service().ledger.status()),
-        token_required=settings.api_token is not None,
+        token_required=needs_token(),
         authorized=is_authorized(),
+        owner=caller().name,
+        role=caller().role,
         limits=limits,
         version=VERSION,
         solver_version=ENGINES[0].version,

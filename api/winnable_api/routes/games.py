@@ -9,6 +9,7 @@ from winnable.game.rules import Rules, option_values
 from winnable.game.variants import VARIANTS, changed_options, published_rates, resolve_rules
 from winnable.game.wording import describe
 from winnable.jobs.models import Answer, PublishedFigure, RulesRequest
+from winnable_api.access import Guard
 from winnable_api.bodies import answer
 from winnable_api.openapi import api_blueprint
 
@@ -60,12 +61,14 @@ class VariantList(Answer):
 
 
 @blueprint.get("/variants", responses={200: VariantList})
+@Guard("player", stateless=True)
 def list_variants() -> Response:
     """List the variants and the options"""
     return answer(_variant_list())
 
 
 @blueprint.post("/rules", responses={200: ChangedGame})
+@Guard("player", stateless=True)
 def describe_rules(body: RulesRequest) -> Response:
     """Check changed options, and get the full rules and their words"""
     rules = resolve_rules(body.variant, body.rules)

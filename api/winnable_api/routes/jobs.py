@@ -17,9 +17,12 @@ from winnable.jobs.models import (
     Request,
     RetryRequest,
 )
+from winnable.jobs.owners import OwnerName
 from winnable.ledger.listing import JobFilter
 from winnable.limits import MAX_DEALS
+from winnable_api.access import require_own
 from winnable_api.bodies import answer, no_content
+from winnable_api.callers import caller
 from winnable_api.context import service
 from winnable_api.deal_pages import DealPage, page_of_deals
 from winnable_api.openapi import api_blueprint, refusals
@@ -54,6 +57,8 @@ class PageQuery(Request):
     """Only jobs in this state. Repeat it for several."""
     name: str = Field(default="", max_length=MAX_NAME_LENGTH)
     """Only jobs whose name has this text in it, in any case."""
+    owner: OwnerName | None = None
+    """Only this owner's jobs."""
 
 
 class DealsQuery(Request):
@@ -78,13 +83,13 @@ def submit_job(body: JobRequest, header: SubmitHeaders) -> Response:
 
     The answer comes at once, whatever the size. Follow the job at its `Location`.
     """
-    return _accepted(service().ledger.create(body, header.idempotency_key))
+    return _accepted(service().ledger.create(body, header.idempotency_key, caller().name))
 
 
 @blueprint.get("/jobs", responses={200: JobPage, **refusals(503)})
 def list_jobs(query: PageQuery) -> Response:
     """List the jobs, newest first"""
-    keep = JobFilter(query.state, query.name)
+    keep = JobFilter(query.state, query.name, query.owner)
     return answer(service().ledger.list_jobs(query.limit, query.cursor, keep))
 
 
@@ -119,7 +124,7 @@ def cancel_job(path: JobPath) -> Response:
 
     The job is `cancelling` until the workers have handed in their finished deals.
     """
-    return answer(service().ledger.cancel(path.id))
+    return answer(service().ledger.cancel(_own(path)))
 
 
 @blueprint.post("/jobs/<id>/extend", responses={202: Job, **refusals(404, 409, 429, 503)})
@@ -128,7 +133,7 @@ def extend_job(path: JobPath, body: ExtendRequest) -> Response:
 
     Only the deals that are not finished yet are solved.
     """
-    return _accepted(service().ledger.extend(path.id, body.deals))
+    return _accepted(service().ledger.extend(_own(path), body.deals))
 
 
 @blueprint.post("/jobs/<id>/retry", responses={202: Job, **refusals(404, 409, 429, 503)})
@@ -137,14 +142,20 @@ def retry_job(path: JobPath, body: RetryRequest) -> Response:
 
     A job that was stopped early solves no new deals meanwhile, and is `cancelled` again after.
     """
-    return _accepted(service().ledger.retry(path.id, body.max_nodes))
+    return _accepted(service().ledger.retry(_own(path), body.max_nodes))
 
 
 @blueprint.delete("/jobs/<id>", responses={204: None, **refusals(404, 409, 503)})
 def delete_job(path: JobPath) -> Response:
     """Forget a job and all its results"""
-    service().ledger.delete(path.id)
+    service().ledger.delete(_own(path))
     return no_content()
+
+
+def _own(path: JobPath) -> str:
+    """The id of a job that the caller may change."""
+    require_own("job", service().ledger.owner_of(path.id))
+    return path.id
 
 
 def _accepted(job: Job) -> Response:

@@ -14,6 +14,7 @@ from winnable.studies.models import Rerun
 from winnable.studies.requests import RerunRequest
 from winnable.studies.rows import Claim
 from winnable_api.bodies import answer
+from winnable_api.callers import caller
 from winnable_api.context import service
 from winnable_api.openapi import api_blueprint, refusals
 from winnable_api.routes.jobs import JobPath, SubmitHeaders
@@ -35,15 +36,15 @@ def submit_rerun(body: RerunRequest, header: SubmitHeaders) -> Response:
         manifest = read_any_manifest(body.manifest)
     except InputError as error:
         raise InputError(str(error), "manifest") from None
-    ledger, key = service().ledger, header.idempotency_key
+    ledger, key, owner = service().ledger, header.idempotency_key, caller().name
     if isinstance(manifest, Manifest):
-        job = ledger.create(manifest.rerun_request(body.deal_file), key)
+        job = ledger.create(manifest.rerun_request(body.deal_file), key, owner)
         rerun, address = (
             Rerun(job=job, claim=claim_of(manifest)),
             url_for("jobs.get_job", id=job.id),
         )
     else:
-        study = ledger.studies.start(manifest.rerun_plan(body.deal_file), body, key)
+        study = ledger.studies.start(manifest.rerun_plan(body.deal_file), body, key, owner)
         rerun, address = Rerun(study=study), url_for("studies.get_study", id=study.id)
     return answer(rerun, HTTPStatus.ACCEPTED, location=address)
 

@@ -20,8 +20,9 @@ from winnable.results.lifecycle import deals_to_retry
 from winnable.results.manifest import Manifest, make_manifest
 from winnable.results.resultfile import MEDIA_TYPE, SUFFIX, read_result, write_result
 from winnable.results.selection import DealFilter
-from winnable_api.access import require_permission
+from winnable_api.access import Guard, require_permission
 from winnable_api.bodies import answer, read_upload
+from winnable_api.callers import caller
 from winnable_api.context import service
 from winnable_api.openapi import api_blueprint, refusals, text_file
 from winnable_api.routes.jobs import JobPath
@@ -31,7 +32,6 @@ from winnable_api.streams import download, finder, long_read, reader
 MAX_FLIPS = 10_000
 
 MEDIA_TYPES: dict[ExportFormat, str] = {"csv": "text/csv", "jsonl": "application/x-ndjson"}
-EXPORT_REFUSALS = refusals(401, 404, 409, 429, 503)
 READ_REFUSALS = refusals(404, 409, 429, 503)
 RESULT_FILE = {"content": {MEDIA_TYPE: {"schema": {"type": "string", "format": "binary"}}}}
 
@@ -50,7 +50,7 @@ class ExportQuery(Request):
     difficulty: str | None = Field(default=None, examples=["10-30%"])
     """Only deals that won this share of their tries. Write it as 10-30% or 0.1-0.3."""
     solutions: bool = False
-    """Add each won deal's moves, or each blind game. Workers find them, so it needs the token."""
+    """Add each won deal's moves, or each blind game. Workers find them, so it needs a token."""
     cards: bool = False
     """Add each deal's 52 cards."""
 
@@ -67,8 +67,9 @@ class CompareQuery(Request):
 
 @blueprint.get(
     "/jobs/<id>/deals.csv",
-    responses=text_file(MEDIA_TYPES["csv"], "deal,verdict,min_nodes,max_nodes") | EXPORT_REFUSALS,
+    responses=text_file(MEDIA_TYPES["csv"], "deal,verdict,min_nodes,max_nodes") | READ_REFUSALS,
 )
+@Guard(download=True)
 def export_csv(path: JobPath, query: ExportQuery) -> Response:
     """Download a job's finished deals as CSV, in deal order"""
     return _export(path.id, query, "csv")
@@ -76,8 +77,9 @@ def export_csv(path: JobPath, query: ExportQuery) -> Response:
 
 @blueprint.get(
     "/jobs/<id>/deals.jsonl",
-    responses=text_file(MEDIA_TYPES["jsonl"], "An object a line.") | EXPORT_REFUSALS,
+    responses=text_file(MEDIA_TYPES["jsonl"], "An object a line.") | READ_REFUSALS,
 )
+@Guard(download=True)
 def export_jsonl(path: JobPath, query: ExportQuery) -> Response:
     """Download a job's finished deals as JSON Lines, in deal order"""
     return _export(path.id, query, "jsonl")
@@ -106,6 +108,7 @@ def compare(path: PairPath, query: CompareQuery) -> Response:
     "/jobs/<first>/compare/<second>/flips.csv",
     responses=text_file(MEDIA_TYPES["csv"], "deal,first,second") | READ_REFUSALS,
 )
+@Guard(download=True)
 def export_flips_csv(path: PairPath) -> Response:
     """Download every deal that one job won and the other lost"""
     first, second = map(service().ledger.get, (path.first, path.second))
@@ -117,6 +120,7 @@ def export_flips_csv(path: PairPath) -> Response:
     "/jobs/<id>/results",
     responses={200: {"description": "A result file.", **RESULT_FILE}, **READ_REFUSALS},
 )
+@Guard(download=True)
 def get_result_file(path: JobPath) -> Response:
     """Download a job as a result file, up to its first unfinished deal"""
     ledger = service().ledger
@@ -142,7 +146,8 @@ def get_result_file(path: JobPath) -> Response:
 def take_result_file() -> Response:
     """Make a job from a result file
 
-    It gets a new id. An unfinished job arrives cancelled, and extending it resumes it.
+    It gets a new id, and is marked `uploaded`. An unfinished job arrives cancelled, and extending
+    it resumes it.
     """
     if request.mimetype != MEDIA_TYPE:
         advice = f"Send the file as it is, with the header 'Content-Type: {MEDIA_TYPE}'."
@@ -152,8 +157,9 @@ def take_result_file() -> Response:
         data = read_result(file)
         outcomes = b"".join(data.outcomes(0, data.job.done))
         tries_won = b"".join(data.tries_won(0, data.job.done)) if data.job.tries else b""
+        here = data.job.model_copy(update={"owner": caller().name, "uploaded": True})
         job = service().ledger.take_in(
-            data.job, outcomes, tries_won, data.decks or b"", data.names, data.hardest
+            here, outcomes, tries_won, data.decks or b"", data.names, data.hardest
         )
     return answer(job, HTTPStatus.CREATED, location=url_for("jobs.get_job", id=job.id))
 

@@ -7,8 +7,11 @@ from pydantic import BaseModel, Field
 
 from winnable.errors import NotFoundError
 from winnable.jobs.models import Request
-from winnable.jobs.solves import Review, ReviewRequest, Solve, SolveRequest
+from winnable.jobs.owners import OwnerName
+from winnable.jobs.solves import OpenSolves, Review, ReviewRequest, Solve, SolveRequest
+from winnable_api.access import Guard, require_role
 from winnable_api.bodies import answer, no_content
+from winnable_api.callers import caller
 from winnable_api.context import place_among, service
 from winnable_api.openapi import api_blueprint, refusals
 
@@ -36,58 +39,89 @@ class WaitQuery(Request):
     """Hold the answer back for up to this many seconds, until the search has ended."""
 
 
+class OwnerQuery(Request):
+    owner: OwnerName | None = None
+    """Only this owner's."""
+
+
 class WithdrawQuery(Request):
     everyone: bool = False
     """Stop it even if others have asked the same question."""
 
 
 @blueprint.post("/solves", responses={202: Solve, **refusals(429, 503)})
-def submit_solve(body: SolveRequest, header: AskerHeaders) -> Response:
+@Guard("player")
+def submit_solve(body: SolveRequest, query: WaitQuery, header: AskerHeaders) -> Response:
     """Have the workers solve one position
 
-    Ask its `Location` until `state` is `done` or `failed`.
+    With `wait`, a quick answer comes in this one request. Otherwise ask its `Location` until
+    `state` is `done` or `failed`.
     """
-    solve = service().ledger.submit_solve(body, header.asker)
+    solve = _submitted(body, header.asker, query.wait)
     return answer(solve, HTTPStatus.ACCEPTED, url_for("solves.get_solve", id=solve.id))
 
 
+@blueprint.get("/solves", responses={200: OpenSolves})
+def list_solves(query: OwnerQuery) -> Response:
+    """List the open solves and reviews, oldest first"""
+    return answer(OpenSolves(solves=service().ledger.open_solves(query.owner)))
+
+
 @blueprint.get("/solves/<id>", responses={200: Solve, **refusals(404, 503)})
+@Guard("player")
 def get_solve(path: SolvePath, query: WaitQuery) -> Response:
     """Get a solve: once it is done, its verdict and moves"""
     return answer(_found(Solve, path.id, query.wait))
 
 
 @blueprint.delete("/solves/<id>", responses={204: None, **refusals(404, 503)})
+@Guard("player")
 def withdraw_solve(path: SolvePath, query: WithdrawQuery, header: AskerHeaders) -> Response:
     """Withdraw a solve
 
-    Those who ask the same question share one solve. It is stopped and forgotten when the last of
+    An owner's askers of one question share one solve. It is stopped and forgotten when the last of
     them has withdrawn. One that has ended stays as it is.
     """
-    service().ledger.withdraw(path.id, header.asker, query.everyone)
-    return no_content()
+    return _withdraw(path.id, header.asker, query.everyone)
 
 
 @blueprint.post("/reviews", responses={202: Review, **refusals(429, 503)})
-def submit_review(body: ReviewRequest, header: AskerHeaders) -> Response:
+@Guard("player")
+def submit_review(body: ReviewRequest, query: WaitQuery, header: AskerHeaders) -> Response:
     """Have the workers find the move that threw the win away
 
     An illegal move is refused at once. Ask the `Location` until `state` is `done` or `failed`.
     """
-    review = service().ledger.submit_solve(body, header.asker)
+    review = _submitted(body, header.asker, query.wait)
     return answer(review, HTTPStatus.ACCEPTED, url_for("solves.get_review", id=review.id))
 
 
 @blueprint.get("/reviews/<id>", responses={200: Review, **refusals(404, 503)})
+@Guard("player")
 def get_review(path: SolvePath, query: WaitQuery) -> Response:
     """Get a review"""
     return answer(_found(Review, path.id, query.wait))
 
 
 @blueprint.delete("/reviews/<id>", responses={204: None, **refusals(404, 503)})
+@Guard("player")
 def withdraw_review(path: SolvePath, query: WithdrawQuery, header: AskerHeaders) -> Response:
     """Withdraw a review, in the same way as a solve"""
-    service().ledger.withdraw(path.id, header.asker, query.everyone)
+    return _withdraw(path.id, header.asker, query.everyone)
+
+
+def _submitted(
+    body: SolveRequest | ReviewRequest, asker: str | None, wait: float
+) -> Solve | Review:
+    found = service().ledger.submit_solve(body, asker, caller().name)
+    return _found(type(found), found.id, wait) if wait and not found.finished else found
+
+
+def _withdraw(solve_id: str, asker: str | None, everyone: bool) -> Response:
+    # A player's token is that of an app, whose users should not stop each other's hints.
+    require_role("member" if everyone else "player")
+    owner = None if caller().is_at_least("admin") else caller().name
+    service().ledger.withdraw(solve_id, asker, everyone, owner)
     return no_content()
 
 

@@ -6,6 +6,7 @@ from flask import Response, url_for
 from pydantic import BaseModel, Field
 
 from winnable.jobs.models import Job, Request
+from winnable.jobs.owners import OwnerName
 from winnable.results.compare import Comparison, compare_jobs
 from winnable.results.data import JobData
 from winnable.results.manifest import make_manifest
@@ -13,7 +14,9 @@ from winnable.studies.manifest import StudyManifest, make_study_manifest
 from winnable.studies.models import Study, StudyPage
 from winnable.studies.requests import StudyRequest
 from winnable.studies.verdicts import export_verdicts
+from winnable_api.access import Guard, require_own
 from winnable_api.bodies import answer, no_content
+from winnable_api.callers import caller
 from winnable_api.context import service
 from winnable_api.openapi import api_blueprint, refusals, text_file
 from winnable_api.routes.jobs import SubmitHeaders
@@ -37,6 +40,8 @@ class StudiesQuery(Request):
     limit: int = Field(default=DEFAULT_PAGE, ge=1, le=MAX_PAGE)
     cursor: int | None = Field(default=None, ge=0, le=2**53 - 1)
     """The `next_cursor` of the page before."""
+    owner: OwnerName | None = None
+    """Only this owner's studies."""
 
 
 class StudyQuery(Request):
@@ -55,14 +60,14 @@ def submit_study(body: StudyRequest, header: SubmitHeaders) -> Response:
 
     Every rule set is checked before any job is submitted. Follow the study at its `Location`.
     """
-    study = service().ledger.studies.create(body, header.idempotency_key)
+    study = service().ledger.studies.create(body, header.idempotency_key, caller().name)
     return answer(study, HTTPStatus.ACCEPTED, location=url_for("studies.get_study", id=study.id))
 
 
 @blueprint.get("/studies", responses={200: StudyPage, **refusals(503)})
 def list_studies(query: StudiesQuery) -> Response:
     """List the studies, newest first"""
-    return answer(service().ledger.studies.page(query.limit, query.cursor))
+    return answer(service().ledger.studies.page(query.limit, query.cursor, query.owner))
 
 
 @blueprint.get("/studies/<id>", responses={200: Study, **READ_REFUSALS})
@@ -104,6 +109,7 @@ def export_plot(path: StudyPath) -> Response:
 @blueprint.get(
     "/studies/<id>/verdicts.csv", responses=text_file(CSV, "A row a deal.") | READ_REFUSALS
 )
+@Guard(download=True)
 def export_study_verdicts(path: StudyPath) -> Response:
     """Download a verdict for each deal and rule set"""
     study = service().ledger.studies.get(path.id)
@@ -128,14 +134,27 @@ def get_study_manifest(path: StudyPath) -> Response:
 @blueprint.post("/studies/<id>/cancel", responses={200: Study, **refusals(404, 503)})
 def cancel_study(path: StudyPath) -> Response:
     """Stop all of a study's jobs, and keep their partial results"""
+    _require_own(path, with_jobs=True)
     return answer(service().ledger.studies.cancel(path.id))
 
 
 @blueprint.delete("/studies/<id>", responses={204: None, **refusals(404, 503)})
 def delete_study(path: StudyPath, query: DeletionQuery) -> Response:
     """Forget a study"""
+    _require_own(path, query.jobs)
     service().ledger.studies.delete(path.id, query.jobs)
     return no_content()
+
+
+def _require_own(path: StudyPath, with_jobs: bool) -> None:
+    """Anybody may keep the jobs of others as a study, which gives no right to them."""
+    if caller().is_at_least("admin"):
+        return
+    study = service().ledger.studies.get(path.id)
+    if study.created_at:
+        require_own("study", study.owner)
+    for job in study.jobs if with_jobs else ():
+        require_own(f"study's job {job.id}", job.owner)
 
 
 def _compared(path: StudyPath) -> Study:

@@ -8,7 +8,7 @@ from typing import Annotated
 from typer import Exit, Option, Typer
 
 from winnable.version import VERSION
-from winnable_cli.commands import deals, jobs, runs, service, study
+from winnable_cli.commands import deals, jobs, runs, service, sharing, study
 from winnable_cli.terminal import show
 
 app = Typer(
@@ -48,6 +48,8 @@ for command in (
     *(service.up, service.api, service.worker),
     *(jobs.jobs, jobs.job, jobs.watch, jobs.cancel, jobs.extend, jobs.retry, jobs.delete),
     *(jobs.compare, jobs.export, jobs.manifest, jobs.save, jobs.load, jobs.workers),
+    sharing.solves,
 ):
     app.command()(command)
 app.add_typer(study.studies, name="studies")
+app.add_typer(sharing.token, name="token")

@@ -23,6 +23,7 @@ def jobs(
     name: Annotated[
         str | None, Option(metavar="TEXT", help="Only jobs with this text in their name.")
     ] = None,
+    owner: options.Owner = None,
     server: options.Server = None,
     json: options.Json = False,
 ) -> None:
@@ -35,13 +36,13 @@ def jobs(
     for each in set(state or ()) - set(get_args(JobState)):
         raise InputError(f"--state is one of {', '.join(get_args(JobState))}, not {each!r}.")
     with winnable.Client(server) as client:
-        rest = client.jobs(state=cast(list[JobState], state or []), name=name)
+        rest = client.jobs(state=cast(list[JobState], state or []), name=name, owner=owner)
         listed = list(itertools.islice(rest, min(limit, 10**9)))
         if json:
             show_json(listed)
         elif listed:
             show(*reports.list_jobs(listed))
-        elif state or name:
+        elif state or name or owner:
             tell("No job matches.")
         else:
             tell(f"No jobs yet. Try: winnable run agnes --deals 10000 --server {client.url}")

@@ -126,6 +126,7 @@ def study(
 def list_studies(
     context: Context,
     limit: Annotated[int, options.count_option(help="List at most N studies.")] = 50,
+    owner: options.Owner = None,
     server: options.Server = None,
     json: options.Json = False,
 ) -> None:
@@ -133,18 +134,20 @@ def list_studies(
     from winnable_cli.study_reports import list_studies
 
     if context.invoked_subcommand:
-        if server or json:
+        if server or json or owner:
             raise InputError(f"Put the flags after `{context.invoked_subcommand}`.")
         return
     if limit < 1:
         raise InputError("--limit must be at least 1.")
     with winnable.Client(server) as client:
-        rest = iter(client.studies)
+        rest = client.studies.owned_by(owner)
         listed = list(itertools.islice(rest, min(limit, 10**9)))
         if json:
             show_json(listed)
         elif listed:
             show(*list_studies(listed))
+        elif owner:
+            tell("No study matches.")
         else:
             example = f"winnable study agnes --sweep spaces --deals 1000 --server {client.url}"
             tell(f"No studies yet. Try: {example}")

@@ -7,6 +7,7 @@ from winnable.engines.control import Control
 from winnable.engines.protocol import Solver
 from winnable.game.referee import Board, Move, play_moves
 from winnable.game.steps import steps
+from winnable.jobs.question import Question
 from winnable.jobs.solves import SolveSpec
 from winnable.outcomes import Solution
 
@@ -18,7 +19,9 @@ def run_errand(spec: SolveSpec, solver: Solver, control: Control) -> list[Findin
     """The findings about each of the spec's starts. Raises `Stopped` if it is stopped."""
     line = spec.line()
     if spec.review:
-        return [_review(start, line, solver, control) for start in spec.starts()]
+        return [
+            _review(start, line, spec.question, type(solver), control) for start in spec.starts()
+        ]
     return [findings_of(solver.solve(play_moves(start, line), control)) for start in spec.starts()]
 
 
@@ -30,17 +33,23 @@ def solution_of(findings: Findings) -> Solution:
     return Solution(**{**findings, "moves": tuple(map(Move.parse, findings["moves"]))})
 
 
-def _review(start: Board, line: Sequence[Move], solver: Solver, control: Control) -> Findings:
+def _review(
+    start: Board, line: Sequence[Move], question: Question, engine: type[Solver], control: Control
+) -> Findings:
     """Every position before a won one is won, and every one after a lost one is lost.
 
     So each verdict halves the positions in doubt. The last goes first, as it clears a sound game.
+    All searches share the question's budget. Each may take half of what is left, so that one hard
+    position leaves some for the others.
     """
     boards = [start, *(step.board for step in steps(start, line))]
     in_doubt, played = list(range(len(boards))), len(line)
     won_until = lost_from = None
     winning_line: list[str] = []
     nodes = 0
-    while in_doubt:
+    while in_doubt and (left := question.max_nodes - nodes) > 0:
+        share = left if len(in_doubt) == 1 else (left + 1) // 2
+        solver = engine.of(question.model_copy(update={"max_nodes": share}))
         solution = solver.solve(boards[played], control)
         nodes += solution.nodes
         place = in_doubt.index(played)

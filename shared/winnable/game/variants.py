@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sized
 from dataclasses import dataclass
 from difflib import get_close_matches
 from importlib.resources import files
@@ -16,6 +16,8 @@ _DATA = tomllib.loads(files("winnable.game").joinpath("variants.toml").read_text
 _FLAGS = {"true": True, "yes": True, "false": False, "no": False}
 # An error message quotes no more of a user's text than this.
 _QUOTED = 60
+# Far more than a variant with every option changed takes.
+_LONGEST = 1000
 
 
 @dataclass(frozen=True)
@@ -51,6 +53,8 @@ def resolve_rules(variant: str, overrides: Mapping[str, object] | None = None) -
     for name, value in changes.items():
         if name not in options:
             raise InputError(_unknown("option", name, options), "rules")
+        if isinstance(value, Sized) and len(value) > _LONGEST:
+            raise InputError(f"{name} is far too long for an option.", f"rules.{name}")
         options[name] = _from_text(name, value) if isinstance(value, str) else value
     try:
         return Rules(**options)
@@ -62,6 +66,8 @@ def split_variant(
     variant: str, overrides: Mapping[str, object] | None = None
 ) -> tuple[str, dict[str, object]]:
     """The name in `whitehead:spaces=top-rank`, and its changes together with the `overrides`."""
+    if len(variant) > _LONGEST:
+        raise InputError(f"A variant with its changes has at most {_LONGEST:,} letters.", "variant")
     name, *pairs = variant.split(":")
     changes = dict(overrides or {})
     for pair in pairs:

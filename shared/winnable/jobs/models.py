@@ -20,11 +20,23 @@ JobState = Literal["queued", "running", "cancelling", "done", "cancelled", "fail
 Priority = Literal["low", "normal", "high"]
 FINISHED_STATES = ("done", "cancelled", "failed")
 
+# A refusal names no more of a request's faults than this.
+MAX_FAULTS = 5
+
 
 class Request(BaseModel):
     """A misspelled field is refused: ignoring it would answer another question."""
 
     model_config = ConfigDict(extra="forbid", use_attribute_docstrings=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _few_unknown_fields(cls, fields: Any) -> Any:
+        """Each would cost an error of its own, and only the first few are told."""
+        if not isinstance(fields, dict):
+            return fields
+        untold = set([name for name in fields if name not in cls.model_fields][MAX_FAULTS:])
+        return {name: value for name, value in fields.items() if name not in untold}
 
 
 class Answer(BaseModel):

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import ConfigDict, Field
 
+from winnable.errors import WinnableError
 from winnable.jobs.models import Answer, Request
 
 Role = Literal["player", "member", "admin"]
@@ -14,6 +15,10 @@ FIRST_ADMIN = "admin"
 
 # A name stands in addresses, logs and keys of the ledger as it is.
 OwnerName = Annotated[str, Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9._@-]{0,63}$")]
+
+
+class ForbiddenError(WinnableError):
+    """The token's role or owner does not allow this."""
 
 
 class Caps(Request):

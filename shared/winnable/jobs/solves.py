@@ -4,9 +4,9 @@ import base64
 from abc import abstractmethod
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import ConfigDict, Field, model_validator
+from pydantic import ConfigDict, FailFast, Field, model_validator
 
 from winnable.errors import InputError
 from winnable.game.cards import Deck, deck_names, parse_deck
@@ -30,6 +30,7 @@ from winnable.jobs.question import Approach, Asking, Player
 from winnable.outcomes import Verdict
 
 SolveState = Literal["queued", "running", "done", "failed"]
+Words = Annotated[list[str], FailFast()]
 
 
 class StartRequest(RulesRequest):
@@ -40,7 +41,7 @@ class StartRequest(RulesRequest):
     deal: DealNumber | None = None
     """A deal's number. PySolFC's may be given as it shows them: "#123" or "ms24"."""
     numbering: Numbering = "winnable"
-    cards: list[str] | None = None
+    cards: Words | None = None
     """The 52 cards in deck order."""
     text: str | None = None
     """A deal or a position in any of the file formats."""
@@ -56,7 +57,7 @@ class StartRequest(RulesRequest):
 class DealRequest(StartRequest):
     """One position. Give exactly one of `deal`, `cards`, `text` and `file_base64`."""
 
-    after: list[str] | str = Field(default_factory=list)
+    after: Words | str = Field(default_factory=list)
     """Moves to play first: a list, or text as it was pasted."""
 
 
@@ -65,13 +66,16 @@ class SolveRequest(Approach, DealRequest):
 
 
 class ReviewRequest(Approach, StartRequest):
-    """A played game. Give `moves`, and exactly one of `deal`, `cards`, `text` and `file_base64`."""
+    """A played game. Give `moves`, and exactly one of `deal`, `cards`, `text` and `file_base64`.
+
+    `max_nodes` is the budget of the whole review.
+    """
 
     model_config = ConfigDict(
         json_schema_extra={"examples": [{"variant": "agnes", "deal": 1, "moves": "deal deal"}]}
     )
 
-    moves: list[str] | str
+    moves: Words | str
     """A list, or text as it was pasted."""
 
 

@@ -1,16 +1,16 @@
 """`Client`: jobs and single deals on a winnable server."""
 
 import contextlib
+import hashlib
+import platform
 import time
 import uuid
 from collections.abc import Collection, Iterator
 from dataclasses import replace
-from functools import partial
 from threading import Event
 from typing import Unpack
-from urllib.parse import quote
 
-from winnable.errors import InputError, NotFoundError, UnavailableError, WinnableError
+from winnable.errors import NotFoundError, UnavailableError
 from winnable.jobs.difficulty import write_difficulty
 from winnable.jobs.models import (
     Answer,
@@ -21,30 +21,26 @@ from winnable.jobs.models import (
     JobRequest,
     JobState,
     JobSummary,
-    Request,
     RetryRequest,
     Worker,
 )
+from winnable.jobs.owners import ForbiddenError
 from winnable.jobs.plans import plan_job
-from winnable.jobs.solves import Review, ReviewRequest, Solve, SolveRequest
+from winnable.jobs.solves import OpenSolve, OpenSolves, Review, ReviewRequest, Solve, SolveRequest
 from winnable.library import inputs
-from winnable.library.connection import PROMPT, Connection
+from winnable.library.connection import PROMPT, Connection, body_of, pauses, segment
 from winnable.library.inputs import FilePath, JobOptions, Progress
 from winnable.library.runner import Notify, Runner, id_of
 from winnable.library.saving import KeptFile, open_result
+from winnable.library.server_solves import inquire
 from winnable.library.server_studies import ServerStudies
+from winnable.library.tokens import Tokens
 from winnable.results.compare import DEFAULT_FLIPS, Comparison
 from winnable.results.data import JobData
 from winnable.results.export import Export
 from winnable.results.manifest import Manifest
 from winnable.results.resultfile import MEDIA_TYPE, write_result
 from winnable.results.resuming import carried_on, leads_to
-
-# Polling starts fast, for small jobs, and slows to this.
-POLL_SECONDS = 0.5
-
-# How long the server holds back its answer about an unfinished solve. A notice waits as long.
-WAIT_SECONDS = 2
 
 # A job outlasts a restart of the API or of Redis, so waiting for one does too.
 OUTAGE_SECONDS = 300
@@ -64,6 +60,7 @@ class Client(Runner):
         self._connection = Connection(url, token)
         self.url: str = self._connection.url
         self.studies: ServerStudies = ServerStudies(self._connection, self.wait)
+        self.tokens: Tokens = Tokens(self._connection)
 
     def close(self) -> None:
         self._connection.close()
@@ -76,10 +73,15 @@ class Client(Runner):
         return self._connection.ask(Job, "GET", _path(job), repeat=True, timeout=PROMPT)
 
     def jobs(
-        self, *, state: JobState | Collection[JobState] = (), name: str | None = None
+        self,
+        *,
+        state: JobState | Collection[JobState] = (),
+        name: str | None = None,
+        owner: str | None = None,
     ) -> Iterator[Job]:
-        """The jobs, newest first: all, or those in a `state` or with `name` in their names."""
-        params = _given(state=state if isinstance(state, str) else list(state), name=name)
+        """The jobs, newest first: all, or by `state`, by a part of their `name` or by `owner`."""
+        states = state if isinstance(state, str) else list(state)
+        params = _given(state=states, name=name, owner=owner)
         while True:
             page = self._connection.ask(JobPage, "GET", "/jobs", params=params, repeat=True)
             yield from page.jobs
@@ -94,7 +96,7 @@ class Client(Runner):
         stop = stop or Event()
         latest = job = self.job(job)
         answered = time.monotonic()
-        for pause in _pauses():
+        for pause in pauses():
             if progress is not None:
                 progress(latest)
             if latest.finished or stop.wait(pause):
@@ -118,17 +120,27 @@ class Client(Runner):
 
     def extend(self, job: Job | str, deals: int) -> Job:
         """Grow a job to `deals` in all, or resume a cancelled one. Only new deals are solved."""
-        body = _body(inputs.checked(ExtendRequest, deals=deals))
+        body = body_of(inputs.checked(ExtendRequest, deals=deals))
         return self._connection.ask(Job, "POST", f"{_path(job)}/extend", json=body)
 
     def retry(self, job: Job | str, max_nodes: int) -> Job:
         """Try a job's unknown deals again, with a larger budget."""
-        body = _body(inputs.checked(RetryRequest, max_nodes=max_nodes))
+        body = body_of(inputs.checked(RetryRequest, max_nodes=max_nodes))
         return self._connection.ask(Job, "POST", f"{_path(job)}/retry", json=body)
 
     def summary(self, job: Job | str) -> JobSummary:
         """A job's convergence, effort histogram, example deals and hardest deals."""
         return self._connection.ask(JobSummary, "GET", f"{_path(job)}/summary", repeat=True)
+
+    def solves(self, *, owner: str | None = None) -> list[OpenSolve]:
+        """The open solves and reviews, oldest first."""
+        params = _given(owner=owner)
+        return self._connection.ask(OpenSolves, "GET", "/solves", params=params, repeat=True).solves
+
+    def stop_solve(self, solve: OpenSolve | str) -> None:
+        """End an open solve or review, for all who wait for it."""
+        solve_id = segment(solve if isinstance(solve, str) else solve.id, "solve")
+        self._connection.send("DELETE", f"/solves/{solve_id}", params={"everyone": True})
 
     def workers(self) -> list[Worker]:
         """The live workers."""
@@ -158,10 +170,10 @@ class Client(Runner):
         with open_result(path) as data:
             return self._upload(data)
 
-    def submit_request(self, request: JobRequest) -> Job:
+    def submit_request(self, request: JobRequest, key: str | None = None) -> Job:
         # With the key, sending this twice still makes one job.
-        headers = {"Idempotency-Key": str(uuid.uuid4())}
-        body = _body(request)
+        headers = {"Idempotency-Key": key or str(uuid.uuid4())}
+        body = body_of(request)
         return self._connection.ask(Job, "POST", "/jobs", json=body, headers=headers, repeat=True)
 
     def run_request(
@@ -174,43 +186,14 @@ class Client(Runner):
         if save is None:
             return self.wait(self.submit_request(request), progress, stop)
         with KeptFile(save) as file:
-            if file.held is None:
-                job = self.submit_request(request)
-            else:
-                wanted = carried_on(file.held.job, plan_job(request), str(save))
-                job = self._still_here(wanted) or self._upload(replace(file.held, job=wanted))
-                job = self.extend(job, max(job.deals, wanted.deals))
-            job = self.wait(job, progress, stop)
+            job = self.wait(self._start_saved(request, file), progress, stop)
             self._save(job, file)
             return job
 
     def inquire(
         self, request: SolveRequest | ReviewRequest, notify: Notify | None = None
     ) -> Solve | Review:
-        kind: type[Solve | Review]
-        kind, path = (
-            (Solve, "/solves") if isinstance(request, SolveRequest) else (Review, "/reviews")
-        )
-        # Others may be waiting for the same solve. The key says who withdraws.
-        asker = {"Idempotency-Key": str(uuid.uuid4())}
-        ask = partial(self._connection.ask, kind, repeat=True)
-        solve = ask("POST", path, json=_body(request), headers=asker)
-        path, told, pauses = f"{path}/{solve.id}", None, _pauses()
-        try:
-            while not solve.finished:
-                if notify is not None and solve.notice not in (None, told):
-                    notify(told := str(solve.notice))
-                asked_at = time.monotonic()
-                solve = ask("GET", path, params={"wait": WAIT_SECONDS})
-                if not solve.finished:  # A server that is old or busy does not wait.
-                    time.sleep(max(0, asked_at + next(pauses) - time.monotonic()))
-        except KeyboardInterrupt:
-            with contextlib.suppress(WinnableError):
-                self._connection.send("DELETE", path, headers=asker, timeout=PROMPT)
-            raise
-        if solve.state == "failed":
-            raise WinnableError(f"The server could not solve the deal: {solve.error}")
-        return solve
+        return inquire(self._connection, request, notify)
 
     def export_rows(self, job: Job | str, export: Export) -> Iterator[str]:
         keep = export.keep
@@ -229,12 +212,34 @@ class Client(Runner):
         file.require_room_for(job)
         file.write(self._connection.download(f"{_path(job)}/results"), check=True)
 
-    def _still_here(self, wanted: Job) -> Job | None:
-        """The job that a file came from, which may have run on since."""
-        with contextlib.suppress(NotFoundError):
-            job = self.job(wanted.id)
-            return job if leads_to(job, wanted) else None
-        return None
+    def _start_saved(self, request: JobRequest, file: KeptFile) -> Job:
+        """Starts the file's job, or goes on with it. A run that is killed leaves no second one."""
+        if file.held is None:
+            job = self._submit_for(request, file)
+            self._save(job, file)
+            return self._go_on(job, job.deals)
+        wanted = carried_on(file.held.job, plan_job(request), str(file.path))
+        with contextlib.suppress(NotFoundError, ForbiddenError):
+            # The job that the file came from may have run on since.
+            if leads_to(job := self.job(wanted.id), wanted):
+                return self._go_on(job, wanted.deals)
+        job = self._upload(replace(file.held, job=wanted))
+        self._save(job, file)
+        return self._go_on(job, wanted.deals)
+
+    def _submit_for(self, request: JobRequest, file: KeptFile) -> Job:
+        """Until the file is there to name the job, the same command has the same key."""
+        command = repr((platform.node(), file.path.resolve(), body_of(request)))
+        job = self.submit_request(request, hashlib.sha256(command.encode()).hexdigest())
+        is_extended = request.find is None and request.deals not in (None, job.deals)
+        if is_extended or job.max_nodes != request.max_nodes:
+            return self.submit_request(request)
+        return job
+
+    def _go_on(self, job: Job, deals: int) -> Job:
+        if job.finished or job.deals < deals:
+            return self.extend(job, max(job.deals, deals))
+        return job
 
     def _upload(self, data: JobData) -> Job:
         headers = {"Content-Type": MEDIA_TYPE}
@@ -246,27 +251,9 @@ def _given(**params: object) -> dict[str, object]:
     return {name: value for name, value in params.items() if value not in (None, [])}
 
 
-def _segment(job: Job | str) -> str:
-    if not id_of(job).strip(".") or "/" in id_of(job):
-        raise InputError(f"{id_of(job)!r} is not the id of a job.", "job")
-    return quote(id_of(job), errors="replace")
-
-
 def _path(job: Job | str) -> str:
-    return f"/jobs/{_segment(job)}"
+    return f"/jobs/{segment(id_of(job), 'job')}"
 
 
 def _comparison_path(first: Job | str, second: Job | str) -> str:
-    return f"{_path(first)}/compare/{_segment(second)}"
-
-
-def _body(request: Request) -> object:
-    """Only what the caller gave, which leaves the defaults to the server."""
-    return request.model_dump(mode="json", exclude_unset=True, exclude_none=True)
-
-
-def _pauses() -> Iterator[float]:
-    pause = 0.02
-    while True:
-        yield pause
-        pause = min(pause * 1.3, POLL_SECONDS)
+    return f"{_path(first)}/compare/{segment(id_of(second), 'job')}"

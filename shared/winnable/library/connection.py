@@ -5,6 +5,7 @@ import os
 import time
 from collections.abc import Iterator, Mapping
 from typing import Any
+from urllib.parse import quote
 
 import httpx
 from pydantic import ValidationError
@@ -17,6 +18,8 @@ from winnable.errors import (
     UnavailableError,
     WinnableError,
 )
+from winnable.jobs.models import Request
+from winnable.jobs.owners import ForbiddenError
 from winnable.library.inputs import Model
 from winnable.version import VERSION
 
@@ -28,11 +31,19 @@ TOKEN_VARIABLE = "WINNABLE_API_TOKEN"
 PATIENT = httpx.Timeout(3600, connect=5)
 PROMPT = httpx.Timeout(10, connect=5)
 
+# Polling starts fast, for small jobs, and slows to this.
+POLL_SECONDS = 0.5
+
 ATTEMPTS = 3
 RETRY_SECONDS = 0.5
 LOOPBACK = ("127.0.0.1", "localhost", "::1")
 BAD_INPUT = (400, 413, 422)
-ERRORS: dict[int, type[WinnableError]] = {404: NotFoundError, 409: ConflictError, 429: BusyError}
+ERRORS: dict[int, type[WinnableError]] = {
+    403: ForbiddenError,
+    404: NotFoundError,
+    409: ConflictError,
+    429: BusyError,
+}
 GATEWAY_ERRORS = (502, 503, 504)
 
 
@@ -137,12 +148,31 @@ class Connection:
             fault = (
                 "refused the token" if "Authorization" in self._http.headers else "needs a token"
             )
-            return WinnableError(f"{self.url} {fault}. Set {TOKEN_VARIABLE} to the server's.")
+            return WinnableError(f"{self.url} {fault}. Set {TOKEN_VARIABLE} to one that it knows.")
         if status in BAD_INPUT:
             return InputError(detail, field)
         if status in GATEWAY_ERRORS:
             return UnavailableError(detail)
         return ERRORS.get(status, WinnableError)(detail)
+
+
+def segment(text: str, kind: str) -> str:
+    """What names a job, a study, a solve or a token, as a part of a path."""
+    if not text.strip(".") or "/" in text:
+        raise InputError(f"{text!r} is not the id of a {kind}.", kind)
+    return quote(text, errors="replace")
+
+
+def body_of(request: Request) -> object:
+    """Only what the caller gave, which leaves the defaults to the server."""
+    return request.model_dump(mode="json", exclude_unset=True, exclude_none=True)
+
+
+def pauses() -> Iterator[float]:
+    pause = 0.02
+    while True:
+        yield pause
+        pause = min(pause * 1.3, POLL_SECONDS)
 
 
 def _parse_address(url: str) -> httpx.URL:

@@ -27,8 +27,6 @@ Decks = FilePath | Iterable[str | Iterable[str]] | Mapping[str, str | Iterable[s
 Model = TypeVar("Model", bound=BaseModel)
 Progress = Callable[[Job], object]
 
-MAX_MANIFEST_BYTES = 2**20
-
 
 class SearchOptions(TypedDict, total=False):
     """The keyword arguments that `run` and `solve` share."""

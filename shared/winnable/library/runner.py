@@ -21,6 +21,7 @@ from winnable.library.inputs import (
     SolveOptions,
 )
 from winnable.library.studies import RuleSets, Studies, StudyOptions, study_request
+from winnable.limits import MAX_MANIFEST_BYTES
 from winnable.outcomes import Verdict
 from winnable.results.compare import DEFAULT_FLIPS, Comparison
 from winnable.results.export import Export, ExportFormat
@@ -240,7 +241,7 @@ def id_of(job: Job | str) -> str:
 
 
 def load_manifest(path: FilePath) -> Manifest:
-    return read_manifest(inputs.read_file(path, inputs.MAX_MANIFEST_BYTES))
+    return read_manifest(inputs.read_file(path, MAX_MANIFEST_BYTES))
 
 
 def rerun_request(manifest: Manifest, decks: Decks | None) -> JobRequest:

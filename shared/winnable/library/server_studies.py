@@ -5,11 +5,10 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from threading import Event
 from typing import Unpack
-from urllib.parse import quote
 
-from winnable.errors import InputError, NotFoundError
+from winnable.errors import NotFoundError
 from winnable.jobs.models import Job, Request
-from winnable.library.connection import Connection
+from winnable.library.connection import Connection, segment
 from winnable.library.inputs import Model, Progress
 from winnable.library.studies import (
     RuleSets,
@@ -32,13 +31,17 @@ class ServerStudies(Studies):
         self._connection, self._wait_for_job = connection, wait
 
     def __iter__(self) -> Iterator[Study]:
-        params: dict[str, int] = {}
+        return self.owned_by(None)
+
+    def owned_by(self, owner: str | None) -> Iterator[Study]:
+        """One owner's studies, or with None all, newest first."""
+        params: dict[str, str | int] = {} if owner is None else {"owner": owner}
         while True:
             page = self._connection.ask(StudyPage, "GET", "/studies", params=params, repeat=True)
             yield from page.studies
             if page.next_cursor is None:
                 return
-            params = {"cursor": page.next_cursor}
+            params["cursor"] = page.next_cursor
 
     def submit(
         self, rule_sets: RuleSets, deals: int | None = None, **options: Unpack[StudyOptions]
@@ -102,6 +105,4 @@ class ServerStudies(Studies):
 
 
 def _path(study: Study | str) -> str:
-    if not study_id(study).strip(".") or "/" in study_id(study):
-        raise InputError(f"{study_id(study)!r} is not the id of a study.", "study")
-    return f"/studies/{quote(study_id(study), errors='replace')}"
+    return f"/studies/{segment(study_id(study), 'study')}"

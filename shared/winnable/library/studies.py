@@ -12,6 +12,7 @@ from winnable.jobs.models import Job, Priority
 from winnable.jobs.question import EngineChoice, Player
 from winnable.library import inputs
 from winnable.library.inputs import Decks, FilePath, Progress
+from winnable.limits import MAX_MANIFEST_BYTES
 from winnable.results.manifest import Manifest
 from winnable.studies.manifest import StudyManifest, read_any_manifest
 from winnable.studies.models import Study
@@ -104,7 +105,7 @@ def study_id(study: Study | str) -> str:
 
 
 def load_any_manifest(path: FilePath) -> Manifest | StudyManifest:
-    return read_any_manifest(inputs.read_file(path, inputs.MAX_MANIFEST_BYTES))
+    return read_any_manifest(inputs.read_file(path, MAX_MANIFEST_BYTES))
 
 
 def study_request(rule_sets: RuleSets, deals: int | None, **options: Any) -> StudyRequest:

@@ -1,10 +1,9 @@
 """A manifest: all that is needed to cite a result, run it again and check the rerun."""
 
 import hashlib
-import json
 from collections.abc import Sequence
 from datetime import datetime
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 from pydantic import Field, ValidationError
@@ -13,6 +12,7 @@ from winnable.errors import ConflictError, InputError
 from winnable.game.numbering import Numbering
 from winnable.game.variants import title
 from winnable.jobs.fields import DealCount, DealNumber, Name
+from winnable.jobs.jsontext import TooManyValuesError, read_json
 from winnable.jobs.models import Answer, Job, JobRequest
 from winnable.jobs.plans import JobPlan, plan_job
 from winnable.jobs.question import Approach, Asking, player_title
@@ -30,6 +30,9 @@ STATED = {
     2: ("max_nodes", "pruning", "player", "peek", "tries"),
     FORMAT_VERSION: tuple(Approach.model_fields),
 }
+
+# Several times what a manifest with the longest histogram holds.
+MAX_VALUES = 2000
 
 # By verdict code. The checksum is over these letters and not the outcome bytes, so that it
 # outlives a change of solver, and anybody can compute it from a CSV export.
@@ -142,10 +145,7 @@ def checksum_of(data: JobData, deals: int) -> str:
 
 def read_manifest(data: bytes | str) -> Manifest:
     """Reads a manifest's JSON. Raises InputError if it is not one, or of a newer format."""
-    try:
-        fields = json.loads(data)
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"This is not a manifest, since it is not JSON: {error}.") from None
+    fields = manifest_fields(data)
     if not isinstance(fields, dict) or fields.get("format") != "winnable-manifest":
         raise InputError('This is not a manifest: it lacks "format": "winnable-manifest".')
     version = fields.setdefault("format_version", 1)
@@ -171,6 +171,16 @@ def read_manifest(data: bytes | str) -> Manifest:
         versions, lost = manifest.solver_versions, manifest.lost
         manifest.losses_in_doubt = has_doubtful_losses(manifest.question, versions, lost)
     return manifest
+
+
+def manifest_fields(data: bytes | str, max_values: int = MAX_VALUES) -> Any:
+    """The JSON of what should be a job's or a study's manifest."""
+    try:
+        return read_json(data, max_values)
+    except TooManyValuesError as error:
+        raise InputError(f"This is not a manifest: {error}.") from None
+    except InputError as error:
+        raise InputError(f"This is not a manifest, since it is not JSON: {error}.") from None
 
 
 def _require_repeatable(job: Job) -> None:

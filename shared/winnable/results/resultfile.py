@@ -11,6 +11,7 @@ The counts are not stored, so they cannot disagree with the bytes. Stored files 
 """
 
 import hashlib
+import json
 import os
 import re
 from collections.abc import Iterator
@@ -19,7 +20,7 @@ from functools import partial
 from typing import IO, Any
 
 import numpy as np
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, Field, ValidationError
 
 from winnable.errors import InputError
 from winnable.game.cards import DECK_SIZE
@@ -27,8 +28,9 @@ from winnable.game.numbering import check_deal_range
 from winnable.game.variants import VARIANTS
 from winnable.jobs.deals import DECK_BYTES
 from winnable.jobs.fields import Name
+from winnable.jobs.jsontext import read_json
 from winnable.jobs.models import Job, JobRequest
-from winnable.limits import MAX_DEALS, MAX_NODES
+from winnable.limits import MAX_DEALS, MAX_NODES, MAX_OWN_DECKS
 from winnable.outcomes import LOST, UNFINISHED, UNKNOWN, VERDICT_MASK, WON
 from winnable.results.data import JobData
 from winnable.results.lifecycle import deals_to_retry, has_doubtful_losses
@@ -42,11 +44,22 @@ SUFFIX = ".winnable"
 
 _FIRST_LINE = re.compile(rb"winnable-result ([0-9]{1,9})\n")
 _WORD = re.compile("[a-z0-9.-]{1,64}")
+_SURROGATE = re.compile("[\ud800-\udfff]")
 _LAST_LINE_BYTES = len("\nsha256:\n") + 64
 _PIECE_BYTES = 2**20
 
 # The names of the most decks, each of the greatest length.
 _MAX_HEADER_BYTES = 2**27
+
+# A job's own fields, with its crashed deals, and then those names.
+_MAX_JOB_VALUES = 2000
+_MAX_HEADER_VALUES = _MAX_JOB_VALUES + MAX_OWN_DECKS
+
+# All of a job but its deals is sent with every list of jobs that has it.
+_MAX_JOB_BYTES = 2**16
+
+# From 1970 to the year 3000. Near the year 9999 a change of time zone overflows.
+_MAX_TIMESTAMP = 32_503_680_000
 
 # What follows from the bytes, or holds only while a job runs or on one server.
 _NOT_STORED = {
@@ -60,7 +73,7 @@ class _Header(BaseModel):
     version: str
     """The release that wrote the file."""
     job: dict[str, Any]
-    names: list[Name] = []
+    names: list[Name] = Field(default=[], fail_fast=True)
     hardest: tuple[int, int] | None = None
 
 
@@ -86,7 +99,7 @@ def read_result(file: IO[bytes], label: str = "The file") -> JobData:
     if last_line != _last_line(digest.hexdigest()):
         raise InputError(f"{label} is damaged: it was cut short or changed after it was written.")
     try:
-        return _job_data(_Header.model_validate_json(header_line), file, start, end)
+        return _job_data(_read_header(header_line), file, start, end)
     except ValidationError as error:
         fault = error.errors()[0]
         cause = f"{'.'.join(map(str, fault['loc'])) or 'its header'}: {fault['msg']}"
@@ -137,6 +150,16 @@ def _read(file: IO[bytes], base: int, start: int, count: int) -> Iterator[bytes]
         yield file.read(min(_PIECE_BYTES, stop - offset))
 
 
+def _read_header(line: bytes) -> _Header:
+    """Sizes are checked before contents."""
+    header = _Header.model_validate(read_json(line, _MAX_HEADER_VALUES))
+    job = json.dumps(header.job)
+    _require(len(job) <= _MAX_JOB_BYTES, "job")
+    read_json(job, _MAX_JOB_VALUES)
+    header.job = {name: value for name, value in header.job.items() if name not in _NOT_STORED}
+    return header
+
+
 def _job_data(header: _Header, file: IO[bytes], start: int, end: int) -> JobData:
     """The checksum is right, so a fault from here on is that of whatever wrote the file."""
     nothing_counted = {"state": "cancelled", "win_rate": win_rate(0, 0)}
@@ -146,6 +169,7 @@ def _job_data(header: _Header, file: IO[bytes], start: int, end: int) -> JobData
     _check_job(job)
     deck_bytes = job.deals * DECK_BYTES if job.decks_sha256 else 0
     _require(end - start == deck_bytes + job.unbroken * (2 if job.tries else 1), "length")
+    _require(deck_bytes <= MAX_OWN_DECKS * DECK_BYTES, "decks")
     _require(len(header.names) in (0, deck_bytes // DECK_BYTES), "names")
     if header.hardest is not None:
         offset, nodes = header.hardest
@@ -187,6 +211,11 @@ def _check_job(job: Job) -> None:
     _require(all(0 <= cost < 2**63 for cost in costs), "costs")
     offsets = [deal - job.first_deal for deal in job.crashed_deals]
     _require(all(0 <= offset < job.unbroken for offset in offsets), "crashed deals")
+    _require(len(set(offsets)) == len(offsets), "crashed deals")
+    _require(0 <= (job.used_max_nodes or 0) <= job.max_nodes, "terms")
+    for moment in filter(None, (job.created_at, job.started_at, job.finished_at)):
+        _require(moment.tzinfo and 0 <= moment.timestamp() < _MAX_TIMESTAMP, "times")
+    _require(not any(map(_SURROGATE.search, job.skipped)), "skipped text")
 
 
 def _counted(data: JobData) -> Job:

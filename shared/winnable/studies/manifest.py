@@ -3,7 +3,6 @@
 import hashlib
 import json
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from typing import Literal
 
 from pydantic import Field, ValidationError
@@ -11,7 +10,7 @@ from pydantic import Field, ValidationError
 from winnable.errors import ConflictError, InputError
 from winnable.jobs.fields import Name
 from winnable.jobs.models import Answer, Job
-from winnable.results.manifest import Manifest, read_manifest
+from winnable.results.manifest import Manifest, manifest_fields, read_manifest
 from winnable.studies.models import Study
 from winnable.studies.plans import PlannedRow, StudyPlan
 from winnable.studies.requests import MAX_ROWS
@@ -20,6 +19,7 @@ from winnable.version import VERSION
 
 FORMAT = "winnable-study"
 FORMAT_VERSION = 1
+MAX_VALUES_A_ROW = 400
 
 
 class StudyManifest(Answer):
@@ -31,7 +31,7 @@ class StudyManifest(Answer):
     """The release of winnable that wrote this manifest."""
     name: Name | None = None
     precision: float | None = Field(default=None, gt=0, lt=0.5)
-    manifests: list[Manifest] = Field(min_length=1, max_length=MAX_ROWS)
+    manifests: list[Manifest] = Field(min_length=1, max_length=MAX_ROWS, fail_fast=True)
     """One for each job that the study has, the baseline's first."""
     checksum: str
     """The SHA-256 of their checksums, each with a line feed after it."""
@@ -79,9 +79,7 @@ def make_study_manifest(study: Study, manifest_of: Callable[[Job], Manifest]) ->
 
 def read_any_manifest(data: bytes | str) -> Manifest | StudyManifest:
     """A job's or a study's. Raises InputError if it is neither, or of a newer format."""
-    fields = None
-    with suppress(ValueError, RecursionError):  # The reader of a job's manifest says what is wrong.
-        fields = json.loads(data)
+    fields = manifest_fields(data, MAX_VALUES_A_ROW * MAX_ROWS)
     if not isinstance(fields, dict) or fields.get("format") != FORMAT:
         return read_manifest(data)
     version, parts = fields.get("format_version"), fields.get("manifests")

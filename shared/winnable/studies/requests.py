@@ -15,6 +15,7 @@ from winnable.jobs.fields import (
 )
 from winnable.jobs.models import Priority, Request, RulesRequest
 from winnable.jobs.question import EngineChoice, Player
+from winnable.limits import MAX_MANIFEST_BYTES
 
 MAX_ROWS = 200
 
@@ -53,7 +54,7 @@ class StudyRequest(ApproachChanges):
     )
     """Each is a text such as "agnes:spaces=none:player=expert", or an object with `variant` and any
     of `rules`, `player`, `peek`, `tries`, `max_nodes` and `pruning`. The first is the baseline."""
-    sweep: list[Phrase] = Field(default_factory=list, max_length=20)
+    sweep: list[Phrase] = Field(default_factory=list, max_length=20, fail_fast=True)
     """Options to run each rule set with: "spaces" for all its values, or "spaces=any,none"."""
     rules: dict[str, Any] = Field(default_factory=dict, examples=[{}])
     deals: DealCount | None = None
@@ -68,7 +69,7 @@ class StudyRequest(ApproachChanges):
     verify: StrictBool = False
     priority: Priority = "normal"
     name: Name | None = None
-    jobs: list[Phrase] = Field(default_factory=list, max_length=MAX_ROWS)
+    jobs: list[Phrase] = Field(default_factory=list, max_length=MAX_ROWS, fail_fast=True)
     """The ids of jobs that are there already, to keep as a study. Only `name` goes with them."""
 
     @model_validator(mode="before")
@@ -80,7 +81,7 @@ class StudyRequest(ApproachChanges):
 class RerunRequest(Request):
     """A job or a study to run again."""
 
-    manifest: str
+    manifest: str = Field(max_length=MAX_MANIFEST_BYTES)
     """The text of its manifest."""
     deal_file: str | None = None
     """The text of its file of decks, if it was over one."""

@@ -97,6 +97,6 @@ function reviewWords(review) {
   return [
     wonUntil !== null && `The game could still be won ${when(wonUntil)}. `,
     lostFrom !== null && `It was lost ${when(lostFrom)}. `,
-    `A search of ${counted(review.max_nodes, "node")} left the other positions open.`,
+    `A budget of ${counted(review.max_nodes, "node")} left the other positions open.`,
   ];
 }

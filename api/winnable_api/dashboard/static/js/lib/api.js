@@ -57,6 +57,9 @@ export const getLong = (path) => send(path, {});
 export const getFile = (path) =>
   send(path, {}, (response) => response.blob().catch(() => explainBreak(response)));
 
+/** A link cannot send the token, so the server gives this browser a short-lived pass for downloads. */
+export const allowDownloads = () => token.get() && post("/session");
+
 /** Throws if the server refuses this download, of which a browser would say only that it failed. */
 export const tryDownload = (path) => send(path, {}, (response) => response.body.cancel());
 
@@ -108,7 +111,7 @@ async function explainBreak({ headers }) {
 async function refusal(response) {
   const { status } = response;
   if (status === 401) {
-    return new Problem("This needs the server’s token. Enter it at the top of the page.", null, 401);
+    return new Problem("This needs a token. Enter yours at the top of the page.", null, 401);
   }
   const { detail, field } = await response.json().catch(() => ({}));
   // Without a detail it is a proxy that speaks, and not our API.

@@ -79,9 +79,9 @@ export function poll(task, report = reportUnlessOutage) {
   return run;
 }
 
-/** The banner speaks of outages. */
+/** The banner speaks of outages, and asks for a token. */
 function reportUnlessOutage(problem) {
-  showProblem(problem && !problem.isOutage && problem.message);
+  showProblem(problem && !problem.isOutage && problem.status !== 401 && problem.message);
 }
 
 /** The result of a task that is tried again through outages. After a final refusal it never comes. */

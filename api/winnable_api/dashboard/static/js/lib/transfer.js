@@ -1,6 +1,6 @@
 // Handing things to the user: through the clipboard, or as a download.
 
-import { getFile, PREFIX, tryDownload } from "./api.js";
+import { allowDownloads, getFile, PREFIX, tryDownload } from "./api.js";
 import { html } from "./dom.js";
 
 const FEEDBACK_MS = 1500;
@@ -26,10 +26,11 @@ export function copyOnClick(button, getText) {
 /** A file of the API's, of any size: the browser streams it to disk by itself. */
 export async function download(path) {
   await tryDownload(path);
+  await allowDownloads();
   follow(PREFIX + path, "");
 }
 
-/** The same through the page, which can then send the token and tell why a download broke off. */
+/** The same through the page, which can then have the workers search, and tell why a download broke off. */
 export const fetchAndSave = async (path, name) => save(await getFile(path), name);
 
 export const saveJson = (value, name) => save(`${JSON.stringify(value, null, 2)}\n`, name);

@@ -2,10 +2,12 @@
 
 import { chartIn } from "../charts/chart.js";
 import { intervalChart } from "../charts/intervals.js";
-import { comparePath, get, getLong, jobPath, PREFIX } from "../lib/api.js";
+import { comparePath, get, getLong, jobPath } from "../lib/api.js";
 import { byId, fill, html } from "../lib/dom.js";
 import { count, counted, moment, points, pValue } from "../lib/format.js";
+import { onSubmit } from "../lib/forms.js";
 import { eventually, poll, query } from "../lib/page.js";
+import { download } from "../lib/transfer.js";
 import { gameName } from "../parts/catalog.js";
 import { cautionNotices, dealLink, dealRange, isOpen, jobLink, pauseFor } from "../parts/jobs.js";
 import { isBlind, playerInWords, playerTitle, searchWords } from "../parts/players.js";
@@ -25,6 +27,8 @@ function questionName(job, other) {
 }
 
 const fullName = (job, other) => [job.name, questionName(job, other)].filter(Boolean).join(" · ");
+
+onSubmit(byId("all-flips"), () => download(`${comparePath(...ids)}/flips.csv`));
 
 offerChoices(await eventually(listJobs));
 if (ids.every(Boolean)) {
@@ -76,7 +80,6 @@ function show(comparison, jobs) {
     { label: `First: ${questionName(first, second)}`, interval: comparison.first_rate },
     { label: `Second: ${questionName(second, first)}`, interval: comparison.second_rate },
   ]);
-  byId("all-flips").href = `${PREFIX}${comparePath(...ids)}/flips.csv`;
   fill(byId("flips"), flips("first", first, comparison), flips("second", second, comparison));
 }
 

@@ -1,8 +1,9 @@
 // The overview: the fleet's figures, the jobs and the workers.
 
-import { get } from "../lib/api.js";
+import { get, remove } from "../lib/api.js";
 import { byId, fill, html, table } from "../lib/dom.js";
-import { count, counted, duration, moment, roughly } from "../lib/format.js";
+import { capitalized, count, counted, duration, moment, roughly } from "../lib/format.js";
+import { onSubmit } from "../lib/forms.js";
 import { BUSY_SECONDS, poll, query } from "../lib/page.js";
 import { gameName } from "../parts/catalog.js";
 import {
@@ -41,6 +42,20 @@ const WORKER_COLUMNS = [
   { label: "Solver versions", kind: "number", cell: (worker) => worker.solver_versions.join(", ") },
 ];
 
+const SOLVE_COLUMNS = [
+  {
+    label: "Solve",
+    kind: "name",
+    cell: ({ kind, variant, player, owner, created_at }) => [
+      html("strong", `${capitalized(kind)} of ${variant}`),
+      html("small", [`${player} player`, owner, moment(created_at)].filter(Boolean).join(" · ")),
+    ],
+  },
+  { label: "State", cell: stateBadge },
+  { label: "Budget", kind: "number", cell: (solve) => counted(solve.max_nodes, "node") },
+  { label: "", kind: "number", cell: ({ id }) => html("button", { value: id }, "Stop") },
+];
+
 const filter = byId("filter");
 
 // Oldest first, which is the order in which a study submits its jobs.
@@ -61,13 +76,22 @@ const refresh = poll(async () => {
   const isFiltered = [...filter.elements].some((input) => input.value);
   fill(byId("tiles"), tiles(status));
   filter.hidden &&= !jobs.total && !isFiltered;
-  fill(byId("jobs"), jobs.total ? [table(JOB_COLUMNS, jobs.jobs), pager(jobs, "jobs")]
+  fill(byId("jobs"), jobs.total ? [table(JOB_COLUMNS, jobs.jobs), unreadable(jobs), pager(jobs, "jobs")]
     : isFiltered ? html("p.note", "No job matches.") : noJobs());
   byId("studies-panel").hidden = !studies.length;
   fill(byId("studies"), studyTable(studies));
+  byId("owner-filter").hidden = !status.token_required && !filter.elements.owner.value;
+  const { solves } = status.open_solves ? await get("/solves") : { solves: [] };
+  byId("solves-panel").hidden = !solves.length;
+  fill(byId("solves"), table(SOLVE_COLUMNS, solves.slice(0, PAGE_SIZE)));
   fill(byId("workers"), workers.length ? table(WORKER_COLUMNS, workers) : html("p.note", "None is running."));
   offerComparison();
   return BUSY_SECONDS;
+});
+
+onSubmit(byId("stop-solve"), async (id) => {
+  await remove(`/solves/${id}?everyone=true`);
+  refresh();
 });
 
 filter.addEventListener("submit", (event) => event.preventDefault());
@@ -78,10 +102,16 @@ filter.addEventListener("input", () => {
 });
 
 function jobQuery() {
-  const { state, name } = Object.fromEntries(new FormData(filter));
+  const { state, name, owner } = Object.fromEntries(new FormData(filter));
   const cursor = new URLSearchParams(location.search).get("cursor");
   const states = (state === "open" ? OPEN_STATES : [state]).map((each) => ["state", each]);
-  return new URLSearchParams([["limit", PAGE_SIZE], ["cursor", cursor], ["name", name.trim()], ...states].filter(([, value]) => value));
+  const fields = { limit: PAGE_SIZE, cursor, name: name.trim(), owner: owner.trim() };
+  return new URLSearchParams([...Object.entries(fields), ...states].filter(([, value]) => value));
+}
+
+function unreadable({ unreadable: ids }) {
+  return ids.length > 0 && html("p.notice", `The records of these jobs are damaged: ${ids.join(", ")}. `,
+    html("code", "winnable delete"), " removes one.");
 }
 
 function speed({ deals_per_second: deals }) {
@@ -109,7 +139,7 @@ function backlog({ backlog_deals: deals, backlog_seconds: seconds, cores }) {
 function nameCell(job) {
   const box = html("input", { type: "checkbox", value: job.id, "aria-label": `Choose ${jobTitle(job)} to compare` });
   const priority = job.priority !== "normal" && `${job.priority} priority`;
-  const details = [job.name && gameName(job), playerTitle(job), ...searchWords(job), priority, moment(job.created_at)].filter(Boolean);
+  const details = [job.name && gameName(job), playerTitle(job), ...searchWords(job), priority, job.owner, moment(job.created_at)].filter(Boolean);
   return html("div.tick", box, html("div", jobLink(job), html("small", details.join(" · "))));
 }
 

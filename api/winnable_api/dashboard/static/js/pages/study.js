@@ -82,7 +82,7 @@ function show() {
   setTitle(study.name || "Study");
   fill(byId("name"), study.name || "Study");
   fill(byId("state"), stateBadge(study));
-  fill(byId("about"), study.about);
+  fill(byId("about"), study.about, study.owner && ` Its owner is ${study.owner}.`);
   byId("actions").querySelector("[value=cancel]").hidden = !isOpen(study);
   byId("actions").querySelector("[value=ask]").hidden = !isKept;
   byId("keep").hidden = isKept || study.jobs.length < 2;

@@ -1,18 +1,19 @@
 // On every page: watches the service, says what is the matter with it, and takes the token.
 
-import { get, Problem, token } from "../lib/api.js";
+import { asProblem, get, post, Problem, token } from "../lib/api.js";
 import { byId, fill, html } from "../lib/dom.js";
 import { counted } from "../lib/format.js";
 import { onSubmit } from "../lib/forms.js";
-import { AUTHORIZED, poll, STATUS } from "../lib/page.js";
+import { AUTHORIZED, IDLE_SECONDS, poll, STATUS } from "../lib/page.js";
 
 const STATUS_SECONDS = 2;
 
 const tokenForm = byId("token-form");
 const code = (text) => html("code", text);
 
-const refresh = poll(async () => {
-  const status = await get("/status");
+poll(async () => {
+  const status = await get("/status").catch(showRefusal);
+  if (!status) return IDLE_SECONDS;
   showStatus(status);
   dispatchEvent(new CustomEvent(STATUS, { detail: status }));
   return STATUS_SECONDS;
@@ -20,10 +21,11 @@ const refresh = poll(async () => {
 
 onSubmit(tokenForm, async () => {
   const value = tokenForm.elements.token.value.trim();
-  const fitsHeader = /^[ -~]+$/.test(value);
-  if (!fitsHeader || !(await get("/status", { Authorization: `Bearer ${value}` })).authorized) {
-    throw new Problem("That is not this server’s token.", "token");
-  }
+  const wrong = new Problem("That is not one of this server’s tokens.", "token");
+  if (!/^[ -~]+$/.test(value)) throw wrong;
+  await post("/session", {}, { Authorization: `Bearer ${value}` }).catch((error) => {
+    throw asProblem(error).status === 401 ? wrong : error;
+  });
   token.set(value);
   tokenForm.reset();
   tokenForm.hidden = true;
@@ -34,12 +36,26 @@ onSubmit(tokenForm, async () => {
 
 byId("forget-token").addEventListener("click", () => {
   token.forget();
-  refresh();
+  // Which also clears the page of all that the token let it read.
+  location.reload();
 });
 
-function showStatus(status) {
-  tokenForm.hidden = status.authorized;
+/** The status is refused without a token, and to a player's, which is still good for the deal page. */
+function showRefusal(error) {
+  const { status } = asProblem(error);
+  if (![401, 403].includes(status)) throw error;
+  showHolder(status === 403 ? { role: "player" } : {});
+  show();
+}
+
+function showHolder({ owner, role }) {
+  tokenForm.hidden = Boolean(role);
   byId("forget-token").hidden = !token.get();
+  fill(byId("holder"), token.get() && role && (owner ? `Using ${owner}’s token (${role})` : `Using a ${role}’s token`));
+}
+
+function showStatus(status) {
+  showHolder(status);
   if (status.workers) {
     show(html("span.badge.running", counted(status.workers, "worker"), ", ", counted(status.cores, "core")));
     return;

@@ -13,7 +13,7 @@ const STUDY_COLUMNS = [
     kind: "name",
     cell: (study) => [
       html("a", { href: studyPath(study.id) }, study.name || someLabels(study)),
-      html("small", [study.name && someLabels(study), moment(study.created_at)].filter(Boolean).join(" · ")),
+      html("small", [study.name && someLabels(study), study.owner, moment(study.created_at)].filter(Boolean).join(" · ")),
     ],
   },
   { label: "State", cell: stateBadge },

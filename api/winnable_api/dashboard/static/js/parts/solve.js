@@ -46,7 +46,7 @@ export class Inquiry {
   }
 
   async #follow(request, report) {
-    for (let round = 0; !this.#ended.signal.aborted; round++) {
+    for (let round = 1; !this.#ended.signal.aborted; round++) {
       const seconds = Math.min(round * FIRST_WAIT_SECONDS, LONGEST_WAIT_SECONDS);
       // A busy server may answer without waiting.
       const rest = sleep(seconds);
@@ -69,7 +69,7 @@ export class Inquiry {
     const id = this.#id;
     try {
       if (id) return await get(`${this.#path}/${id}?wait=${seconds}`, {}, this.#ended.signal);
-      const answer = await post(this.#path, request, this.#asker);
+      const answer = await post(`${this.#path}?wait=${seconds}`, request, this.#asker);
       if (isPending(answer)) this.#id = answer.id;
       return answer;
     } catch (error) {
@@ -92,7 +92,7 @@ export class Inquiry {
   }
 
   #recall() {
-    // If this fails, the search only runs to the end of its budget.
+    // If this fails, the server soon ends a search that nobody asks about.
     if (this.#id) remove(`${this.#path}/${this.#id}`, this.#asker).catch(asProblem);
     this.#id = null;
   }
