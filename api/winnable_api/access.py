@@ -13,7 +13,7 @@ from flask import abort, current_app, request
 from winnable.errors import InputError, UnavailableError
 from winnable.jobs.owners import ForbiddenError, Role
 from winnable.settings import Settings
-from winnable_api.callers import Caller, caller, sent_token
+from winnable_api.callers import Caller, caller, holder_of, sent_token
 from winnable_api.context import service
 from winnable_api.openapi import PREFIX
 

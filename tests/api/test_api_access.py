@@ -29,29 +29,71 @@ def operations(api, job):
             yield method.upper(), api.url + filled
 
 
-def test_every_route_that_changes_or_solves_needs_the_token(api, locked):
+def test_every_route_but_the_probes_needs_a_token(api, locked):
     job = api.submit(deals=10)
-    guarded = [(method, url) for method, url in operations(locked, job) if method != "GET"]
-    guarded += [("GET", f"{job}/deals.{kind}?solutions=true") for kind in ("csv", "jsonl")]
-    assert len(guarded) == 19
+    guarded = [(method, url) for method, url in operations(locked, job) if "/api/v1/" in url]
+    assert len(guarded) > 45
     for method, url in guarded:
         response = locked.request(method, url, json=JOB)
         refused(response, 401, "WINNABLE_API_TOKEN", "Bearer")
         assert response.headers["WWW-Authenticate"] == "Bearer"
+    assert locked.head(job).status_code == 401
     assert [each["state"] for each in api.read("/jobs")["jobs"]] == ["queued"]
     for method, url in guarded:
         assert locked.request(method, url, json=JOB, headers=BEARER).status_code != 401
+    for path in ("/healthz", "/metrics", "/", "/openapi/openapi.json"):
+        assert locked.root(path).status_code == 200
 
 
-def test_reading_needs_no_token(api, clerk, locked):
+def test_a_player_may_only_ask_about_single_deals(api, locked):
+    job = api.submit(deals=10)
+    made = locked.post("/tokens", json={"name": "app", "role": "player"}, headers=BEARER).json()
+    player = {"Authorization": f"Bearer {made['token']}"}
+    allowed = {
+        f"{method} {url.partition('/api/v1')[2].replace(id_of(job), 'ID')}"
+        for method, url in operations(locked, job)
+        if "/api/v1/" in url and locked.request(method, url, headers=player).status_code != 403
+    }
+    assert allowed == {
+        *("GET /variants", "POST /rules", "POST /deals", "POST /positions", "POST /session"),
+        *("POST /solves", "GET /solves/ID", "DELETE /solves/ID"),
+        *("POST /reviews", "GET /reviews/ID", "DELETE /reviews/ID"),
+    }
+
+
+def test_a_public_server_is_read_without_a_token_and_no_more(api, clerk, desk):
     job = api.submit(deals=10)
     clerk.drain()
-    for method, url in operations(locked, job):
-        if method == "GET":
-            # The job's id names nothing of another kind.
-            is_other_kind = re.search("/(solves|reviews|studies|downloads)/", url)
+    process = desk.start_api(api_token=TOKEN, public_read=True, api_processes=1)
+    with Api(process.url) as public:
+        for method, url in operations(public, job):
             query = "?deals=10" if url.endswith("/checksum") else ""
-            assert locked.get(url + query).status_code == (404 if is_other_kind else 200), url
+            status = public.request(method, url + query).status_code
+            if method != "GET" or url.endswith("/tokens"):
+                assert status == 401, url
+            else:
+                # The job's id names nothing of another kind.
+                is_other_kind = re.search("/(solves|reviews|studies|downloads)/", url)
+                assert status == (404 if is_other_kind else 200), url
+        refused(public.get(f"{job}/deals.csv?solutions=true"), 401)
+        status = public.read("/status")
+        assert (status["token_required"], status["authorized"]) == (True, False)
+    process.kill()
+
+
+def test_a_browsers_pass_opens_downloads_and_nothing_else(api, clerk, locked):
+    job = api.submit(deals=10)
+    clerk.drain()
+    with Api(locked.url) as browser:
+        cookie = browser.post("/session", headers=BEARER).headers["Set-Cookie"]
+        assert TOKEN not in cookie
+        assert {"HttpOnly", "SameSite=Strict", "Max-Age=60"} <= set(cookie.split("; "))
+        assert browser.get(f"{job}/deals.csv").text.count("\n") == 11
+        for path in (job, "/tokens", f"{job}/deals.csv?solutions=true"):
+            refused(browser.get(path), 401)
+        refused(browser.delete(job), 401)
+        as_token = {"Authorization": f"Bearer {browser.cookies['winnable-download']}"}
+        refused(browser.get(job, headers=as_token), 401)
 
 
 @pytest.mark.parametrize(
@@ -69,7 +111,6 @@ def test_the_status_tells_a_page_whether_its_token_is_right(api, locked):
         return status["token_required"], status["authorized"]
 
     assert access(api) == (False, True)
-    assert access(locked) == (True, False)
     assert access(locked, headers=BEARER) == (True, True)
 
 
@@ -114,7 +155,7 @@ def test_a_name_that_was_merely_pointed_at_the_server_is_refused(api):
 
 @pytest.mark.parametrize("host", ["localhost:8000", "[::1]:80", "cards.test:443", "LAB.test."])
 def test_addresses_and_listed_names_are_answered(desk, locked, host):
-    accepted(locked.get("/jobs", headers={"Host": host}), 200)
+    accepted(locked.root("/openapi/openapi.json", headers={"Host": host}), 200)
 
 
 def test_a_client_with_the_token_may_use_any_name(desk, locked):
@@ -151,6 +192,7 @@ def test_the_log_carries_the_job_and_no_secret(fleet):
     assert len(process.records()) == len(process.log.splitlines())
     (submitted,) = [line for line in process.records() if line.get("status") == 202]
     assert (submitted["job"], submitted["route"]) == (id_of(job), "/api/v1/jobs")
+    assert submitted["owner"] == "admin"
     assert "cannot be reached" in answers
     for secret in (TOKEN, password):
         assert secret not in process.log + answers

@@ -16,8 +16,9 @@ def test_a_job_that_is_taken_in_again_is_the_same_job(api, clerk, desk):
     clerk.drain()
 
     def everything(path):
-        parts = (api.get(f"{path}/{part}").text for part in ("deals.csv", "summary", "manifest"))
-        return {**api.read(path), "id": None}, *parts
+        parts = (api.get(f"{path}/{part}").text for part in ("deals.csv", "summary"))
+        told = (api.read(each) | {"id": 0, "uploaded": 0} for each in (path, f"{path}/manifest"))
+        return *told, *parts
 
     before, file = everything(path), api.get(f"{path}/results").content
     desk.redis.flushall()

@@ -40,11 +40,10 @@ def test_a_token_is_asked_for_and_a_waiting_deal_then_goes_on(fleet, page):
     form = page.locator("#token-form")
     page.goto(f"{fleet.url}/deal?variant=agnes&deal=5")
     expect(form).to_contain_text("WINNABLE_API_TOKEN")
-    expect(page.locator("#page-problem")).to_contain_text("needs the server’s token")
     for wrong in ("wrong", "wröng ♠"):
         page.get_by_label("API token").fill(wrong)
         button(page, "Use token").click()
-        expect(form).to_contain_text("not this server’s token")
+        expect(form).to_contain_text("not one of this server’s tokens")
     page.get_by_label("API token").fill(f" {TOKEN} ")
     button(page, "Use token").click()
     expect(form).to_be_hidden()
@@ -57,13 +56,13 @@ def test_a_token_is_asked_for_and_a_waiting_deal_then_goes_on(fleet, page):
     page.get_by_label("Number of deals").fill("6")
     start_job(page)
     expect_state(page, "Done")
+    assert len(downloaded(page, button(page, "Download CSV")).splitlines()) == 7
     page.get_by_label("Add the moves").check()
     assert ">F" in downloaded(page, button(page, "Download CSV"))
 
     button(page, "Forget the token").click()
     expect(form).to_be_visible()
-    button(page, "Extend").click()
-    expect(page.locator("#extend")).to_contain_text("needs the server’s token")
+    expect(page.locator("#job")).to_be_hidden()
 
 
 def test_the_page_of_a_huge_job_asks_for_no_more_than_that_of_a_small_one(fleet, page):

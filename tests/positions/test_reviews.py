@@ -5,13 +5,10 @@ import pytest
 import known
 import winnable
 from winnable.engines.agnes.front import AgnesSolver
-from winnable.engines.control import Control
-from winnable.engines.errands import run_errand
 from winnable.game.numbering import numbered_deck
 from winnable.game.referee import Board, Move, play_moves
 from winnable.game.steps import steps
 from winnable.game.variants import resolve_rules
-from winnable.jobs.solves import ReviewRequest, plan_solve
 
 
 def careless_game(variant, deal, length=30):
@@ -24,9 +21,10 @@ def careless_game(variant, deal, length=30):
     return start, moves
 
 
-def review(variant, deal, moves, solver):
-    spec = plan_solve(ReviewRequest(variant=variant, deal=deal, moves=list(map(str, moves))))
-    return run_errand(spec, solver, Control())[0]
+def review(variant, deal, moves, budget):
+    return winnable.review(
+        variant, deal, moves=list(map(str, moves)), max_nodes=budget
+    ).model_dump()
 
 
 @pytest.mark.parametrize("game", known.load("published-games").values())
@@ -39,16 +37,15 @@ def test_the_published_games_are_sound(game):
 
 
 @pytest.mark.parametrize("variant", ["agnes", "whitehead", "agnes-bernauer"])
-@pytest.mark.parametrize("budget", [60, 20_000])
-def test_a_review_says_what_solving_every_position_says(variant, budget):
-    solver, mistakes, open_games = AgnesSolver(resolve_rules(variant), budget), 0, 0
+def test_a_review_says_what_solving_every_position_says(variant):
+    solver, mistakes = AgnesSolver(resolve_rules(variant), 10**6), 0
     for deal in range(1, 9):
         start, moves = careless_game(variant, deal)
         boards = [start, *(step.board for step in steps(start, moves))]
         verdicts = [solver.solve(board).verdict for board in boards]
         won = max((n for n, verdict in enumerate(verdicts) if verdict == "won"), default=None)
         lost = min((n for n, verdict in enumerate(verdicts) if verdict == "lost"), default=None)
-        found = review(variant, deal, moves, solver)
+        found = review(variant, deal, moves, 10**7)
         assert (found["won_until"], found["lost_from"]) == (won, lost)
         assert found["verdict"] == ("lost" if lost is not None else verdicts[-1])
         if won is not None:
@@ -58,9 +55,21 @@ def test_a_review_says_what_solving_every_position_says(variant, budget):
             assert found["first_losing_move"] == lost
             assert found["better_move"] == found["winning_line"][0] != str(moves[won])
         else:
-            open_games += "unknown" in verdicts
             assert (found["first_losing_move"], found["better_move"]) == (None, None)
-    assert open_games if budget == 60 else mistakes
+    assert mistakes
+
+
+@pytest.mark.parametrize("budget", [1, 60, 1000])
+def test_all_the_searches_of_a_review_share_one_budget(budget):
+    open_games = 0
+    for deal in range(1, 9):
+        moves = careless_game("whitehead", deal)[1]
+        found, whole = (review("whitehead", deal, moves, each) for each in (budget, 10**7))
+        assert found["nodes"] <= budget
+        assert found["first_losing_move"] in (None, whole["first_losing_move"])
+        assert found["verdict"] in ("unknown", whole["verdict"])
+        open_games += found["won_until"] != whole["won_until"]
+    assert open_games
 
 
 def test_an_illegal_move_is_refused_with_its_number_and_the_reason():

@@ -95,7 +95,7 @@ class ChildProcess:
     def close(self) -> None:
         """End the child and release its pipes."""
         self.kill()
-        with self._sending, contextlib.suppress(BrokenPipeError):
+        with self._sending, contextlib.suppress(OSError):
             self._process.__exit__(None, None, None)
         self._process.wait()
 
@@ -103,7 +103,7 @@ class ChildProcess:
         pipe = self._process.stdin
         assert pipe is not None
         # `_receive` reports a child that has died.
-        with self._sending, contextlib.suppress(BrokenPipeError):
+        with self._sending, contextlib.suppress(OSError):
             if not pipe.closed:
                 pipe.write(pickle.dumps(message))
                 pipe.flush()
@@ -135,7 +135,7 @@ def serve() -> None:
         try:
             answers.write(pickle.dumps(answer))
             answers.flush()
-        except BrokenPipeError:
+        except OSError:
             os._exit(0)
         try:
             answer = process.run(tasks.get())

@@ -72,7 +72,7 @@ for (const input of filter.elements) input.value = query.get(input.name) ?? "";
 
 const refresh = poll(async () => {
   const paths = ["/status", `/jobs?${jobQuery()}`, `/studies?limit=${STUDIES_SHOWN}`, "/workers"];
-  const [status, jobs, { studies }, { workers }] = await Promise.all(paths.map((path) => get(path)));
+  const [status, jobs, { studies }, { workers }] = await Promise.all(paths.map((path) => get(path).catch(noSuchOwner)));
   const isFiltered = [...filter.elements].some((input) => input.value);
   fill(byId("tiles"), tiles(status));
   filter.hidden &&= !jobs.total && !isFiltered;
@@ -100,6 +100,12 @@ filter.addEventListener("input", () => {
   history.replaceState(null, "", given.size ? `?${given}` : "/");
   refresh();
 });
+
+/** What cannot be an owner's name owns nothing. */
+function noSuchOwner(problem) {
+  if (problem.field !== "owner") throw problem;
+  return { total: 0 };
+}
 
 function jobQuery() {
   const { state, name, owner } = Object.fromEntries(new FormData(filter));
