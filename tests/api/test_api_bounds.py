@@ -187,7 +187,7 @@ def test_a_study_reads_and_stores_its_decks_once(desk, capped):
         cpu = capped.cpu_seconds()
         body = {"rule_sets": ["agnes"], "sweep": sweep, "deal_file": decks}
         accepted(capped.api.post("/studies", json=body), 202)
-        stored = sum(desk.redis.memory_usage(key, samples=0) for key in desk.redis.keys())
+        stored = sum(desk.redis.memory_usage(key, samples=0) for key in desk.redis.scan_iter())
         return stored, capped.cpu_seconds() - cpu
 
     two, many = cost(["runs"]), cost(["runs", "spaces", "pack", "split_runs"])

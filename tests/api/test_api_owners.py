@@ -54,7 +54,7 @@ def test_the_first_token_is_an_admins_and_closes_the_server(api, join):
 
 
 def test_a_token_is_stored_hashed_and_never_shown_again(desk, admin, ada):
-    stored = repr({key: desk.redis.dump(key) for key in desk.redis.keys()})
+    stored = repr({key: desk.redis.dump(key) for key in desk.redis.scan_iter()})
     stored += repr(desk.redis.hgetall("winnable:tokens"))
     listed = admin.get("/tokens")
     assert [(each["name"], each["role"]) for each in listed.json()["tokens"]] == [
