@@ -10,7 +10,7 @@ from api_calls import JOB, Api, accepted, cards_of, refused
 
 from support.clerk import made_up_outcomes, made_up_tries
 from support.waiting import wait_until
-from winnable.engines.errands import findings_of
+from winnable.engines.tasks import findings_of
 from winnable.outcomes import Solution, verdict_of
 
 HINT = {"variant": "agnes", "deal": 1}

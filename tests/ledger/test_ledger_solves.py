@@ -8,7 +8,7 @@ import pytest
 
 from support.clerk import Clerk
 from support.waiting import wait_until
-from winnable.engines.errands import findings_of
+from winnable.engines.tasks import findings_of
 from winnable.errors import BusyError, NotFoundError, UnavailableError
 from winnable.jobs.solves import ReviewRequest, SolveRequest
 from winnable.ledger import batches

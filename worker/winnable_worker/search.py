@@ -2,8 +2,8 @@
 
 from winnable.engines.choice import solver_for
 from winnable.engines.control import Control
-from winnable.engines.errands import Findings, run_errand
 from winnable.engines.protocol import Solver, Stopped
+from winnable.engines.tasks import Findings, run_task
 from winnable.errors import InputError
 from winnable.jobs.question import Question
 from winnable.ledger.assignments import Chunk, Finished, Task
@@ -87,7 +87,7 @@ class Search:
             self._calls += 1
             one = spec.model_copy(update={"decks": spec.decks[index : index + 1]})
             try:
-                findings += run_errand(one, solver, self._control)
+                findings += run_task(one, solver, self._control)
             except Stopped:
                 break
         return findings

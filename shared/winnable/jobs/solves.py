@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Annotated, Any, Literal
 
-from pydantic import ConfigDict, FailFast, Field, model_validator
+from pydantic import ConfigDict, Field, model_validator
 
 from winnable.errors import InputError
 from winnable.game.cards import Deck, deck_names, parse_deck
@@ -30,7 +30,7 @@ from winnable.jobs.question import Approach, Asking, Player
 from winnable.outcomes import Verdict
 
 SolveState = Literal["queued", "running", "done", "failed"]
-Words = Annotated[list[str], FailFast()]
+Words = Annotated[list[str], Field(fail_fast=True)]
 
 
 class StartRequest(RulesRequest):

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from winnable.engines.errands import Findings
+from winnable.engines.tasks import Findings
 from winnable.jobs.deals import Deals
 from winnable.jobs.models import JobTerms
 from winnable.jobs.solves import SolveSpec

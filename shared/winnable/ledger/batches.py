@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from winnable.engines.choice import engine_for
-from winnable.engines.errands import Findings, solution_of
+from winnable.engines.tasks import Findings, solution_of
 from winnable.errors import BusyError, NotFoundError, UnavailableError
 from winnable.game.cards import Deck
 from winnable.jobs.models import Job

@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 
 from winnable.engines.choice import engine_for
-from winnable.engines.errands import Findings
+from winnable.engines.tasks import Findings
 from winnable.errors import InputError, NotFoundError
 from winnable.game.cards import Deck
 from winnable.game.numbering import numbered_deck
@@ -41,6 +41,7 @@ from winnable.ledger.solves import Solves
 from winnable.ledger.store import Reply, Store, in_parts, key
 from winnable.ledger.studies import KeptStudies
 from winnable.ledger.tally import summary_of
+from winnable.ledger.tokens import Tokens
 from winnable.limits import MAX_DEALS, MAX_NODES
 from winnable.outcomes import Solution
 from winnable.results import lifecycle
@@ -70,6 +71,7 @@ class Ledger:
         self._store = Store(settings)
         self._solves = Solves(self._store, settings)
         self._requests = RequestCounter(self._store)
+        self.tokens = Tokens(self._store)
         self.studies = KeptStudies(self._store, self, settings.max_open_jobs)
 
     def ping(self) -> None:

@@ -8,8 +8,8 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from winnable.engines.choice import ENGINES, engine_for
-from winnable.engines.errands import Findings
 from winnable.engines.protocol import Engine
+from winnable.engines.tasks import Findings
 from winnable.errors import ConflictError, InputError, NotFoundError
 from winnable.jobs.models import JobTerms
 from winnable.jobs.sizing import next_size

@@ -12,8 +12,8 @@ from threading import Event
 
 from winnable.engines.choice import engine_for
 from winnable.engines.control import Control
-from winnable.engines.errands import run_errand
 from winnable.engines.protocol import Solver
+from winnable.engines.tasks import run_task
 from winnable.errors import InputError, NotFoundError, WinnableError
 from winnable.game.cards import Deck
 from winnable.jobs.models import ExtendRequest, Job, JobRequest, RetryRequest
@@ -142,7 +142,7 @@ class Local(Runner):
         spec = plan_solve(request)
         load_solver(spec.question)
         with Pool(spec.question, size=1) as pool:
-            (findings,) = pool.map([partial(run_errand, spec)])
+            (findings,) = pool.map([partial(run_task, spec)])
         return spec.answer(
             id=f"local-{secrets.token_hex(4)}",
             state="done",

@@ -15,7 +15,7 @@ from winnable.outcomes import Solution
 Findings = dict[str, Any]
 
 
-def run_errand(spec: SolveSpec, solver: Solver, control: Control) -> list[Findings]:
+def run_task(spec: SolveSpec, solver: Solver, control: Control) -> list[Findings]:
     """The findings about each of the spec's starts. Raises `Stopped` if it is stopped."""
     line = spec.line()
     if spec.review:
