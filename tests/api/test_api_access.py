@@ -33,6 +33,7 @@ def test_every_route_but_the_probes_needs_a_token(api, locked):
     job = api.submit(deals=10)
     guarded = [(method, url) for method, url in operations(locked, job) if "/api/v1/" in url]
     assert len(guarded) > 45
+    locked.cookies.clear()
     for method, url in guarded:
         response = locked.request(method, url, json=JOB)
         refused(response, 401, "WINNABLE_API_TOKEN", "Bearer")
@@ -48,6 +49,7 @@ def test_every_route_but_the_probes_needs_a_token(api, locked):
 def test_a_player_may_only_ask_about_single_deals(api, locked):
     job = api.submit(deals=10)
     made = locked.post("/tokens", json={"name": "app", "role": "player"}, headers=BEARER).json()
+    locked.cookies.clear()
     player = {"Authorization": f"Bearer {made['token']}"}
     allowed = {
         f"{method} {url.partition('/api/v1')[2].replace(id_of(job), 'ID')}"

@@ -160,8 +160,8 @@ def test_an_uploaded_job_says_so_and_claims_no_replay(api, forge):
 
 def test_one_unreadable_job_breaks_no_list(api, desk):
     sound, damaged = api.submit(deals=10), api.submit(deals=10)
-    api.post(f"{damaged}/cancel")
-    desk.redis.hset(f"winnable:job:{id_of(damaged)}", "finished_ms", 253402400000000)
+    desk.redis.hset(f"winnable:job:{id_of(sound)}", "created_ms", 253402400000000)
+    desk.redis.hset(f"winnable:job:{id_of(damaged)}", "spec", "{")
     page = api.read("/jobs")
     assert ([job["id"] for job in page["jobs"]], page["unreadable"]) == (
         [id_of(sound)],
@@ -190,7 +190,7 @@ def test_a_study_reads_and_stores_its_decks_once(desk, capped):
         stored = sum(desk.redis.memory_usage(key, samples=0) for key in desk.redis.scan_iter())
         return stored, capped.cpu_seconds() - cpu
 
-    two, many = cost(["runs"]), cost(["runs", "spaces", "pack", "split_runs"])
+    two, many = cost(["runs"]), cost([f"max_nodes={','.join(map(str, range(1, 25)))}"])
     assert many[0] < 2 * two[0]
     assert many[1] < 4 * two[1] + 0.2
 

@@ -113,7 +113,8 @@ def test_pages_give_every_job_once_while_jobs_come_and_go(api):
 
 
 def test_no_jobs_make_an_empty_page(api):
-    assert api.read("/jobs") == api.read("/jobs/") == {"jobs": [], "total": 0, "next_cursor": None}
+    empty = {"jobs": [], "unreadable": [], "total": 0, "next_cursor": None}
+    assert api.read("/jobs") == api.read("/jobs/") == empty
 
 
 def test_a_cancelled_job_keeps_its_deals_and_can_be_resumed(api, clerk):

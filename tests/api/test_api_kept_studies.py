@@ -135,13 +135,13 @@ def test_a_manifest_starts_its_job_or_its_study_again(api, clerk):
     refused(api.post("/reruns", json={"manifest": "{"}), 422, "not JSON", field="manifest")
 
 
-def test_what_release_1_2_stored_still_opens_and_a_newer_format_is_named(api, desk):
+def test_a_study_of_format_1_opens_and_a_newer_format_is_named(api, desk):
     record = json.loads((STORED / "kept-study-1.json").read_text())
     key, path = f"winnable:study:{record['id']}", f"/studies/{record['id']}"
     desk.redis.hset(key, "record", json.dumps(record))
     study = api.read(path)
     assert (study["name"], study["rows"][1]["label"]) == ("Spaces", "agnes:spaces=none")
-    desk.redis.hset(key, "record", json.dumps(record | {"format_version": 2}))
+    desk.redis.hset(key, "record", json.dumps(record | {"format_version": 3}))
     refused(api.get(path), 503, "Upgrade winnable")
     manifest = (STORED / "study-manifest-1.json").read_text()
     rerun = accepted(api.post("/reruns", json={"manifest": manifest}), 202)["study"]

@@ -54,7 +54,7 @@ def test_a_misspelled_option_gets_a_suggestion(api):
         (b'{"variant": "agnes",\n "deals": 5,}', "line 2"),
         (b'{"name": "caf\xe9"}', "UTF-8"),
         (b'{"deals": ' + b"9" * 5000 + b"}", "digits"),
-        (b"[" * 100_000, "nested"),
+        (b"[" * 10_000, "nested"),
     ],
     ids=["empty", "comma", "latin-1", "digits", "nested"],
 )
@@ -129,7 +129,7 @@ def test_the_limits_are_stated(desk, small_api):
 def test_past_the_limit_on_open_jobs_a_client_is_told_to_wait(desk, small_api):
     first, _ = small_api.submit(deals=1), small_api.submit(deals=1)
     response = small_api.post("/jobs", json=JOB)
-    refused(response, 429, "2 jobs are open", "cancel")
+    refused(response, 429, "the limit is 2", "cancel")
     assert int(response.headers["Retry-After"]) > 0
     small_api.post(f"{first}/cancel")
     accepted(small_api.post("/jobs", json=JOB), 202)
