@@ -10,7 +10,7 @@ ENGINES = (agnes.ENGINE, klondike.ENGINE, blind.ENGINE, general.ENGINE)
 def engine_for(question: Question) -> Engine:
     if question.is_blind:
         return blind.ENGINE
-    if question.pruning and question.engine != "general":
+    if question.pruning and question.engine == "auto":
         for engine in (agnes.ENGINE, klondike.ENGINE):
             if engine.can_play(question.rules):
                 return engine

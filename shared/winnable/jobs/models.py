@@ -10,6 +10,7 @@ from pydantic import BaseModel, ConfigDict, Field, StrictBool, computed_field, m
 from winnable.errors import InputError
 from winnable.game.numbering import Numbering
 from winnable.game.variants import split_variant, title
+from winnable.jobs.audits import Audit
 from winnable.jobs.difficulty import Difficulty, tries_won_at, with_grading
 from winnable.jobs.fields import DealCount, DealNumber, Name, NodeBudget, with_shown_number
 from winnable.jobs.question import Approach, Asking, player_title
@@ -175,6 +176,8 @@ class Job(JobTerms, Answer):
     losses_in_doubt: bool = False
     """A solver version with a known fault under these rules found its losses, so some may be
     winnable. Extending, resuming or retrying the job solves them again."""
+    audit: Audit | None = None
+    """The latest audit. If it refuted any verdict, the counts are wrong."""
     retrying: int = 0
     """Deals that a retry has yet to try at `max_nodes`: unknown ones, and losses in doubt."""
     previous_max_nodes: int | None = None

@@ -10,7 +10,7 @@ from winnable.jobs.fields import NodeBudget, Tries
 from winnable.limits import DEFAULT_EXPERT_NODES, DEFAULT_MAX_NODES
 
 Player = Literal["thoughtful", "casual", "expert"]
-EngineChoice = Literal["auto", "general"]
+EngineChoice = Literal["auto", "general", "core"]
 
 PEEKED_CARDS = 2
 
@@ -26,7 +26,8 @@ class Approach(BaseModel):
     pruning: StrictBool = True
     """False tries every legal move, in the general engine. An audit is far quicker."""
     engine: EngineChoice = "auto"
-    """`general` takes the engine that plays every game, even where there is a faster one."""
+    """`general` takes the engine that plays every game, even where there is a faster one. `core`
+    takes only its core, as an audit does: that proves losses, and finds the easier wins."""
     player: Player = "thoughtful"
     """The thoughtful player knows every card. The others cannot see the hidden ones."""
     peek: StrictBool = False

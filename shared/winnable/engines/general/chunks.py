@@ -10,6 +10,9 @@ from winnable.engines.kernel.dealing import shuffle
 from winnable.engines.kernel.tally import count_deal, goes_on
 from winnable.outcomes import UNFINISHED, WON
 
+# The core searches breadth first, and would seldom reach a win.
+_TRY_BEFORE_THE_CORE = 100_000
+
 
 @entry
 def solve_chunk(
@@ -29,10 +32,10 @@ def solve_chunk(
     while goes_on(tally, outcomes, signals):
         shuffle(dealer, decks, tally.done)
         read_piles(game, dealer.piles, memory.desks[0].start, memory.nodes[ROOT].position)
-        if plan.core_only:
+        budget = min(plan.budget, _TRY_BEFORE_THE_CORE) if plan.core_only else plan.budget
+        verdict, nodes, winner = search(game, plan, memory, budget, signals)
+        if plan.core_only and verdict not in (WON, UNFINISHED):
             verdict, nodes, winner = prove(game, memory, plan.budget, signals)
-        else:
-            verdict, nodes, winner = search(game, plan, memory, signals)
         if verdict == UNFINISHED:
             return
         if verdict == WON and len(line):

@@ -31,7 +31,7 @@ class GeneralSolver(CompiledSolver):
         lemmas: Lemma = Lemma.ALL,
         core_only: bool = False,
     ) -> None:
-        """With `core_only` the search is the core's own, which proves losses and seldom wins."""
+        """With `core_only` a loss rests on the core alone, after a brief try for a win."""
         memory, plans = allocate(_make_memory, max_nodes), np.zeros(1, PLAN)
         plans["budget"], plans["core_only"] = _room_for(max_nodes), core_only
         plans["order"]["weights"][0, : len(W)] = W
@@ -40,7 +40,7 @@ class GeneralSolver(CompiledSolver):
     @classmethod
     def of(cls, question: Question) -> Self:
         lemmas = Lemma.ALL if question.pruning else Lemma.NONE
-        return cls(question.rules, question.max_nodes, lemmas)
+        return cls(question.rules, question.max_nodes, lemmas, core_only=question.engine == "core")
 
     def _moves_of(self, start: Board, codes: Sequence[int]) -> tuple[Move, ...]:
         return moves_of(start, codes)

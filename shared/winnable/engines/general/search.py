@@ -26,7 +26,9 @@ PLAN = np.dtype(
 
 
 @kernel
-def search(game: Record, plan: Record, memory: Memory, signals: Array) -> tuple[int, int, int]:
+def search(
+    game: Record, plan: Record, memory: Memory, budget: int, signals: Array
+) -> tuple[int, int, int]:
     """Search from the root node. Return the verdict, the nodes made, and the node that wins."""
     desk, nodes, last = memory.desks[0], memory.nodes, ROOT
     reindex(memory, FIRST_INDEX_SIZE, last, signals)
@@ -43,7 +45,7 @@ def search(game: Record, plan: Record, memory: Memory, signals: Array) -> tuple[
             after = nodes[last + 1]
             take_step(game, desk.start, position, desk.here, desk.steps.each[step], after.position)
             if add(nodes, memory.index, desk.index_size, last + 1, hash_of(after.position)):
-                if last == plan.budget:
+                if last == budget:
                     return UNKNOWN, last, 0
                 last, after.parent = last + 1, node
                 make_room(memory, last, signals)

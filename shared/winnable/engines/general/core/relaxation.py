@@ -1,7 +1,8 @@
 """The relaxation: an easier game that needs no search. What is lost in it is lost.
 
-Every card that can go home or to a parent *gets away*, and stays in reach for good. A card that has
-been bare stays a parent, and a space stays open. A deal covers only what could not get away.
+Every card that can go home or to a parent *gets away*, and stays in reach for good. A bare card
+takes any number of children, and a space any number of cards. A deal covers only what could not get
+away.
 """
 
 import numpy as np
@@ -29,7 +30,9 @@ RELAXED = np.dtype(
         ("placed", "i8"),  # those that have found a parent or a space
         ("bare", "i8"),  # the cards that nothing lies on
         ("reach", "i8"),  # those that can move, with a run or alone
-        ("wanted", "i8"),  # those that have somewhere to be packed
+        ("parents", "i8"),  # the bare cards that are in a column, or could be
+        ("spaces", "i8"),  # as in a `VIEW`
+        ("wanted", "i8"),  # the cards that those parents and spaces take
         ("face_down", "i8"),
         ("under", "i8", DECK_SIZE),
         ("tops", "i8", MAX_COLUMNS),  # the last card dealt to each named column, or that lay there
@@ -43,7 +46,7 @@ def is_dead_end(
 ) -> bool:
     """Play the relaxation to its end. The `excused` cards get away as soon as they are in reach."""
     _begin(game, start, position, view, easy)
-    easy.wanted |= excused
+    _find_wanted(game, easy, excused)
     dealt = int64(position.dealt)
     while easy.wanted != ALL:
         if _move_on(game, easy) or _reach_talon(game, start, position, view, easy, dealt):
@@ -54,6 +57,7 @@ def is_dead_end(
         if game.stock == TO_COLUMNS:
             for column in range(size):
                 _deal_to_column(game, easy, column, start.row[dealt + column])
+            _find_wanted(game, easy, excused)
         else:
             covered = view.on[TALON] & ~easy.away
             easy.bare &= ~covered
@@ -71,13 +75,17 @@ def _begin(game: Record, start: Record, position: Record, view: Record, easy: Re
     easy.home = easy.away = view.on[HOME]
     easy.face_down, easy.placed, easy.bare = face_down, 0, view.bare
     easy.reach = view.loose | (view.on[HOME] if game.take_back else 0)
-    easy.wanted = game.fillers if view.spaces else 0
-    tops = int64(view.bare)
-    while tops:
-        easy.wanted |= game.children[first(tops)]
-        tops &= tops - 1
+    easy.parents, easy.spaces = view.bare, view.spaces
     for column in range(named_columns(game, start, position)):
         easy.tops[column] = top_of(view, NAMED_FLOOR + column)
+
+
+@inlined
+def _find_wanted(game: Record, easy: Record, excused: int) -> None:
+    easy.wanted, parents = excused | (game.fillers if easy.spaces else 0), int64(easy.parents)
+    while parents:
+        easy.wanted |= game.children[first(parents)]
+        parents &= parents - 1
 
 
 @inlined
@@ -88,6 +96,7 @@ def _move_on(game: Record, easy: Record) -> bool:
     easy.home |= going_home
     easy.placed |= placed
     easy.away |= leaving
+    easy.parents |= parents
     while parents:
         easy.wanted |= game.children[first(parents)]
         parents &= parents - 1
@@ -100,9 +109,11 @@ def _move_on(game: Record, easy: Record) -> bool:
 @inlined
 def _uncover(game: Record, easy: Record, place: int) -> None:
     if place >= FLOOR:
+        easy.spaces |= 1 << place - FLOOR
         easy.wanted |= game.fillers
     elif place < DECK_SIZE:
         easy.bare |= 1 << place
+        easy.parents |= 1 << place
         easy.face_down &= ~(1 << place)
         easy.wanted |= game.children[place]
         easy.reach |= 1 << place
@@ -125,6 +136,8 @@ def _deal_to_column(game: Record, easy: Record, column: int, card: int) -> None:
         place = easy.under[place]
     easy.bare &= ~covered
     easy.reach &= ~covered
+    easy.parents &= ~covered
+    easy.spaces &= ~(1 << NAMED_FLOOR + column - FLOOR)
     easy.under[card], easy.tops[column] = top, card
     _uncover(game, easy, card)
 

@@ -44,9 +44,9 @@ def add(nodes: Array, index: Array, size: int, node: int, key: int) -> bool:
     """Enter a node, whose position has this hash, unless the same position is there already."""
     place = key & size - 1
     while index[place]:
-        if (index[place] ^ key) & ~_NUMBER == 0:
-            if is_same(nodes[index[place] & _NUMBER].position, nodes[node].position):
-                return False
+        is_alike = (index[place] ^ key) & ~_NUMBER == 0
+        if is_alike and is_same(nodes[index[place] & _NUMBER].position, nodes[node].position):
+            return False
         place = place + 1 & size - 1
     index[place] = key & ~_NUMBER | node
     return True
