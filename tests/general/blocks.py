@@ -11,10 +11,13 @@ PLACED = r"(\w\w) \((.*?)\)"
 def is_run(board, pile, start, end):
     """Whether the cards from `start` to `end` of a column could be moved as one."""
     cards, by_suit = pile[start : end + 1], board.rules.runs == "suit"
-    return (
-        start >= board.hidden[board.columns.index(pile)]
-        and all(board.packs(card, on=under) for under, card in pairwise(cards))
-        and not (by_suit and len(set(map(suit_of, cards))) > 1)
+    return start >= board.hidden[board.columns.index(pile)] and (
+        board.rules.runs == "any"
+        or (
+            board.rules.runs != "single"
+            and all(board.packs(card, on=under) for under, card in pairwise(cards))
+            and not (by_suit and len(set(map(suit_of, cards))) > 1)
+        )
     )
 
 
@@ -31,7 +34,7 @@ def is_buried(board, blocking, pile, low):
 
 
 def fills_a_space(board, card):
-    return board.rules.spaces == "any" or (
+    return board.rules.spaces in ("any", "reserve") or (
         board.rules.spaces == "top-rank" and board.level(card) == 12
     )
 
@@ -92,6 +95,8 @@ def check_block(board, reason):
             (pile,) = (pile for pile in board.columns if card in pile)
             low, high = pile.index(card), pile.index(parse_card(cover[1]))
             assert low < high and stays_above(board, blocking, pile, low, high)
+        elif place == "in a cell":
+            assert [card] in board.cells and card in blocking
         elif place == "at home":
             assert card in board.foundations[suit_of(card)]
             assert not board.rules.take_back or card not in stock_cards_played(board, blocking)[1]
@@ -100,6 +105,7 @@ def check_block(board, reason):
                 card in talon - {"stuck in the stock": played, "never in a column": packed}[place]
             )
 
+    assert all(cell and cell[0] in blocking for cell in board.cells)
     for name in reason.cards:
         card = parse_card(name)
         sentence = re.search(f"{name} could only go home (.*?)\\.", reason.text)[1]
@@ -107,7 +113,7 @@ def check_block(board, reason):
         if after := re.fullmatch(f"after {PLACED}", home):
             needed = parse_card(after[1])
             assert suit_of(needed) == suit_of(card) and board.level(needed) < board.level(card)
-            assert after[2] not in ("at home", "never in a column")
+            assert after[2] not in ("at home", "in a cell", "never in a column")
             check_place(needed, after[2])
         else:
             check_place(card, re.fullmatch(r"once it is bare \((it is under ..)\)", home)[1])

@@ -1,21 +1,32 @@
 """Seeded small games over every option, and a search that uses only the referee."""
 
 import random
+from contextlib import suppress
+
+from pydantic import ValidationError
 
 from winnable.game.cards import DECK_SIZE, SUIT_SIZE
 from winnable.game.referee import Board, play_moves
 from winnable.game.rules import Rules, option_values
 
-OPTIONS = [name for name in Rules.model_fields if name not in ("columns", "draw", "passes")]
+OPTIONS = [name for name in Rules.model_fields if name != "columns"]
+CHOICES = {name: option_values(name) for name in OPTIONS} | {
+    "draw": (1, 1, 1, 2, 3),
+    "passes": (1, 1, 1, 2, "unlimited"),
+    "cells": (0, 0, 0, 1, 2),
+    "filled_cells": (0, 0, 0, 1),
+    "reserve": ((), (), (), (3,), (1, 2)),
+}
 
 
 def mix(chance, **fixed):
-    options = {name: chance.choice(option_values(name)) for name in OPTIONS} | fixed
-    if options["stock"] == "waste":
-        stock = {"draw": chance.choice([1, 1, 2, 3]), "passes": chance.choice([1, 2, "unlimited"])}
-        options = stock | options
-    sizes = tuple(chance.randint(1, 4) for _ in range(chance.randint(2, 5)))
-    return Rules(**{"columns": sizes} | options)
+    while True:
+        sizes = tuple(chance.randint(1, 4) for _ in range(chance.randint(2, 5)))
+        options = {name: chance.choice(values) for name, values in CHOICES.items()} | fixed
+        if options["stock"] != "waste":
+            options |= {"draw": 1, "passes": 1}
+        with suppress(ValidationError):
+            return Rules(**{"columns": sizes} | options)
 
 
 def ending(rules, chance, fewest=8, most=18):
@@ -34,8 +45,12 @@ def ending(rules, chance, fewest=8, most=18):
     board.columns = [[] for _ in board.columns]
     board.reserves = [[] for _ in board.reserves]
     piles = board.columns * 3 + board.reserves + [board.waste] * (rules.stock == "waste")
+    board.cells = [[cards.pop()] if chance.random() < 0.7 else [] for _ in board.cells]
     for card in cards:
         chance.choice(piles).append(card)
+    for column in board.columns if rules.spaces == "reserve" else ():
+        if not column and board.reserves[0]:
+            column.append(board.reserves[0].pop())
     if rules.face_down:
         board.hidden = [chance.randrange(len(pile) or 1) for pile in board.columns]
     return board
@@ -54,7 +69,7 @@ def positions_from(start, most):
         columns = list(zip(map(tuple, board.columns), board.hidden, strict=True))
         reached = len(board.stock) if board.rules.stock == "columns" else 0
         closed = board.rules.late_spaces and not board.has_dealt
-        talon = board.waste, board.stock, board.reserves, board.redeals_left
+        talon = board.waste, board.stock, board.reserves, sorted(board.cells), board.redeals_left
         key = str((columns[:reached], sorted(columns[reached:]), talon, closed))
         if key not in seen:
             if len(seen) == most:

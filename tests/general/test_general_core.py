@@ -16,7 +16,7 @@ def solve(board, lemmas, max_nodes=20_000, core_only=False):
 @pytest.mark.parametrize("core_only", [True, False])
 def test_a_loss_without_lemmas_has_seen_exactly_the_positions_that_the_referee_allows(core_only):
     compared = []
-    for board in endings(1 + core_only, 500):
+    for board in endings(1 + core_only, 400) + endings(5, 60, pack_up=True):
         solution = solve(board, Lemma.NONE, 70, core_only)
         if solution.verdict == "lost" and solution.nodes > 8:
             positions = positions_from(board, solution.nodes)
@@ -24,13 +24,13 @@ def test_a_loss_without_lemmas_has_seen_exactly_the_positions_that_the_referee_a
             assert not any(position.is_won for position in positions)
             compared.append(board.rules)
     assert len(compared) > 25
-    for option in (*OPTIONS, "draw", "passes"):
+    for option in OPTIONS:
         assert len({getattr(rules, option) for rules in compared}) > 1, option
 
 
 def test_no_lemma_changes_a_verdict_alone_or_with_the_others_and_each_spares_nodes():
     verdicts, spared = Counter(), Counter()
-    packed = {"runs": "packed", "split_runs": True, "top_on_base": False}
+    packed = {"runs": "packed", "split_runs": True, "top_on_base": False, "pack": "alternate"}
     for board in endings(3, 350, 12, 22) + endings(4, 150, 12, 22, **packed):
         plain = solve(board, Lemma.NONE)
         verdicts[plain.verdict] += 1

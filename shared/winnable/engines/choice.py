@@ -2,6 +2,7 @@
 
 from winnable.engines import agnes, blind, general, klondike
 from winnable.engines.protocol import Engine, Solver
+from winnable.errors import InputError
 from winnable.jobs.question import Question
 
 ENGINES = (agnes.ENGINE, klondike.ENGINE, blind.ENGINE, general.ENGINE)
@@ -9,6 +10,8 @@ ENGINES = (agnes.ENGINE, klondike.ENGINE, blind.ENGINE, general.ENGINE)
 
 def engine_for(question: Question) -> Engine:
     if question.is_blind:
+        if not blind.ENGINE.can_play(question.rules):
+            raise InputError("The blind players do not play by these rules.", "player")
         return blind.ENGINE
     if question.pruning and question.engine == "auto":
         for engine in (agnes.ENGINE, klondike.ENGINE):

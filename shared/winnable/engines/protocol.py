@@ -7,6 +7,7 @@ from pkgutil import resolve_name
 from typing import Self
 
 from winnable.engines.control import Control
+from winnable.engines.widths import NARROW_COLUMNS
 from winnable.errors import WinnableError
 from winnable.game.cards import Deck
 from winnable.game.referee import Board
@@ -69,7 +70,8 @@ class Engine:
 
     def can_play(self, rules: Rules) -> bool:
         return self.plays is None or all(
-            name == "columns" or value in self.plays[name] for name, value in rules
+            len(value) <= NARROW_COLUMNS if name == "columns" else value in self.plays[name]
+            for name, value in rules
         )
 
     @property

@@ -38,32 +38,39 @@ class IllegalMoveError(InputError):
 
 @dataclass(frozen=True)
 class Move:
-    """`deal` and `redeal` have no card, `3S>F` no column, and `8H>2` both. Columns count from 1."""
+    """`deal` and `redeal` have no card, `3S>F` no column, and `8H>2` both. Columns count from 1.
+
+    `7H>cell` has no column either, and is marked `cell`.
+    """
 
     card: Card | None = None
     column: int | None = None
     redeal: bool = False
+    cell: bool = False
 
     @classmethod
     def parse(cls, text: str) -> Self:
         if (word := text.strip().lower()) in ("deal", "redeal"):
             return cls(redeal=word == "redeal")
-        parts = re.fullmatch(r"(.{2,3})>(F|[0-9]{1,2})", text.strip().upper())
+        parts = re.fullmatch(r"(.{2,3})>(F|CELL|[0-9]{1,2})", text.strip().upper())
         if not parts:
             raise InputError(
-                f"{text[:20]!r} is not a move: write 8H>2, 3S>F, deal or redeal", "moves"
+                f"{text[:20]!r} is not a move: write 8H>2, 3S>F, 7H>cell, deal or redeal", "moves"
             )
-        return cls(parse_card(parts[1]), None if parts[2] == "F" else int(parts[2]))
+        column = int(parts[2]) if parts[2].isdigit() else None
+        return cls(parse_card(parts[1]), column, cell=parts[2] == "CELL")
 
     def __str__(self) -> str:
         if self.card is None:
             return "redeal" if self.redeal else "deal"
-        return f"{card_name(self.card)}>{'F' if self.column is None else self.column}"
+        target = "cell" if self.cell else "F" if self.column is None else self.column
+        return f"{card_name(self.card)}>{target}"
 
 
 class Board:
     """A game in play. The last card of each pile is its top; the stock is dealt from the front.
 
+    Each of the `cells` is a pile of at most one card.
     `hidden` counts the face-down cards of each column, and `foundations` go by suit, `CDHS`.
     `turned` has the cards that the last move dealt or turned up. The cards in `unknown` only stand
     in for hidden ones that nobody has named.
@@ -74,9 +81,9 @@ class Board:
         self.stock: Pile = list(check_deck(deck))
         self.foundations: list[Pile] = [[] for _ in SUITS]
         self.columns: list[Pile] = [[] for _ in rules.columns]
-        self.hidden = [size - 1 if rules.face_down else 0 for size in rules.columns]
+        self.hidden = list(rules.hidden_counts)
         self.waste: Pile = []
-        self.reserves: list[Pile] = []
+        self.cells: list[Pile] = [[] for _ in range(rules.cells)]
         self.base_rank = 0
         self.redeals = 0
         self.turned: tuple[Card, ...] = ()
@@ -85,10 +92,16 @@ class Board:
             base = self.stock.pop(0)
             self.base_rank = rank_of(base)
             self.foundations[suit_of(base)].append(base)
+        elif rules.base == "aces-home":
+            self.foundations = [[ace] for ace in range(0, DECK_SIZE, SUIT_SIZE)]
+            self.stock = [card for card in self.stock if rank_of(card)]
         for column in tableau_order(rules):
             self.columns[column].append(self.stock.pop(0))
-        if rules.stock == "reserve":
-            self.reserves = [[self.stock.pop(0)] for _ in rules.columns]
+        for cell in self.cells[: rules.filled_cells]:
+            cell.append(self.stock.pop(0))
+        self.reserves: list[Pile] = [
+            [self.stock.pop(0) for _ in range(size)] for size in rules.reserve_sizes
+        ]
 
     @property
     def is_won(self) -> bool:
@@ -118,20 +131,22 @@ class Board:
         twin.stock, twin.waste, twin.hidden = self.stock[:], self.waste[:], self.hidden[:]
         twin.columns = [pile[:] for pile in self.columns]
         twin.reserves = [pile[:] for pile in self.reserves]
+        twin.cells = [pile[:] for pile in self.cells]
         twin.foundations = [pile[:] for pile in self.foundations]
         return twin
 
     def legal_moves(self) -> list[Move]:
         """Every move that `play` accepts."""
-        tops = [pile[-1] for pile in (self.waste, *self.reserves, *self.foundations) if pile]
+        piles = self.waste, *self.reserves, *self.cells, *self.foundations
         legal = []
-        for card in chain(*self.columns, tops):
+        for card in chain(*self.columns, (pile[-1] for pile in piles if pile)):
             with suppress(IllegalMoveError):
                 source, cards = self._pick_up(card)
-                for column in (None, *range(1, len(self.columns) + 1)):
+                moves = [Move(card, column) for column in (None, *range(1, len(self.columns) + 1))]
+                for move in [*moves, Move(card, cell=True)] if self.cells else moves:
                     with suppress(IllegalMoveError):
-                        self._target_for(cards, column, source)
-                        legal.append(Move(card, column))
+                        self._target_for(cards, move, source)
+                        legal.append(move)
         for move in (Move(), Move(redeal=True)):
             with suppress(IllegalMoveError):
                 self.copy().play(move)
@@ -148,10 +163,17 @@ class Board:
             self.turned = self._redeal() if move.redeal else self._deal()
             return
         source, cards = self._pick_up(move.card)
-        target = self._target_for(cards, move.column, source)
+        target = self._target_for(cards, move, source)
         del source[-len(cards) :]
         target.extend(cards)
+        if self.rules.spaces == "reserve":
+            self._fill_spaces()
         self.turned = self._turn_up() if self.rules.face_down else ()
+
+    def _fill_spaces(self) -> None:
+        for column in self.columns:
+            if not column and self.reserves[0]:
+                column.append(self.reserves[0].pop())
 
     def _deal(self) -> tuple[Card, ...]:
         if not self.stock:
@@ -189,9 +211,13 @@ class Board:
                 if place < hidden:
                     raise IllegalMoveError(f"{card_name(card)} is face down")
                 if not self._is_run(column[place:]):
+                    if self.rules.runs == "single":
+                        raise IllegalMoveError(
+                            f"{card_name(card)} is covered, and cards move singly"
+                        )
                     raise IllegalMoveError(f"the cards on {card_name(card)} are not a run")
                 return column, column[place:]
-        piles = [self.waste, *self.reserves]
+        piles = [self.waste, *self.reserves, *self.cells]
         if self.rules.take_back:
             piles += self.foundations
         for pile in piles:
@@ -199,10 +225,24 @@ class Board:
                 return pile, [card]
         raise IllegalMoveError(f"{card_name(card)} is not in play")
 
-    def _target_for(self, cards: Pile, column: int | None, source: Pile) -> Pile:
-        if column is None:
+    def _target_for(self, cards: Pile, move: Move, source: Pile) -> Pile:
+        if move.cell:
+            return self._cell_for(cards, source)
+        if move.column is None:
             return self._foundation_for(cards)
-        return self._column_for(cards, column, source)
+        return self._column_for(cards, move.column, source)
+
+    def _cell_for(self, cards: Pile, source: Pile) -> Pile:
+        if len(cards) > 1:
+            raise IllegalMoveError(f"{card_name(cards[0])} is covered")
+        if source in self.cells:
+            raise IllegalMoveError(f"{card_name(cards[0])} is in a cell already")
+        if source in self.foundations:
+            raise IllegalMoveError("a cell takes no card from a foundation")
+        for cell in self.cells:
+            if not cell:
+                return cell
+        raise IllegalMoveError("no cell is free" if self.cells else "the game has no cells")
 
     def _foundation_for(self, cards: Pile) -> Pile:
         foundation = self.foundations[suit_of(cards[0])]
@@ -239,13 +279,30 @@ class Board:
             raise IllegalMoveError("spaces cannot be filled before the first deal")
 
     def packs(self, card: Card, on: Card) -> bool:
-        if (is_red(card) == is_red(on)) != (self.rules.pack == "color"):
+        if not self._suits_pack(card, on):
             return False
+        if self.rules.pack_up and self.level(on) == self.level(card) - 1:
+            return True
         if self.level(card) == TOP_LEVEL:
             return self.rules.top_on_base and self.level(on) == 0
         return self.level(on) == self.level(card) + 1
 
+    def _suits_pack(self, card: Card, on: Card) -> bool:
+        match self.rules.pack:
+            case "color":
+                return is_red(card) == is_red(on)
+            case "alternate":
+                return is_red(card) != is_red(on)
+            case "suit":
+                return suit_of(card) == suit_of(on)
+            case "other-suit":
+                return suit_of(card) != suit_of(on)
+            case "any":
+                return True
+
     def _is_run(self, cards: Pile) -> bool:
+        if self.rules.runs in ("single", "any"):
+            return self.rules.runs == "any" or len(cards) == 1
         return all(
             self.packs(card, on=under)
             and (self.rules.runs == "packed" or suit_of(card) == suit_of(under))

@@ -20,8 +20,16 @@ _Relation = Callable[[Card, Card], bool]
 _SUITS_THAT_PACK: dict[str, _Relation] = {
     "color": lambda card, other: is_red(card) == is_red(other),
     "alternate": lambda card, other: is_red(card) != is_red(other),
+    "suit": lambda card, other: suit_of(card) == suit_of(other),
+    "other-suit": lambda card, other: suit_of(card) != suit_of(other),
+    "any": lambda card, other: True,
 }
-_FILLING_LEVELS = {"any": range(SUIT_SIZE), "top-rank": (TOP_LEVEL,), "none": ()}
+_FILLING_LEVELS = {
+    "any": range(SUIT_SIZE),
+    "top-rank": (TOP_LEVEL,),
+    "none": (),
+    "reserve": range(SUIT_SIZE),
+}
 
 
 @dataclass(frozen=True)
@@ -43,11 +51,14 @@ def tables_of(rules: Rules) -> Tables:
     def packs(card: Card, on: Card) -> bool:
         rise = rank_of(on) - rank_of(card)
         wraps = rules.top_on_base and rise == -TOP_LEVEL
-        return (rise == 1 or wraps) and _SUITS_THAT_PACK[rules.pack](card, on)
+        goes_up = rules.pack_up and rise == -1
+        return (rise == 1 or wraps or goes_up) and _SUITS_THAT_PACK[rules.pack](card, on)
 
     carried: dict[str, _Relation] = {
         "suit": lambda card, on: packs(card, on) and suit_of(card) == suit_of(on),
         "packed": packs,
+        "single": lambda card, on: False,
+        "any": lambda card, on: True,
     }
     return Tables(
         parents=_table(packs),

@@ -10,7 +10,7 @@ from importlib.resources import files
 from pydantic import ValidationError
 
 from winnable.errors import InputError
-from winnable.game.rules import MAX_DRAW, MAX_PASSES, Rules
+from winnable.game.rules import MAX_CELLS, MAX_COLUMNS, MAX_DRAW, MAX_PASSES, Rules
 
 _DATA = tomllib.loads(files("winnable.game").joinpath("variants.toml").read_text("utf-8"))
 _FLAGS = {"true": True, "yes": True, "false": False, "no": False}
@@ -95,7 +95,9 @@ def title(variant: str, rules: Rules) -> str:
 
 def spell(value: object) -> str:
     """An option's value as it is typed."""
-    return ",".join(map(str, value)) if isinstance(value, tuple | list) else str(value).lower()
+    if isinstance(value, tuple | list):
+        return ",".join(map(str, value)) or "none"
+    return str(value).lower()
 
 
 def published_rates(rules: Rules) -> list[PublishedRate]:
@@ -116,7 +118,11 @@ def _unknown(kind: str, name: str, known: Iterable[str]) -> str:
 def _from_text(name: str, text: str) -> object:
     """Text that fits no value is passed on as it is, for `Rules` to refuse."""
     word = text.strip().lower()
-    if name == "columns":
+    if name == "face_down" and word in _FLAGS:
+        return _FLAGS[word]
+    if name == "reserve" and word.strip("[]() ") in ("", "none"):
+        return []
+    if name in ("columns", "face_down", "reserve"):
         sizes = re.split(r"[\s,]+", word.strip("[]() "))
         numeric = all(re.fullmatch(r"-?[0-9]{1,9}", size) for size in sizes)
         return [int(size) for size in sizes] if numeric else text
@@ -132,7 +138,13 @@ def _impossible(error: ValidationError, options: Mapping[str, object]) -> InputE
         return InputError(str(cause), f"rules.{cause.field}")
     name = str(first["loc"][0])
     if name == "columns":
-        fix = "give 1 to 10 column sizes of 1 to 52 cards, as in 1,2,3,4,5,6,7"
+        fix = f"give 1 to {MAX_COLUMNS} column sizes of 1 to 52 cards, as in 1,2,3,4,5,6,7"
+    elif name == "face_down":
+        fix = "it should be true or false, or a count for each column"
+    elif name == "reserve":
+        fix = "give the size of each pile, as in 1,1,1, or none"
+    elif name in ("cells", "filled_cells"):
+        fix = f"it should be from 0 to {MAX_CELLS}"
     elif name == "draw":
         fix = f"it should be from 1 to {MAX_DRAW}"
     elif name == "passes":

@@ -25,6 +25,10 @@ ENGINE = Engine(
         "take_back": (False, True),
         "draw": (1,),
         "passes": (1,),
+        "pack_up": (False,),
+        "cells": (0,),
+        "filled_cells": (0,),
+        "reserve": ((),),
     },
 )
 

@@ -14,8 +14,9 @@ from winnable.engines.agnes.cards import (
     only,
 )
 from winnable.engines.kernel.compiler import Array
+from winnable.engines.widths import NARROW_COLUMNS
 from winnable.game.cards import DECK_SIZE
-from winnable.game.rules import MAX_COLUMNS, Rules
+from winnable.game.rules import Rules
 
 # A stage is a number of deals made. The reserves' first cards count as one.
 MAX_STAGES = _NEVER = DECK_SIZE + 1
@@ -93,7 +94,7 @@ GAME = np.dtype(
         ("dealt_links", "i8", 64),  # the cards that each forms a run with, if it is dealt onto one
         ("stock", "u1", DECK_SIZE),
         ("undealt", "i8", MAX_STAGES),  # the stock at each stage
-        ("pile_cards", "i8", MAX_COLUMNS),  # all stock cards that each pile is dealt
+        ("pile_cards", "i8", NARROW_COLUMNS),  # all stock cards that each pile is dealt
         # The moves of the search's latest step.
         ("step", "u2", _LONGEST_STEP),
         ("step_length", "u1"),
@@ -176,7 +177,7 @@ def _switch_on(game: Array, rules: Rules, pruning: Pruning) -> None:
 
 def _ration_checks(game: Array, rules: Rules) -> None:
     """Looking for dead ends pays most where spaces help least, and where deals are few."""
-    game["plenty_of_spaces"] = 2 if rules.spaces == "any" else MAX_COLUMNS + 1
+    game["plenty_of_spaces"] = 2 if rules.spaces == "any" else NARROW_COLUMNS + 1
     game["parking_is_free"] = rules.spaces == "top-rank" and rules.stock != "columns"
     game["strict_share"] = {"columns": 3000, "reserve": 150, "waste": 10}[rules.stock]
     game["long_ending"] = 15

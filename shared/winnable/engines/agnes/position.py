@@ -17,7 +17,7 @@ from winnable.engines.agnes.cards import (
     with_runs,
 )
 from winnable.engines.kernel.compiler import Array, Record, count, inlined, int64, kernel, lowest
-from winnable.game.rules import MAX_COLUMNS
+from winnable.engines.widths import NARROW_COLUMNS
 
 POSITION = np.dtype(
     [
@@ -33,7 +33,7 @@ POSITION = np.dtype(
         ("splits", "i8"),  # the cards that have left their run, for a purpose that is yet to come
         ("key", "i8"),
         ("stage", "u1"),  # unsigned, which spares each look-up by stage a test for negative places
-        ("columns", "i8", MAX_COLUMNS),  # the cards and floor of each that is yet to be dealt to
+        ("columns", "i8", NARROW_COLUMNS),  # the cards and floor of each that is yet to be dealt to
     ],
     align=True,
 )

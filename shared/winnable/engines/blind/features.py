@@ -30,8 +30,8 @@ from winnable.engines.blind.survey import (
 from winnable.engines.blind.view import is_floor, next_deal_size, reach
 from winnable.engines.kernel.compiler import Array, Record, count, inlined, int64, kernel, lowest
 from winnable.engines.kernel.splicing import spliced
+from winnable.engines.widths import NARROW_COLUMNS
 from winnable.game.cards import DECK_SIZE, SUIT_SIZE
-from winnable.game.rules import MAX_COLUMNS
 
 # What the head of a run lies on.
 _FLOOR, _FEW_FACE_DOWN, _MANY_FACE_DOWN, _PARENT, _STRANGER, _OWN_SUIT = range(6)
@@ -59,7 +59,7 @@ _TABLES = (
     (3, 3, 4, 4),  # a coming card's way to the top, playability, the next one's, and shifts before
     (DECK_SIZE, 3),  # its place in the stock, and its playability
     (DECK_SIZE + 1,),  # the unknown cards
-    (MAX_COLUMNS + 1, 4),  # the spaces, and the redeals left
+    (NARROW_COLUMNS + 1, 4),  # the spaces, and the redeals left
     (_LONG, _LONG, _LONG),  # the cards that could turn up, be taken from the talon, and are unknown
     (_LONG, _LONG, _LONG),  # those that could turn up, are out of reach, and are coming
     (_LONG, _LONG, _LONG),  # those that could turn up, are unknown but playable, and are unknown
@@ -83,7 +83,7 @@ _TABLES = (
     FEATURES,
 ) = accumulate(map(prod, _TABLES), initial=0)
 
-MAX_FEATURES = 7 * DECK_SIZE + 2 * MAX_COLUMNS + 5
+MAX_FEATURES = 7 * DECK_SIZE + 2 * NARROW_COLUMNS + 5
 
 
 @inlined

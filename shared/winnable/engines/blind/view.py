@@ -23,11 +23,11 @@ from winnable.engines.blind.game import (
     is_card,
 )
 from winnable.engines.kernel.compiler import Record, inlined, int64, kernel
+from winnable.engines.widths import NARROW_COLUMNS
 from winnable.game.cards import DECK_SIZE
-from winnable.game.rules import MAX_COLUMNS
 
 # Piles are numbered with the columns first, and then the reserves.
-MAX_PILES = 2 * MAX_COLUMNS
+MAX_PILES = 2 * NARROW_COLUMNS
 
 # What a card lies on, if not on another. Empty columns are alike, but for those that the short last
 # deal reaches. A reserve, or a column's face-down cards, is `BOTTOM` plus the pile's number.

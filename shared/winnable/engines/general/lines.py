@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from winnable.engines.general.core.moves import DEAL
-from winnable.engines.general.core.position import FLOOR, HOME, NAMED_FLOOR
+from winnable.engines.general.core.position import CELL, FLOOR, HOME, NAMED_FLOOR
 from winnable.engines.general.tracing import STEP_CODE
 from winnable.game.cards import Card
 from winnable.game.referee import Board, Move
@@ -27,10 +27,10 @@ def _moves_of_step(board: Board, level_card: int, target: int) -> Iterator[Move]
         return
     card = by_level(level_card, -board.base_rank)
     yield from _deals_to_reach(board, card)
-    if target == HOME or (target >= FLOOR and board.rules.space_takes == "card"):
+    if target in (HOME, CELL) or (target >= FLOOR and board.rules.space_takes == "card"):
         yield from _shift_to_bare(board, card)
-    if target == HOME:
-        yield Move(card)
+    if target in (HOME, CELL):
+        yield Move(card, cell=target == CELL)
     elif target >= NAMED_FLOOR:
         yield Move(card, target - NAMED_FLOOR + 1)
     elif target == FLOOR:

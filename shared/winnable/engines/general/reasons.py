@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from winnable.engines.general.core.game import Lemma, make_game
-from winnable.engines.general.core.position import HOME, POSITION, START, TALON, read_piles
+from winnable.engines.general.core.position import CELL, HOME, POSITION, START, TALON, read_piles
 from winnable.engines.general.core.relaxation import RELAXED, is_dead_end
 from winnable.engines.general.core.view import VIEW, survey
 from winnable.engines.kernel.piles import make_piles
@@ -36,7 +36,8 @@ def why_lost(board: Board) -> Reason:
     real = _Relaxation(board)
     if not real.is_lost(excused=0):
         return Reason("No simple block explains it: the search had to rule out every line of play.")
-    blocking = board.rules.stock != "columns" and real.fewest_stuck(real.tableau, excused=0)
+    is_dealt_aside = board.rules.stock != "columns" and not board.rules.reserve
+    blocking = is_dealt_aside and real.fewest_stuck(real.tableau, excused=0)
     if blocking and not blocking & real.easy.away:
         return _describe_block(real, blocking)
     return _describe_stuck(real, real.fewest_stuck(ALL, excused=0) & ~real.easy.away)
@@ -51,7 +52,8 @@ class _Relaxation:
         read_piles(self.game, _plain(make_piles(board)), self._start, self._position)
         survey(self.game, self._start, self._position, self._view)
         self.talon = int(self._view.on[TALON])
-        self.tableau = int(ALL & ~self.talon & ~self._view.on[HOME])
+        self.cells = int(self._view.on[CELL])
+        self.tableau = int(ALL & ~self.talon & ~self._view.on[HOME])  # with the cells
 
     def is_lost(self, excused: int) -> bool:
         return is_dead_end(self.game, self._start, self._position, self._view, self.easy, excused)
@@ -87,7 +89,7 @@ def _plain(records: Any) -> Any:
 def _with_the_stock_at_hand(board: Board) -> Board:
     """The same columns, with every other card in play at once."""
     generous = board.copy()
-    talon = {"stock": "waste", "draw": 1, "passes": "unlimited"}
+    talon = {"stock": "waste", "draw": 1, "passes": "unlimited", "reserve": ()}
     generous.rules = board.rules.model_copy(update=talon)
     generous.stock = [card for pile in (board.stock, board.waste, *board.reserves) for card in pile]
     generous.waste, generous.reserves = [], []
@@ -103,6 +105,8 @@ def _describe_block(relaxation: _Relaxation, blocking: int) -> Reason:
     sentences = [opening, *(_describe_needs(relaxation, card) for card in cards)]
     if blocking & relaxation.game.fillers:
         sentences.append("No column can be emptied, since each holds one of them.")
+    if relaxation.cells:
+        sentences.append("No cell can be freed, since each holds one of them.")
     if stuck := relaxation.talon & ~relaxation.easy.away:
         sentences.append(_describe_stock(relaxation, stuck))
     return Reason(" ".join(sentences), names)
@@ -122,6 +126,8 @@ def _describe_needs(relaxation: _Relaxation, card: int) -> str:
     name = relaxation.name
 
     def place(other: int) -> str:
+        if relaxation.cells >> other & 1:
+            return "in a cell"
         if relaxation.tableau >> other & 1:
             return f"under {name(relaxation.last_above(other))}"
         if relaxation.talon >> other & 1:

@@ -7,7 +7,7 @@ from winnable.engines.kernel.piles import PILES, make_piles
 from winnable.game import numbering as plain
 from winnable.game.cards import DECK_SIZE, SUIT_SIZE, SUITS
 from winnable.game.referee import Board
-from winnable.game.rules import MAX_COLUMNS, Rules
+from winnable.game.rules import Rules
 
 # Where a dealer's cards come from. All but the first two are shuffles.
 POSITION, OWN_DECKS, SPLITMIX, PYTHON, C_RAND = range(5)
@@ -41,7 +41,11 @@ DEALER = np.dtype(
         ("low", "i8"),  # the first deal's number is high * 2**32 + low
         ("high", "i8"),
         ("base_dealt", "i8"),
+        ("aces_home", "i8"),
+        ("columns", "i8"),
+        ("filled_cells", "i8"),
         ("reserves", "i8"),
+        ("tableau_size", "i8"),
         ("piles", PILES),
         ("digits", "u1", DECK_SIZE),  # a number too long for those two, in the factorial base
         ("sorted_pack", "u1", DECK_SIZE),
@@ -59,7 +63,9 @@ def make_dealer(rules: Rules, first_deal: int, numbering: plain.Numbering | None
     dealers = np.zeros(1, DEALER)
     dealers["source"] = _SOURCES[numbering]
     dealers["base_dealt"] = rules.base == "dealt"
-    dealers["reserves"] = len(rules.columns) if rules.stock == "reserve" else 0
+    dealers["aces_home"], dealers["filled_cells"] = rules.base == "aces-home", rules.filled_cells
+    dealers["columns"], dealers["tableau_size"] = len(rules.columns), sum(rules.columns)
+    dealers["reserves"] = len(rules.reserve_sizes)
     dealers["piles"] = make_piles(Board(rules, tuple(range(DECK_SIZE))))
     if numbering is None:
         return dealers
@@ -255,17 +261,33 @@ def _lay_out(dealer: Record) -> None:
         piles.base_rank = deck[0] % SUIT_SIZE
         for suit in range(_SUIT_COUNT):
             piles.home[suit] = suit == deck[0] // SUIT_SIZE
-    row, first_of_stock = 0, DECK_SIZE - piles.stock_size
-    while place < first_of_stock - dealer.reserves:
-        for column in range(MAX_COLUMNS):
+    if dealer.aces_home:
+        _pass_over_the_aces(deck)
+    row, end = 0, place + dealer.tableau_size
+    while place < end:
+        for column in range(dealer.columns):
             if row < piles.column_sizes[column]:
                 piles.columns[column, row] = deck[place]
                 place += 1
         row += 1
+    for cell in range(dealer.filled_cells):
+        piles.cells[cell, 0] = deck[place]
+        place += 1
     for reserve in range(dealer.reserves):
-        piles.reserves[reserve, 0] = deck[place + reserve]
+        for card in range(piles.reserve_sizes[reserve]):
+            piles.reserves[reserve, card] = deck[place]
+            place += 1
     for card in range(piles.stock_size):
-        piles.stock[card] = deck[first_of_stock + card]
+        piles.stock[card] = deck[place + card]
+
+
+@inlined
+def _pass_over_the_aces(deck: Array) -> None:
+    kept = 0
+    for place in range(DECK_SIZE):
+        if deck[place] % SUIT_SIZE:
+            deck[kept] = deck[place]
+            kept += 1
 
 
 @kernel

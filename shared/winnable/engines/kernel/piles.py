@@ -9,7 +9,7 @@ import numpy as np
 from winnable.engines.kernel.compiler import Array
 from winnable.game.cards import DECK_SIZE, SUITS
 from winnable.game.referee import Board
-from winnable.game.rules import MAX_COLUMNS
+from winnable.game.rules import MAX_CELLS, MAX_COLUMNS
 
 PILES = np.dtype(
     [
@@ -22,11 +22,13 @@ PILES = np.dtype(
         ("home", "u1", len(SUITS)),  # the size of each suit's foundation
         ("column_sizes", "u1", MAX_COLUMNS),
         ("hidden", "u1", MAX_COLUMNS),  # the face-down cards of each column
-        ("reserve_sizes", "u1", MAX_COLUMNS),
+        ("reserve_sizes", "u1", DECK_SIZE),
+        ("cell_sizes", "u1", MAX_CELLS),
         ("stock", "u1", DECK_SIZE),
         ("waste", "u1", DECK_SIZE),
         ("columns", "u1", (MAX_COLUMNS, DECK_SIZE)),
-        ("reserves", "u1", (MAX_COLUMNS, DECK_SIZE)),
+        ("reserves", "u1", (DECK_SIZE, DECK_SIZE)),
+        ("cells", "u1", (MAX_CELLS, 1)),
     ],
     align=True,
 )
@@ -43,7 +45,11 @@ def make_piles(board: Board) -> Array:
     piles["hidden"][: len(board.hidden)] = board.hidden
     for name, pile in (("stock", board.stock), ("waste", board.waste)):
         piles[f"{name}_size"], piles[name][: len(pile)] = len(pile), pile
-    for name, row in (("column", board.columns), ("reserve", board.reserves)):
+    for name, row in (
+        ("column", board.columns),
+        ("reserve", board.reserves),
+        ("cell", board.cells),
+    ):
         for index, pile in enumerate(row):
             piles[f"{name}_sizes"][index], piles[f"{name}s"][index, : len(pile)] = len(pile), pile
     return records

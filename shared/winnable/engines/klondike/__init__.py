@@ -20,7 +20,11 @@ ENGINE = Engine(
         "stock": ("waste",),
         "top_on_base": (False,),
         "take_back": (False, True),
-        "draw": (1, 2, 3, 4, 5, 6, 7),
+        "draw": (1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13),
         "passes": (1, 2, 3, 4, 5, 6, 7, 8, 9, "unlimited"),
+        "pack_up": (False,),
+        "cells": (0,),
+        "filled_cells": (0,),
+        "reserve": ((),),
     },
 )

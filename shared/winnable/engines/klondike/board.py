@@ -8,11 +8,11 @@ import numpy as np
 from winnable.engines.kernel.compiler import Record, count, inlined, int64, kernel
 from winnable.engines.klondike.cards import foundation_tops, next_up
 from winnable.engines.klondike.stock import place_of, places_in_reach, turn
+from winnable.engines.widths import NARROW_COLUMNS
 from winnable.game.cards import DECK_SIZE
-from winnable.game.rules import MAX_COLUMNS
 
 FIRST_FLOOR = DECK_SIZE
-HOME = FIRST_FLOOR + MAX_COLUMNS
+HOME = FIRST_FLOOR + NARROW_COLUMNS
 STOCK = HOME + 1
 PLACES = STOCK + 1
 FLOORS = (1 << HOME) - (1 << FIRST_FLOOR)

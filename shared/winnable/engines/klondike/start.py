@@ -10,8 +10,8 @@ import numpy as np
 
 from winnable.engines.kernel.compiler import Record, inlined, int64, kernel, lowest
 from winnable.engines.klondike.cards import ALL, bit_of, foundation
+from winnable.engines.widths import NARROW_COLUMNS
 from winnable.game.cards import DECK_SIZE, SUIT_SIZE, SUITS
-from winnable.game.rules import MAX_COLUMNS
 
 _SUIT_COUNT = len(SUITS)
 
@@ -30,8 +30,8 @@ START = np.dtype(
         ("waste", "i8"),  # its size
         ("passes", "i8"),  # those that are over
         # The columns.
-        ("column_cards", "i8", MAX_COLUMNS),
-        ("head_of", "i8", (MAX_COLUMNS, DECK_SIZE + 1)),  # by the cards that are not loose yet
+        ("column_cards", "i8", NARROW_COLUMNS),
+        ("head_of", "i8", (NARROW_COLUMNS, DECK_SIZE + 1)),  # by the cards that are not loose yet
         ("buried", "i8", DECK_SIZE),  # by a head's bit, the cards under it
         ("next_head", "i8", DECK_SIZE),  # the head that it uncovers, if any
         ("loosened", "i8", DECK_SIZE),  # and the cards that are loose once it has left

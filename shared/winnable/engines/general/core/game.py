@@ -7,7 +7,7 @@ import numpy as np
 from winnable.engines.kernel.compiler import Array
 from winnable.game.cards import DECK_SIZE, rank_of
 from winnable.game.rules import Rules
-from winnable.game.tables import CARDS, Tables, cards_in, tables_of
+from winnable.game.tables import CARDS, cards_in, tables_of
 
 
 class Lemma(IntFlag):
@@ -32,6 +32,8 @@ GAME = np.dtype(
         ("dependents", "i8", DECK_SIZE),  # the cards that could have a use for it in the tableau
         ("fillers", "i8"),
         ("columns", "i8"),
+        ("cells", "i8"),
+        ("reserves", "i8"),
         ("stock", "i8"),  # where a deal goes
         ("deal_size", "i8"),
         ("redeals", "i8"),  # 1 if they never run out
@@ -40,6 +42,8 @@ GAME = np.dtype(
         ("space_takes_runs", "?"),
         ("late_spaces", "?"),
         ("take_back", "?"),
+        ("refills", "?"),  # the reserve fills a space at once
+        ("carries_all", "?"),  # cards move together whether they are packed or not
         # The lemmas that are switched on, and hold for these rules.
         ("late_deals", "?"),
         ("safe_home", "?"),
@@ -55,9 +59,10 @@ def make_game(rules: Rules, lemmas: Lemma) -> Array:
     games, tables = np.zeros(1, GAME), tables_of(rules)
     for name in ("parents", "children", "carriers", "fillers"):
         games[name] = getattr(tables, name)
-    for name in ("deal_size", "split_runs", "late_spaces", "take_back"):
+    for name in ("deal_size", "split_runs", "late_spaces", "take_back", "cells"):
         games[name] = getattr(rules, name)
-    games["dependents"] = _dependents(tables) if rules.take_back else tables.children
+    games["dependents"], games["reserves"] = _dependents(rules), len(rules.reserve_sizes)
+    games["refills"], games["carries_all"] = rules.spaces == "reserve", rules.runs == "any"
     games["columns"], games["stock"] = len(rules.columns), _STOCKS[rules.stock]
     games["endless"] = rules.passes == "unlimited"
     games["redeals"] = 1 if rules.passes == "unlimited" else rules.passes - 1
@@ -71,13 +76,19 @@ def lemmas_that_hold(rules: Rules) -> Lemma:
     lemmas = Lemma.SAFE_HOME | Lemma.RELAXATION
     if rules.stock != "columns":
         lemmas |= Lemma.LATE_DEALS
-    if rules.runs == "packed" and rules.split_runs and not rules.top_on_base:
+    are_alike = rules.pack in ("color", "alternate", "any") and not rules.top_on_base
+    if are_alike and rules.runs == "packed" and rules.split_runs:
         lemmas |= Lemma.LIKE_PARENTS
     return lemmas
 
 
-def _dependents(tables: Tables) -> list[int]:
-    """With take-back: a card's children, the card under it at home, and so on from each of them."""
+def _dependents(rules: Rules) -> list[int]:
+    """A card's children. With take-back, the card under it at home too, and so on from each."""
+    tables = tables_of(rules)
+    if rules.pack == "suit" and rules.runs != "any" and not rules.top_on_base:
+        return [0] * DECK_SIZE  # A child could as well follow it home.
+    if not rules.take_back:
+        return list(tables.children)
     found = []
     for card in CARDS:
         known, waiting = 0, [card]

@@ -1,7 +1,8 @@
 """Late deals, like parents and safe home. The relaxation has a file of its own."""
 
 from winnable.engines.general.core.cards import first, has, next_up
-from winnable.engines.general.core.position import HOME, TALON, moves_with
+from winnable.engines.general.core.game import TO_WASTE
+from winnable.engines.general.core.position import CELL, HOME, TALON, moves_with
 from winnable.engines.general.core.view import talon_tops
 from winnable.engines.kernel.compiler import Record, inlined, int64
 from winnable.game.cards import DECK_SIZE
@@ -19,30 +20,28 @@ def has_like_parents(game: Record, view: Record) -> bool:
 
 
 @inlined
-def make_canonical(game: Record, position: Record, view: Record, card: int, after: Record) -> None:
-    """Of the positions that are as good as the one after this card's move, choose a fixed one."""
-    if game.endless and deals_late(game, after):
-        row_size = view.row_size - (after.under[card] != TALON and position.under[card] == TALON)
-        if after.dealt % game.deal_size == 0 or after.dealt == row_size:
-            after.dealt = 0
-    if has_like_parents(game, view):
-        _regroup(game, position, view, card, after)
+def rewind(game: Record, row_size: int, after: Record) -> None:
+    """With endless passes, a waste that every pass comes by is as good as an empty one."""
+    is_on_the_round = after.dealt == row_size or after.dealt % game.deal_size == 0
+    if game.endless and deals_late(game, after) and is_on_the_round:
+        after.dealt = 0
 
 
 @inlined
-def _regroup(game: Record, position: Record, view: Record, card: int, after: Record) -> None:
-    """Put each card that is packed in a last run on the first parent in one that is still free."""
-    moved, under = 1 << card, int64(position.under[card])
+def regroup(game: Record, view: Record, card: int, uncovered: int, after: Record) -> None:
+    """Put each card that is packed in a last run on the first free parent in such a run.
+
+    `card` has just moved, and `uncovered` has come to end a column, if it is a card.
+    """
+    moved, target = 1 << card, after.under[card]
     loose, packed = view.loose & ~moved, view.loose & ~view.heads & ~moved
-    if after.under[card] != HOME:
-        loose |= moved
-    if after.under[card] < DECK_SIZE:
-        packed |= moved
-    if has(view.heads, card) and under < DECK_SIZE:
-        while moves_with(game, after, under):
-            packed |= 1 << under
-            under = int64(after.under[under])
-        loose |= packed | 1 << under
+    loose |= moved if target != HOME and target != CELL else 0
+    packed |= moved if target < DECK_SIZE else 0
+    if uncovered < DECK_SIZE and not has(view.loose, uncovered):
+        while moves_with(game, after, uncovered):
+            packed |= 1 << uncovered
+            uncovered = int64(after.under[uncovered])
+        loose |= packed | 1 << uncovered
     while packed:
         parent = first(game.parents[first(packed)] & loose)
         after.under[first(packed)] = parent
@@ -53,19 +52,21 @@ def _regroup(game: Record, position: Record, view: Record, card: int, after: Rec
 @inlined
 def safe_cards(game: Record, start: Record, position: Record, view: Record) -> int:
     """The cards whose step home, if they have one, is the only step that need be tried."""
-    if not game.safe_home or not (game.split_runs or view.settled):
+    minds_deals = not game.split_runs or game.refills or game.carries_all
+    if not game.safe_home or (minds_deals and not view.settled):
         return 0
     home = int64(view.on[HOME])
     spare, needed = next_up(home), -1
     while needed:
         needed, rest = 0, spare
         while rest:
-            if game.dependents[first(rest)] & ~(home | spare):
+            if game.dependents[first(rest)] & ~(home if game.carries_all else home | spare):
                 needed |= 1 << first(rest)
             rest &= rest - 1
         spare &= ~needed
-    if not spare & view.on[TALON] or (game.endless and game.deal_size == 1):
+    if game.endless and game.deal_size == 1:
         return spare
-    if position.redeals and game.deal_size > 1:
-        return int64(spare & (view.loose | start.reserves & talon_tops(game, start, view, 0)))
-    return int64(spare & (view.loose | talon_tops(game, start, view, int64(position.dealt))))
+    # Taking a card from the waste changes what a later pass turns up, unless each card is.
+    shifts = game.stock == TO_WASTE and position.redeals and game.deal_size > 1
+    tops = talon_tops(game, start, view, 0 if shifts else int64(position.dealt))
+    return int64(spare & (~view.on[TALON] | tops))

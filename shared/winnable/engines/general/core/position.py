@@ -7,14 +7,14 @@ order, which is kept once for the whole search, in the `START`.
 import numpy as np
 
 from winnable.engines.general.core.cards import has
-from winnable.engines.general.core.game import TO_COLUMNS, TO_WASTE
+from winnable.engines.general.core.game import TO_COLUMNS, TO_RESERVES
 from winnable.engines.kernel.compiler import Array, Record, inlined, int64, kernel
-from winnable.game.cards import DECK_SIZE, SUIT_SIZE, SUITS
+from winnable.game.cards import DECK_SIZE, SUIT_SIZE
 from winnable.game.rules import MAX_COLUMNS
 
 # What a card lies on, if not on a card. The floor of a column that a deal will still reach is
-# `NAMED_FLOOR + column`. All other floors are alike.
-HOME, TALON, FLOOR, NAMED_FLOOR = range(DECK_SIZE, DECK_SIZE + 4)
+# `NAMED_FLOOR + column`. All other floors are alike, and so are cells.
+HOME, TALON, CELL, FLOOR, NAMED_FLOOR = range(DECK_SIZE, DECK_SIZE + 5)
 PLACES = NAMED_FLOOR + MAX_COLUMNS
 FACE_DOWN = 128  # is added to that
 
@@ -38,8 +38,6 @@ START = np.dtype(
         ("above", "i8", DECK_SIZE),  # for each of them, those that come later in its pile
     ]
 )
-
-_SUIT_COUNT = len(SUITS)
 
 
 @inlined
@@ -75,6 +73,9 @@ def read_piles(game: Record, piles: Record, start: Record, position: Record) -> 
     position.redeals = game.redeals if game.endless else game.redeals - piles.redeals
     position.closed = game.late_spaces and not piles.has_dealt
     _read_talon(game, piles, start)
+    for cell in range(game.cells):
+        if piles.cell_sizes[cell]:
+            position.under[_by_level(piles, piles.cells[cell], 0)] = CELL
     for column in range(game.columns):
         under = NAMED_FLOOR + column if column < named_columns(game, start, position) else FLOOR
         for place in range(piles.column_sizes[column]):
@@ -93,11 +94,10 @@ def _read_talon(game: Record, piles: Record, start: Record) -> None:
     start.undealt[start.row_size] = start.reserves = 0
     for place in range(start.row_size - 1, -1, -1):
         start.undealt[place] = start.undealt[place + 1] | 1 << start.row[place]
-    if game.stock in (TO_COLUMNS, TO_WASTE):
-        return
-    for pile in range(game.columns):
-        above, size = 0, int64(piles.reserve_sizes[pile])
-        coming = (start.row_size - pile + game.columns - 1) // game.columns
+    for pile in range(game.reserves):
+        above, size, coming = 0, int64(piles.reserve_sizes[pile]), 0
+        if game.stock == TO_RESERVES:
+            coming = (start.row_size - pile + game.columns - 1) // game.columns
         for place in range(size + coming - 1, -1, -1):
             if place < size:
                 card = _by_level(piles, piles.reserves[pile], place)

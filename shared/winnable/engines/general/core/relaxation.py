@@ -10,6 +10,7 @@ import numpy as np
 from winnable.engines.general.core.cards import first, has, next_up
 from winnable.engines.general.core.game import TO_COLUMNS, TO_WASTE
 from winnable.engines.general.core.position import (
+    CELL,
     FACE_DOWN,
     FLOOR,
     HOME,
@@ -17,7 +18,7 @@ from winnable.engines.general.core.position import (
     TALON,
     named_columns,
 )
-from winnable.engines.general.core.view import top_of
+from winnable.engines.general.core.view import reserve_tops, top_of
 from winnable.engines.kernel.compiler import Record, inlined, int64, kernel
 from winnable.game.cards import DECK_SIZE
 from winnable.game.rules import MAX_COLUMNS
@@ -45,6 +46,8 @@ def is_dead_end(
     game: Record, start: Record, position: Record, view: Record, easy: Record, excused: int
 ) -> bool:
     """Play the relaxation to its end. The `excused` cards get away as soon as they are in reach."""
+    if view.has_free_cell or (game.carries_all and not view.settled):
+        return False
     _begin(game, start, position, view, easy)
     _find_wanted(game, easy, excused)
     dealt = int64(position.dealt)
@@ -73,8 +76,8 @@ def _begin(game: Record, start: Record, position: Record, view: Record, easy: Re
         easy.under[card] = int64(position.under[card]) & ~FACE_DOWN
         face_down |= int64(position.under[card] >= FACE_DOWN) << card
     easy.home = easy.away = view.on[HOME]
-    easy.face_down, easy.placed, easy.bare = face_down, 0, view.bare
-    easy.reach = view.loose | (view.on[HOME] if game.take_back else 0)
+    easy.face_down, easy.placed, easy.bare = face_down, 0, view.bare | view.on[CELL]
+    easy.reach = view.loose | view.on[CELL] | (view.on[HOME] if game.take_back else 0)
     easy.parents, easy.spaces = view.bare, view.spaces
     for column in range(named_columns(game, start, position)):
         easy.tops[column] = top_of(view, NAMED_FLOOR + column)
@@ -111,6 +114,8 @@ def _uncover(game: Record, easy: Record, place: int) -> None:
     if place >= FLOOR:
         easy.spaces |= 1 << place - FLOOR
         easy.wanted |= game.fillers
+    elif place == CELL:
+        easy.wanted = ALL
     elif place < DECK_SIZE:
         easy.bare |= 1 << place
         easy.parents |= 1 << place
@@ -147,20 +152,13 @@ def _reach_talon(
     game: Record, start: Record, position: Record, view: Record, easy: Record, dealt: int
 ) -> bool:
     """Bring the talon's cards into reach that can be in play by now, and say if any was not."""
-    tops, piled = 0, int64(start.reserves & view.on[TALON] & ~easy.away)
+    tops = reserve_tops(game, start, view.on[TALON] & ~easy.away, dealt)
     if game.stock == TO_WASTE and position.redeals:
-        tops = _ever_on_top(game, view, easy.away, dealt)
+        tops |= _ever_on_top(game, view, easy.away, dealt)
     elif game.stock == TO_WASTE:
         while dealt and has(easy.away, view.row[dealt - 1]):
             dealt -= 1
-        tops = 1 << view.row[dealt - 1] if dealt else 0
-    elif game.stock != TO_COLUMNS:
-        piled &= ~start.undealt[dealt]
-    rest = piled
-    while rest:
-        if not start.above[first(rest)] & piled:
-            tops |= 1 << first(rest)
-        rest &= rest - 1
+        tops |= 1 << view.row[dealt - 1] if dealt else 0
     tops &= ~easy.reach
     easy.bare |= tops
     easy.reach |= tops

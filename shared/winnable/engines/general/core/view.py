@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from winnable.engines.general.core.cards import first, has
-from winnable.engines.general.core.game import TO_COLUMNS, TO_WASTE
+from winnable.engines.general.core.cards import first, has, size_of
+from winnable.engines.general.core.game import TO_RESERVES, TO_WASTE
 from winnable.engines.general.core.position import (
+    CELL,
     FACE_DOWN,
     FLOOR,
     HOME,
@@ -25,6 +26,7 @@ VIEW = np.dtype(
         ("loose", "i8"),  # the cards of the runs that end the columns
         ("heads", "i8"),  # the first card of each such run
         ("spaces", "i8"),  # a bit for `FLOOR` and for each named floor, from `FLOOR`, if it is free
+        ("has_free_cell", "i8"),
         ("settled", "i8"),  # whether no deal can cover a column any more
         ("row_size", "i8"),
         ("row", "i8", DECK_SIZE),  # what is left of the start's row, in a game with a waste
@@ -41,7 +43,7 @@ def survey(game: Record, start: Record, position: Record, view: Record) -> None:
         under = int64(position.under[card]) & ~FACE_DOWN
         view.on[under] |= 1 << card
         covered |= 1 << min(under, DECK_SIZE)
-    view.bare = ALL & ~(view.on[HOME] | view.on[TALON] | covered)
+    view.bare = ALL & ~(view.on[HOME] | view.on[TALON] | view.on[CELL] | covered)
     _find_runs(game, position, view)
     _find_spaces(game, start, position, view)
     view.row_size = start.row_size
@@ -51,16 +53,6 @@ def survey(game: Record, start: Record, position: Record, view: Record) -> None:
             view.row[size] = start.row[place]
             size += has(view.on[TALON], start.row[place])
         view.row_size = size
-
-
-@inlined
-def run_under(game: Record, position: Record, card: int) -> int:
-    """A face-up card of the tableau, with those under it that form a run with it."""
-    run = 1 << card
-    while moves_with(game, position, card):
-        card = int64(position.under[card])
-        run |= 1 << card
-    return run
 
 
 @inlined
@@ -83,10 +75,8 @@ def _find_spaces(game: Record, start: Record, position: Record, view: Record) ->
     for column in range(named):
         if not view.on[NAMED_FLOOR + column]:
             view.spaces |= 1 << NAMED_FLOOR + column - FLOOR
-    free, floored = game.columns - named, int64(view.on[FLOOR])
-    while floored:
-        free, floored = free - 1, floored & floored - 1
-    view.spaces |= free > 0
+    view.spaces |= size_of(view.on[FLOOR]) < game.columns - named
+    view.has_free_cell = size_of(view.on[CELL]) < game.cells
 
 
 @inlined
@@ -98,16 +88,21 @@ def top_of(view: Record, place: int) -> int:
 
 
 @inlined
-def talon_tops(game: Record, start: Record, view: Record, dealt: int) -> int:
-    """The cards of the waste and the reserves that are in play once so many cards are dealt."""
-    tops, piled = 0, int64(start.reserves & view.on[TALON])
-    if game.stock == TO_WASTE:
-        tops = 1 << view.row[dealt - 1] if dealt else 0
-    elif game.stock != TO_COLUMNS:
+def reserve_tops(game: Record, start: Record, talon: int, dealt: int) -> int:
+    """The top card of each reserve, when these cards are left and so many have been dealt."""
+    piled = int64(start.reserves & talon)
+    if game.stock == TO_RESERVES:
         piled &= ~start.undealt[dealt]
-    rest = piled
+    tops, rest = 0, piled
     while rest:
         if not start.above[first(rest)] & piled:
             tops |= 1 << first(rest)
         rest &= rest - 1
     return tops
+
+
+@inlined
+def talon_tops(game: Record, start: Record, view: Record, dealt: int) -> int:
+    """The cards of the waste and the reserves that are in play once so many cards are dealt."""
+    waste = 1 << view.row[dealt - 1] if game.stock == TO_WASTE and dealt else 0
+    return int64(waste | reserve_tops(game, start, view.on[TALON], dealt))
