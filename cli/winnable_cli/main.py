@@ -21,8 +21,8 @@ FLAGS = {
     "max_cpu_hours": "--max-cpu-hours",
 }
 PLAIN_FIELDS = (
-    *("deal", "deals", "difficulty", "find", "limit", "name", "numbering", "peek", "player"),
-    *("precision", "priority", "processes", "role", "state", "tries"),
+    *("deal", "deals", "difficulty", "find", "format", "limit", "name", "numbering", "peek"),
+    *("player", "precision", "priority", "processes", "role", "state", "tries"),
 )
 
 

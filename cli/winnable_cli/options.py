@@ -11,7 +11,7 @@ from typer import Argument, BadParameter, Option
 from winnable.errors import InputError
 from winnable.limits import DEFAULT_EXPERT_NODES, DEFAULT_MAX_NODES
 
-WHOLE_NUMBER = re.compile(r"-?(\d{1,30}|\d{1,3}([,_]\d{3}){1,9}|\d{1,9}(\.\d{1,9})?[eE]\d\d?)")
+WHOLE_NUMBER = re.compile(r"-?(\d{1,80}|\d{1,3}([,_]\d{3}){1,26}|\d{1,9}(\.\d{1,9})?[eE]\d\d?)")
 
 
 def parse_count(text: str | int) -> int:
@@ -107,10 +107,20 @@ DealFile = Annotated[
 Numbering = Annotated[
     str | None,
     Option(
-        metavar="NAME", help="Whose deal numbers: winnable (the default), pysolfc or greenfelt."
+        metavar="NAME",
+        help="Whose deal numbers: winnable (the default), pysolfc, greenfelt, kpat (Microsoft"
+        " FreeCell's), microsoft, solvitaire, ksolve or klondike-solver.",
     ),
 ]
-Decks = Annotated[Path | None, file_option(help="A file of your own deals, numbered from 1.")]
+Decks = Annotated[Path | None, file_option(help="A file of your own decks, or of deal numbers.")]
+Format = Annotated[
+    str | None,
+    Option(
+        metavar="NAME",
+        help="Read the file as sequence, digits, quagnes, board, solvitaire, json or numbers"
+        " (default: tell from its text).",
+    ),
+]
 
 Rule = Annotated[
     list[str] | None,

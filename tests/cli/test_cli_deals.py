@@ -99,3 +99,29 @@ def test_variants_are_listed_and_stated_in_words():
     changed = ["variants", "agnes", "--rule", "spaces=none"]
     assert "An empty column cannot be filled" in winnable(*changed).out
     assert winnable(*changed, "--json").json["rules"]["spaces"] == "none"
+
+
+def test_the_format_of_a_file_can_be_named():
+    Path("deal").write_text(f"{' '.join(CARDS[:7])}\n{' '.join(CARDS[7:])}")
+    assert "--format sequence" in refusal("solve", "agnes", "deal")
+    assert winnable("solve", "agnes", "deal", "--format", "sequence").out.startswith(LAYOUT)
+    assert winnable("deal", "agnes", "deal", "--input-format", "sequence").out == LAYOUT
+    assert "'Talon:'" in refusal("solve", "agnes", "deal", "--format", "board")
+    assert (
+        winnable("run", "agnes", "--decks", "deal", "--format", "sequence", "--json").json["done"]
+        == 1
+    )
+
+
+def test_other_programs_numbers_give_their_decks_in_a_job():
+    for numbering, decks in known.load("other-numberings").items():
+        number, cards = list(decks.items())[-1]
+        words = ["--first-deal", number, "--deals", 1, "--numbering", numbering, "--verify"]
+        row = winnable("run", "agnes", *words, "--cards", "--csv", "-").out.splitlines()[1]
+        assert row.split(",")[::4] == [number, cards]
+
+
+def test_a_numbering_may_have_a_deal_0():
+    words = ["--deal", 0, "--deals", 2, "--numbering", "microsoft", "--format", "sequence"]
+    first, second = winnable("deal", "klondike", *words).out.splitlines()
+    assert second == known.load("other-numberings")["microsoft"]["1"] != first

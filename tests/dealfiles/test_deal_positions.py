@@ -13,6 +13,7 @@ from winnable.game.notation import parse_moves
 from winnable.game.referee import Board
 from winnable.game.rules import Rules
 from winnable.game.variants import VARIANTS
+from winnable.jobs.layout import Layout
 
 AGNES = VARIANTS["agnes"].rules
 VEGAS = VARIANTS["klondike-vegas"].rules
@@ -172,7 +173,7 @@ def test_a_dash_keeps_the_place_of_an_empty_reserve():
         (ENDING.replace("Waste: QD", "Waste: ??"), VEGAS, "only face-down cards and the stock"),
         (ENDING.replace("Talon: KD", "Talon: ?? ??"), VEGAS, "53 cards"),
         (ENDING.replace("S-Q", "S-J"), VEGAS, "QS is missing"),
-        (ENDING.replace("KD", "QC ==> KD <=="), VEGAS, "'>' .* not a card"),
+        (ENDING.replace("KD", "QC ==> KD <=="), VEGAS, "Line 1: .*marks"),
         (ENDING + "KS>F", VEGAS, "Line 12: these are moves"),
         (RESERVES.replace("Base: 2\n", ""), BERNAUER, "which rank they start from"),
         (RESERVES.replace(" - ", " "), BERNAUER, "reserves"),
@@ -193,3 +194,11 @@ def test_a_job_refuses_a_game_in_play():
 def test_a_position_cannot_be_written_as_a_deck():
     with pytest.raises(InputError, match="board or solvitaire"):
         write_position(read_start(RESERVES, BERNAUER).board, "digits")
+
+
+def test_the_layout_of_the_api_is_read_back():
+    for board in random_positions(6, seed=4):
+        layout = Layout.of(board).model_dump()
+        answer = {"rules": board.rules.model_dump(), "cards": [], "layout": layout}
+        for text in map(json.dumps, (layout, answer)):
+            assert state(read_start(text, board.rules).board) == state(board)

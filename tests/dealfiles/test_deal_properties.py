@@ -78,7 +78,9 @@ PIECES += ['{"tableau piles":', '{"cards":', "[", "]", "}", '"QS"', ",", "null",
 @settings(seeded, max_examples=600)
 @given(st.binary() | st.text() | st.lists(st.sampled_from(PIECES), max_size=30).map("".join))
 def test_arbitrary_input_is_refused_with_a_message(data):
-    assert read_or_none(data, AGNES) is None
+    with pytest.raises(InputError) as caught:
+        read_start(data, AGNES)
+    assert str(caught.value).isprintable()
 
 
 @pytest.mark.parametrize("format", FORMATS)

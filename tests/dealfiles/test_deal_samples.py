@@ -1,6 +1,7 @@
 """One deal, as other programs write it and as people save and type it."""
 
 import json
+import textwrap
 from pathlib import Path
 
 import pytest
@@ -67,6 +68,10 @@ TYPED = {
     "no-break spaces in Windows-1252": ("Donne été\n" + "\u00a0".join(NAMES)).encode("cp1252"),
     "terminal colors": " ".join(f"\x1b[1;31m{name}\x1b[0m" for name in NAMES),
     "rows on one line": lines(NAMES[0], *ROWS, NAMES[29:]).replace("\n", " | "),
+    "lined up": " ".join(f"{name.replace('T', '10'):>3}" for name in NAMES),
+    "a space too many": LINE.replace("QD ", "QD  "),
+    "groups of four": " | ".join(" ".join(NAMES[n : n + 4]) for n in range(0, 52, 4)),
+    "wrapped by an editor": textwrap.fill(LINE.replace("T", "10"), 72),
     "no separator": "".join(NAMES),
     "a card a line": lines(*NAMES),
     "numbered list": lines(*(f"{n}. {name}" for n, name in enumerate(NAMES, 1))),
@@ -76,9 +81,9 @@ TYPED = {
     "words": LINE.replace("QS", "queen of spades").replace("TH", "Ten of Hearts"),
     "JSON list": json.dumps(NAMES, indent=1),
     "our JSON": json.dumps({"verdict": "won", "cards": NAMES, "moves": ["3S>F"]}),
-    "name in front": lines(["Deal 7:", *NAMES[:20]], NAMES[20:]),
+    "name in front": lines(["Deal 7:", *NAMES[:25]], NAMES[25:]),
     "name and notes": f'"3D test, as dealt","{LINE}",won,"easy as pie"',
-    "comments": lines("# " + " ".join(NAMES[::-1]), [*NAMES[:9], "# as dealt"], NAMES[9:]),
+    "comments": lines("# " + " ".join(NAMES[::-1]), [*NAMES[:26], "# as dealt"], NAMES[26:]),
     "rows of the tableau": lines(NAMES[0], *ROWS, NAMES[29:]),
     "columns sorted by name": lines(
         *zip(*sorted((f"card{n}", name) for n, name in enumerate(NAMES, 1)), strict=True)
@@ -124,12 +129,12 @@ FAULTS = {
     "Line 1: '11H' (card 1)": lines("11H", *NAMES[1:]),
     "Line 10: 'XX' (card 10)": lines(*NAMES[:9], "XX", *NAMES[10:]),
     "'7X' (card 52)": LINE[:-1] + "X",
-    "'Q?' (card 1)": " ".join(name[0] + "?" for name in NAMES),
-    "without suits": " ".join(name[0] for name in NAMES),
-    "'\\x1b": LINE.replace("QD", "\x1b"),
+    "'Q? K? 6?": " ".join(name[0] + "?" for name in NAMES),
+    "could be a deal": " ".join(name[0] for name in NAMES),
+    "'\\x1b QD": "\x1b QD " + "x " * 20,
     "no cards": "Dear diary",
     "not text": b"PK\x03\x04\x14\x00\x06\x00\x08\x00\x00\x00!\x00",
-    "Line 4: 'XX' (in column 2)": BOARD.replace("6H 8H", "6H XX"),
+    "Line 4: 'XX' (within a board)": BOARD.replace("6H 8H", "6H XX"),
     "Line 1: '5X' (in the stock)": BOARD.replace("5S", "5X"),
     "8H appears twice; 6H is missing": BOARD.replace("6H", "8H"),
     "'Talon:'": lines(FOUNDATIONS, *COLUMNS),
@@ -137,7 +142,7 @@ FAULTS = {
     "Line 2: '(12)'": QUAGNES.replace("(12, 2)", "(12)"),
     "JSON is broken": JSON[:200],
     "'stock' is given twice": JSON.replace('"foundations"', '"stock": [], "foundations"'),
-    "'##'": JSON.replace("6H", "##"),
+    "unknown cards": JSON.replace("6H", "##"),
     "outside the braces": JSON + JSON[1:],
     '"tableau piles"': '{"variant": "agnes"}',
 }
@@ -155,24 +160,24 @@ MISFITS = [
     (BOARD, "whitehead-aces", "start empty"),
     (JSON, "whitehead-aces", "start empty"),
     (lines(TALON + " QS", *COLUMNS), "agnes", "base card"),
-    (BOARD.replace("S-Q", "S-Q H-7").replace(" 7H", ""), "agnes", "one base card"),
+    (BOARD.replace("S-Q", "S-Q H-7").replace(" 7H", ""), "agnes", "deal 1 base card"),
     (BOARD.replace("Talon: 5S", "Waste: 5S\nTalon:"), "whitehead", "waste"),
     (CLOSED, "agnes", "reserve"),
     (CLOSED, "agnes-bernauer", "face-down"),
-    (CLOSED.replace("<6H>", "6H"), "agnes-bernauer-closed", "6H is face up"),
+    (CLOSED.replace("<6H>", "6H"), "agnes-bernauer-closed", "have 0, 0, 2, 3"),
     (BOARD.replace("Talon: 5S", "FC: 5S\nTalon:"), "agnes-bernauer", "reserve holds 1 card"),
     (JSON.replace("6H", "6h"), "agnes", "face-down"),
-    (JSON.replace('"foundations"', '"cells"'), "agnes", '"cells"'),
+    (JSON.replace('"foundations"', '"cells"'), "agnes", "'cells'"),
     (lines(TALON, FOUNDATIONS, "1 2 3 4 5 6 7", *ROWS), "agnes-bergholt", "down the page"),
     # Without their labels these are 52 different cards, in the order of another deal.
-    (lines(NAMES[29:], "QS", *COLUMNS), "agnes", "look like the columns"),
-    (lines("QS", *COLUMNS, NAMES[29:]), "agnes", "look like the columns"),
-    (lines("QS", *ROWS, NAMES[29:]), "agnes-bergholt", "look like the columns"),
-    (lines(*(NAMES[column::8] for column in range(8))), "agnes", "look like the columns"),
-    (lines("QS", *COLUMNS, NAMES[29:]).replace("\n", " / "), "agnes", "look like the columns"),
-    (json.dumps([["QS"], *map(str.split, COLUMNS), NAMES[29:]]), "agnes", "look like the columns"),
-    (lines(*ROWS, "QS", NAMES[29:]), "agnes", "look like the rows"),
-    (lines("QS", *ROWS, NAMES[29:]), "whitehead-aces", "look like the rows"),
+    (lines(NAMES[29:], "QS", *COLUMNS), "agnes", "like the piles"),
+    (lines("QS", *COLUMNS, NAMES[29:]), "agnes", "like the piles"),
+    (lines("QS", *ROWS, NAMES[29:]), "agnes-bergholt", "like the piles"),
+    (lines(*(NAMES[column::8] for column in range(8))), "agnes", "like the piles"),
+    (lines("QS", *COLUMNS, NAMES[29:]).replace("\n", " / "), "agnes", "like the piles"),
+    (json.dumps([["QS"], *map(str.split, COLUMNS), NAMES[29:]]), "agnes", "like the piles"),
+    (lines(*ROWS, "QS", NAMES[29:]), "agnes", "like the piles"),
+    (lines("QS", *ROWS, NAMES[29:]), "whitehead-aces", "like the piles"),
 ]
 
 

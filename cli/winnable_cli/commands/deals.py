@@ -26,6 +26,7 @@ def solve(
     cards: options.Cards = None,
     after: After = None,
     numbering: options.Numbering = None,
+    format: options.Format = None,
     rule: options.Rule = None,
     player: options.Player = None,
     peek: options.Peek = False,
@@ -51,7 +52,7 @@ def solve(
         "after": after,
         **blind,
     }
-    request = _request(SolveRequest, variant, file, deal, cards, numbering, rule, **search)
+    request = _request(SolveRequest, variant, file, deal, cards, numbering, format, rule, **search)
     _inquire(request, server, json)
 
 
@@ -67,6 +68,7 @@ def review(
     deal: options.Deal = None,
     cards: options.Cards = None,
     numbering: options.Numbering = None,
+    format: options.Format = None,
     rule: options.Rule = None,
     max_nodes: options.MaxNodes = None,
     no_pruning: options.NoPruning = False,
@@ -88,7 +90,7 @@ def review(
             raise InputError("The deal and the moves cannot both come from standard input.")
         moves = read_text(files.source(files.STANDARD_STREAM), MAX_MOVES_TEXT)
     search = {"max_nodes": max_nodes, "pruning": not no_pruning, "engine": engine, "moves": moves}
-    request = _request(ReviewRequest, variant, file, deal, cards, numbering, rule, **search)
+    request = _request(ReviewRequest, variant, file, deal, cards, numbering, format, rule, **search)
     _inquire(request, server, json)
 
 
@@ -107,6 +109,7 @@ def deal(
         str | None,
         Option(metavar="NAME", help="Write sequence, quagnes, board, solvitaire or digits."),
     ] = None,
+    input_format: options.Format = None,
 ) -> None:
     """Show a deal's layout, or write deals in a file format.
 
@@ -120,7 +123,9 @@ def deal(
     if deals is not None and (format is None or after or file or cards):
         raise InputError("--deals writes a file of many numbered deals: give its --format too.")
     number = 1 if deal is None and deals is not None else deal
-    request = _request(DealRequest, variant, file, number, cards, numbering, rule, after=after)
+    request = _request(
+        DealRequest, variant, file, number, cards, numbering, input_format, rule, after=after
+    )
     game = plan_game(request)
     for sentence in game.skipped:
         tell(sentence)
@@ -172,6 +177,7 @@ def _request(
     deal: int | str | None,
     cards: str | None,
     numbering: str | None,
+    format: str | None,
     rule: list[str] | None,
     **more: object,
 ) -> "Model":
@@ -179,7 +185,7 @@ def _request(
     from winnable_cli import files
 
     options.require_one({"--deal": deal, "--cards": cards, "FILE": file})
-    start = {"cards": cards, "file": files.source(file), "numbering": numbering}
+    start = {"cards": cards, "file": files.source(file), "numbering": numbering, "format": format}
     return game_request(kind, variant, deal, rules=options.parse_rules(rule), **start, **more)
 
 

@@ -8,6 +8,7 @@ from typing import Any, Literal, Self
 from pydantic import BaseModel, ConfigDict, Field, StrictBool, computed_field, model_validator
 
 from winnable.errors import InputError
+from winnable.game.dealfiles import InputFormat
 from winnable.game.numbering import Numbering
 from winnable.game.variants import split_variant, title
 from winnable.jobs.audits import Audit
@@ -88,7 +89,9 @@ class JobRequest(Approach, RulesRequest):
     precision: float | None = Field(default=None, strict=True, gt=0, lt=0.5)
     """Half the interval's width, as a fraction: 0.001 is ±0.1 point. A pilot fixes the size."""
     deal_file: str | None = None
-    """The text of a file of decks, which are numbered from 1."""
+    """The text of a file of decks, which are numbered from 1, or of deal numbers."""
+    format: InputFormat | None = None
+    """That file's format. Without this, it is told from the text."""
     find: DealCount | None = None
     """Stop once this many deals are won."""
     difficulty: Difficulty | None = None
@@ -136,6 +139,8 @@ class JobTerms(Asking):
     numbering: Numbering = "winnable"
     decks_sha256: str | None = None
     """For a job over a file of decks, the SHA-256 of their cards at a byte each."""
+    file_format: InputFormat | None = None
+    """That file's format, if it was named. It is always `numbers` for a list of deal numbers."""
     skipped: list[str] = Field(default_factory=list)
     """What the reader of that file passed over, in sentences."""
     first_deal: DealNumber

@@ -20,7 +20,7 @@ from winnable.stats import largest_sample, pilot_size
 UNREACHABLE_PRECISION = 1e-9
 
 # The terms that come from reading a file of decks.
-OF_THE_FILE = ("decks_sha256", "skipped")
+OF_THE_FILE = ("decks_sha256", "file_format", "skipped")
 
 
 @dataclass(frozen=True)
@@ -56,6 +56,8 @@ def plan_job(request: JobRequest, siblings: Sequence[JobPlan] = ()) -> JobPlan:
     """
     rules = resolve_rules(request.variant, request.rules)
     terms = JobTerms.model_validate(dict(request) | dict(request.under(rules)))
+    if request.format is not None and request.deal_file is None:
+        raise InputError("format names the format of a file of deals: give one.", "format")
     if request.find is not None:
         return _plan_search(request, request.find, terms)
     if request.difficulty is not None:
@@ -106,21 +108,26 @@ def largest_job(precision: float) -> int:
 
 
 def _plan_own_decks(request: JobRequest, terms: JobTerms, siblings: Sequence[JobPlan]) -> JobPlan:
-    for name in ("first_deal", "numbering"):
-        if getattr(request, name) != JobRequest.model_fields[name].default:
-            raise InputError(f"The decks of a file are numbered from 1: leave out {name}.", name)
+    if request.first_deal != 1:
+        raise InputError("A job takes all of a file: leave out first_deal.", "first_deal")
     for other in siblings:
         rules = other.terms.rules
         if all(getattr(rules, name) == getattr(terms.rules, name) for name in other.read_with):
             about = other.terms.model_dump(include=set(OF_THE_FILE))
             return replace(other, terms=terms.model_copy(update=about))
     try:
-        file = read_decks(request.deal_file or "", terms.rules)
+        file = read_decks(request.deal_file or "", terms.rules, request.format, request.numbering)
     except InputError as error:
         raise InputError(str(error), "deal_file") from None
+    if request.numbering != "winnable" and not file.has_numbers:
+        raise InputError("This file has cards, and no numbers: leave out numbering.", "numbering")
     cards = b"".join(map(bytes, file.decks))
-    about = {"decks_sha256": hashlib.sha256(cards).hexdigest(), "skipped": list(file.skipped)}
+    about = {
+        "decks_sha256": hashlib.sha256(cards).hexdigest(),
+        "file_format": "numbers" if file.has_numbers else request.format,
+        "skipped": list(file.skipped),
+    }
     # Other rules may well read the same decks, which are then held once.
     cards = next((other.decks for other in siblings if other.decks == cards), cards)
     names = file.names if any(file.names) else ()
-    return JobPlan(terms.model_copy(update=about), len(file.decks), cards, names)
+    return JobPlan(terms.model_copy(update=about), len(file.decks), cards, names, file.depends_on)

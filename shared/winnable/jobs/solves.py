@@ -13,6 +13,7 @@ from winnable.game.cards import Deck, deck_names, parse_deck
 from winnable.game.dealfiles import (
     FORMATS,
     POSITION_FORMATS,
+    InputFormat,
     Start,
     read_start,
     write_deal,
@@ -47,6 +48,8 @@ class StartRequest(RulesRequest):
     """A deal or a position in any of the file formats."""
     file_base64: str | None = None
     """The bytes of such a file, in any encoding."""
+    format: InputFormat | None = None
+    """The format of that text or file. Without this, it is told from the text."""
 
     @model_validator(mode="before")
     @classmethod
@@ -223,13 +226,15 @@ def plan_game(request: DealRequest | ReviewRequest) -> PlayedGame:
     """Raises InputError if the game cannot be read, or a move is illegal."""
     rules = resolve_rules(request.variant, request.rules)
     given = require_one_of(request, "deal", "cards", "text", "file_base64")
+    if request.format is not None and given in ("deal", "cards"):
+        raise InputError("format names the format of a file or a text: give one.", "format")
     try:
         start = _read_start(request, rules)
     except InputError as error:
         raise InputError(str(error), "numbering" if error.field == "numbering" else given) from None
     field = "after" if isinstance(request, DealRequest) else "moves"
     try:
-        moves = parse_moves(getattr(request, field))
+        moves = parse_moves(getattr(request, field), start.board)
         end = play_moves(start.board, moves)
         return PlayedGame(start.board, start.deck, moves, end, start.name, start.skipped)
     except InputError as error:
@@ -263,13 +268,13 @@ def plan_solve(request: SolveRequest | ReviewRequest) -> SolveSpec:
 
 def _read_start(request: StartRequest, rules: Rules) -> Start:
     if request.text is not None:
-        return read_start(request.text, rules)
+        return read_start(request.text, rules, request.format)
     if request.file_base64 is not None:
         try:
             data = base64.b64decode(request.file_base64, validate=True)
         except ValueError:
             raise InputError("file_base64 is not valid base64.") from None
-        return read_start(data, rules)
+        return read_start(data, rules, request.format)
     if request.deal is None:
         deck = parse_deck(request.cards or ())
     else:

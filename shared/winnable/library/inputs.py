@@ -4,17 +4,18 @@ import difflib
 import json
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from numbers import Integral
 from typing import Any, TypedDict, TypeVar
 
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
 from winnable.errors import InputError
-from winnable.game import dealfiles
 from winnable.game.cards import deck_names, parse_deck
-from winnable.game.dealfiles.text import decode
+from winnable.game.dealfiles import MAX_DEAL_BYTES, MAX_FILE_BYTES, InputFormat
 from winnable.game.numbering import Numbering
 from winnable.game.rules import Rules
+from winnable.game.tokens import decode
 from winnable.jobs.models import Job, JobRequest, Priority
 from winnable.jobs.question import EngineChoice, Player
 from winnable.library.streams import open_input
@@ -22,8 +23,8 @@ from winnable.limits import MAX_OWN_DECKS
 
 FilePath = str | os.PathLike[str]
 Moves = str | Sequence[str]
-# A file's path, or decks in a list or by their names. A deck is 52 cards, in a list or in a text.
-Decks = FilePath | Iterable[str | Iterable[str]] | Mapping[str, str | Iterable[str]]
+# A file's path, deal numbers, or decks in a list or by name. A deck is a list of cards or a text.
+Decks = FilePath | Iterable[int] | Iterable[str | Iterable[str]] | Mapping[str, str | Iterable[str]]
 Model = TypeVar("Model", bound=BaseModel)
 Progress = Callable[[Job], object]
 
@@ -33,6 +34,7 @@ class SearchOptions(TypedDict, total=False):
 
     rules: Mapping[str, Any] | Rules
     numbering: Numbering
+    format: InputFormat
     max_nodes: int
     pruning: bool
     engine: EngineChoice
@@ -80,7 +82,7 @@ def game_request(model: type[Model], variant: str, deal: int | str | None, **opt
     cards, file = options.pop("cards", None), options.pop("file", None)
     require_one(deal=deal, cards=cards, file=file)
     if file is not None:
-        options["text"] = read_text(file, dealfiles.MAX_DEAL_BYTES)
+        options["text"] = read_text(file, MAX_DEAL_BYTES)
     elif cards is not None:
         options["text" if isinstance(cards, str) else "cards"] = cards
     return checked(model, variant=variant, deal=deal, **options)
@@ -121,7 +123,7 @@ def describe_fault(fault: ErrorDetails, field: str, known_fields: Sequence[str])
 def read_decks(decks: Decks) -> str:
     """The text of a file of many deals: the one that is named, or one made of those given."""
     if isinstance(decks, str | os.PathLike):
-        return read_text(decks, dealfiles.MAX_FILE_BYTES)
+        return read_text(decks, MAX_FILE_BYTES)
     if not isinstance(decks, Iterable):
         raise InputError("decks is a file's path, a list of decks or a dict of them.", "decks")
     named = decks.items() if isinstance(decks, Mapping) else (("", deck) for deck in decks)
@@ -129,10 +131,16 @@ def read_decks(decks: Decks) -> str:
     for number, (name, deck) in enumerate(named, 1):
         if number > MAX_OWN_DECKS:
             raise InputError(f"decks can hold at most {MAX_OWN_DECKS:,} decks.", "decks")
-        lines.append(json.dumps({"name": str(name), "cards": _cards_of(number, deck)}))
+        if isinstance(deck, Integral) and not isinstance(decks, Mapping):
+            lines.append(str(deck))
+        else:
+            lines.append(json.dumps({"name": str(name), "cards": _cards_of(number, deck)}))
     if not lines:
         raise InputError("decks is empty.", "decks")
-    return "\n".join(lines)
+    numbers = sum(not line.startswith("{") for line in lines)
+    if 0 < numbers < len(lines):
+        raise InputError("decks has deal numbers and decks: give one kind.", "decks")
+    return "\n".join(["deal"] * bool(numbers) + lines)
 
 
 def _cards_of(number: int, deck: object) -> list[str]:

@@ -4,7 +4,7 @@ import copy
 from collections.abc import Mapping, Sequence
 from typing import Any, Self, TypedDict, Unpack
 
-from winnable.game.dealfiles import write_position
+from winnable.game.dealfiles import InputFormat, write_position
 from winnable.game.notation import parse_moves
 from winnable.game.numbering import Numbering
 from winnable.game.referee import play_moves
@@ -19,6 +19,7 @@ class PositionOptions(TypedDict, total=False):
     numbering: Numbering
     cards: str | Sequence[str]
     file: FilePath
+    format: InputFormat
     after: Moves
 
 
@@ -54,7 +55,7 @@ class Position:
     def play(self, moves: Moves) -> Self:
         """The position after a move, or several. Raises `IllegalMoveError` with the reason."""
         after = copy.copy(self)
-        after._board = play_moves(self._board, parse_moves(moves))
+        after._board = play_moves(self._board, parse_moves(moves, self._board))
         return after
 
     def text(self, format: str = "board") -> str:

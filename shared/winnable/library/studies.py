@@ -6,6 +6,7 @@ from threading import Event
 from typing import Any, TypedDict
 
 from winnable.errors import InputError
+from winnable.game.dealfiles import InputFormat
 from winnable.game.numbering import Numbering
 from winnable.game.rules import Rules
 from winnable.jobs.models import Job, Priority
@@ -30,6 +31,7 @@ class StudyOptions(TypedDict, total=False):
     rules: Mapping[str, Any] | Rules
     precision: float
     decks: Decks
+    format: InputFormat
     first_deal: int | str
     numbering: Numbering
     player: Player

@@ -50,10 +50,12 @@ def export_deals(
     job = data.job
     blocks = select(data, export.keep.applied_to(job), job.unbroken if count is None else count)
     writer = _CsvRows() if export.format == "csv" else _JsonRows()
+    # A file's own numbers are kept as its names, and stand in place of the count from 1.
+    is_listed = job.file_format == "numbers"
     has = {
         "tries_won": job.tries,
         "moves": export.solutions,
-        "name": data.names,
+        "name": data.names and not is_listed,
         "cards": export.cards,
     }
     columns = [column for column, present in has.items() if present]
@@ -65,14 +67,15 @@ def export_deals(
             cells["name"] = data.names[deal - job.first_deal]
         if export.cards:
             cells["cards"] = deck_names(data.deck(deal))
-        return writer.row(deal, outcome, writer.more({name: cells[name] for name in columns}))
+        more = writer.more({name: cells[name] for name in columns}) if columns else ""
+        return writer.row(int(data.names[deal - 1]) if is_listed else deal, outcome, more)
 
     yield writer.header(columns)
     for rows in blocks:
         if export.solutions:
             assert find is not None
             yield from (text(*each) for each in _with_moves(rows, find, job.is_blind))
-        elif columns:
+        elif columns or is_listed:
             yield "".join([text(row, []) for row in rows])
         else:
             yield "".join([writer.row(deal, outcome) for deal, outcome, _ in rows])

@@ -9,6 +9,7 @@ import numpy as np
 from pydantic import Field, ValidationError
 
 from winnable.errors import ConflictError, InputError
+from winnable.game.dealfiles import InputFormat
 from winnable.game.numbering import Numbering
 from winnable.game.variants import title
 from winnable.jobs.fields import DealCount, DealNumber, Name
@@ -54,6 +55,8 @@ class Manifest(Asking, Answer):
     numbering: Numbering
     decks_sha256: str | None = None
     """For a job over a file of decks, the SHA-256 of their cards at a byte each."""
+    file_format: InputFormat | None = None
+    """That file's format, if it was named, or `numbers`."""
     first_deal: DealNumber
     deals: DealCount
     """For a job that was stopped early, its finished deals up to the first gap."""
@@ -102,6 +105,7 @@ class Manifest(Asking, Answer):
             variant=self.variant,
             deals=self.deals if deal_file is None else None,
             deal_file=deal_file,
+            format=self.file_format,
             first_deal=self.first_deal,
             numbering=self.numbering,
             verify=self.verify,

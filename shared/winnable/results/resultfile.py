@@ -27,7 +27,7 @@ from winnable.game.cards import DECK_SIZE
 from winnable.game.numbering import check_deal_range
 from winnable.game.variants import VARIANTS
 from winnable.jobs.deals import DECK_BYTES
-from winnable.jobs.fields import Name
+from winnable.jobs.fields import DIGITS, Name
 from winnable.jobs.jsontext import read_json
 from winnable.jobs.models import Job, JobRequest
 from winnable.limits import MAX_DEALS, MAX_NODES, MAX_OWN_DECKS
@@ -171,6 +171,9 @@ def _job_data(header: _Header, file: IO[bytes], start: int, end: int) -> JobData
     _require(end - start == deck_bytes + job.unbroken * (2 if job.tries else 1), "length")
     _require(deck_bytes <= MAX_OWN_DECKS * DECK_BYTES, "decks")
     _require(len(header.names) in (0, deck_bytes // DECK_BYTES), "names")
+    if job.file_format == "numbers":
+        numbers = sum(bool(re.fullmatch(DIGITS, name)) for name in header.names)
+        _require(numbers == job.deals and job.first_deal == 1, "names")
     if header.hardest is not None:
         offset, nodes = header.hardest
         _require(0 <= offset < job.unbroken and 0 <= nodes < 2**53, "hardest deal")

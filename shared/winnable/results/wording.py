@@ -59,6 +59,8 @@ def describe_deals(job: Job, first: int | None = None, count: int | None = None)
     first = job.first_deal if first is None else first
     count = job.deals if count is None else count
     span = f"deal {first}" if count == 1 else f"deals {first} to {first + count - 1}"
+    if job.file_format == "numbers":
+        return f"{count:,} listed {deal_title(job.numbering)}deal{'s' * (count != 1)}"
     if job.decks_sha256 is not None:
         return f"{span} of a file"
     return deal_title(job.numbering) + span

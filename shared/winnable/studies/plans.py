@@ -26,7 +26,16 @@ PLAYERS_WITH = {
     "pruning": ("thoughtful",),
     "engine": ("thoughtful",),
 }
-FOR_EVERY_JOB = {"deals", "deal_file", "first_deal", "numbering", "verify", "priority", "name"}
+FOR_EVERY_JOB = {
+    "deals",
+    "deal_file",
+    "format",
+    "first_deal",
+    "numbering",
+    "verify",
+    "priority",
+    "name",
+}
 
 
 @dataclass(frozen=True)

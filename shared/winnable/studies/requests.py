@@ -4,6 +4,7 @@ from typing import Annotated, Any
 
 from pydantic import ConfigDict, Field, StrictBool, model_validator
 
+from winnable.game.dealfiles import InputFormat
 from winnable.game.numbering import Numbering
 from winnable.jobs.fields import (
     DealCount,
@@ -61,7 +62,9 @@ class StudyRequest(ApproachChanges):
     precision: float | None = Field(default=None, strict=True, gt=0, lt=0.5)
     """As many deals as give every rate an interval of at most ± this fraction."""
     deal_file: str | None = None
-    """The text of a file of decks."""
+    """The text of a file of decks, or of deal numbers."""
+    format: InputFormat | None = None
+    """That file's format. Without this, it is told from the text."""
     first_deal: DealNumber = 1
     numbering: Numbering = "winnable"
     same_decks: StrictBool = False

@@ -1,63 +1,40 @@
-"""Deals in the forms people have them: a sequence, digits, quagnes, a board, Solvitaire's JSON.
+"""Deal files. Each format has a grammar over the lines of `winnable.game.tokens`.
 
-The format is recognized from the text. Every line is read, or listed as skipped, or refused with
-an `InputError` that names it.
+A file is read only if one grammar accounts for all of it. Otherwise the grammar that it is nearest
+to raises an `InputError` with the line where it stopped.
 
 This package is private: use what `winnable` exports.
 """
 
-import itertools
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Literal, get_args
+from itertools import chain, islice
+from typing import Literal
 
 from winnable.errors import InputError
-from winnable.game.cards import Deck
-from winnable.game.dealfiles import board, digits, quagnes, sequence, solvitaire
-from winnable.game.dealfiles.entry import Entry
-from winnable.game.dealfiles.piles import Piles, gather, is_opening
-from winnable.game.dealfiles.position import position
+from winnable.game.cards import DECK_SIZE, Deck
+from winnable.game.dealfiles import board, numbers, numerals, objects, sequence
+from winnable.game.dealfiles.faults import fault
+from winnable.game.dealfiles.piles import Entry, Piles, deck_of, misfit, position_of
 from winnable.game.dealfiles.remarks import Remarks
-from winnable.game.dealfiles.text import decode
+from winnable.game.dealfiles.writing import FORMATS, POSITION_FORMATS, write_deal, write_position
+from winnable.game.numbering import Numbering
 from winnable.game.referee import Board
 from winnable.game.rules import Rules
+from winnable.game.tokens import UNKNOWN, decode, lines_of
 from winnable.limits import MAX_OWN_DECKS
 
-__all__ = [
-    "FORMATS",
-    "MAX_DEAL_BYTES",
-    "MAX_FILE_BYTES",
-    "POSITION_FORMATS",
-    "DeckFile",
-    "Format",
-    "Start",
-    "read_decks",
-    "read_start",
-    "write_deal",
-    "write_position",
-]
+__all__ = ["FORMATS", "POSITION_FORMATS", "write_deal", "write_position"]
 
-Format = Literal["sequence", "quagnes", "board", "solvitaire", "digits"]
-FORMATS: tuple[Format, ...] = get_args(Format)
-POSITION_FORMATS: tuple[Format, ...] = ("board", "solvitaire")
+InputFormat = Literal["sequence", "quagnes", "board", "solvitaire", "digits", "json", "numbers"]
 
 # One deal takes under 5 KiB in its roomiest form, indented JSON in UTF-32.
 MAX_DEAL_BYTES = 64 * 2**10
 # 100,000 deals take 42 MB in the longest of the forms that we write.
 MAX_FILE_BYTES = 64 * 2**20
 
-# The format is told from this many characters at the start.
-_HEAD = 64 * 2**10
-
-_DECK_WRITERS: dict[str, Callable[[Deck], str]] = {
-    "sequence": sequence.write,
-    "quagnes": quagnes.write,
-    "digits": digits.write,
-}
-_POSITION_WRITERS: dict[str, Callable[[Board], str]] = {
-    "board": board.write,
-    "solvitaire": solvitaire.write,
-}
+# The format is told from so many characters at the start, and so many of their lines with words.
+_HEAD, _HEAD_LINES = 64 * 2**10, 120
 
 
 @dataclass(frozen=True)
@@ -77,33 +54,47 @@ class DeckFile:
     decks: list[Deck]
     names: list[str]
     skipped: tuple[str, ...]
+    has_numbers: bool
+    """The file gave the deals by their numbers, which are the names."""
+    depends_on: set[str]
+    """The options that the reading looked at. Rules that agree in them read the same decks."""
 
 
-def read_decks(data: bytes | str, rules: Rules) -> DeckFile:
+def read_decks(
+    data: bytes | str,
+    rules: Rules,
+    format: InputFormat | None = None,
+    numbering: Numbering = "winnable",
+) -> DeckFile:
     """Every deal of a file, in order: at least one, and at most `MAX_OWN_DECKS`."""
-    remarks = Remarks()
-    decks: list[Deck] = []
-    names, titles = [], []
-    for entry in _read(data, rules, remarks, MAX_FILE_BYTES):
-        if len(decks) == MAX_OWN_DECKS:
-            raise InputError(
-                f"The file holds more than {MAX_OWN_DECKS:,} deals. Split it in parts."
-            )
-        cards = entry.cards
-        decks.append(gather(cards, rules, entry.span) if isinstance(cards, Piles) else cards)
-        names.append(entry.name)
-        titles.append(entry.name or entry.title)
+    found, entries, remarks = _read(decode(data, MAX_FILE_BYTES), rules, format, numbering)
+    decks, names, titles = list[Deck](), list[str](), list[str]()
+    for cards, span, name, title in entries:
+        if len(names) == MAX_OWN_DECKS:
+            raise InputError(f"The file holds more than {MAX_OWN_DECKS:,} deals. Split it.")
+        if isinstance(cards, Piles) and UNKNOWN in cards.cards_in_play():
+            raise fault(span, "the layout has unknown cards, and a job needs every card.")
+        if isinstance(cards, Piles) and (cause := misfit(cards, remarks.rules)):
+            advice = "A job takes only openings; a game in play is solved on its own."
+            raise fault(span, f"the layout does not fit these rules. {cause} {advice}")
+        decks.append(deck_of(cards, rules, span) if isinstance(cards, Piles) else cards)
+        names.append(name)
+        titles.append(name or title)
+    first = list(map(int, names[:DECK_SIZE])) if found == "numbers" and not format else []
+    if len(set(first)) == DECK_SIZE >= max(first, default=0) and first != sorted(first):
+        raise InputError(
+            "These numbers could be the cards of a deck. Write cards like QS, or give "
+            "--format numbers if they are the numbers of deals."
+        )
     # Unless every deal has one, a title may be the whole file's, or a note on the deal above.
-    return DeckFile(decks, titles if all(titles) else names, remarks.close())
+    names = titles if all(titles) else names
+    return DeckFile(decks, names, remarks.close(), found == "numbers", remarks.depends_on)
 
 
-def read_start(data: bytes | str, rules: Rules) -> Start:
+def read_start(data: bytes | str, rules: Rules, format: InputFormat | None = None) -> Start:
     """The deal or the game in play in a file or a pasted text that holds exactly one."""
-    remarks = Remarks()
-    starts = [
-        (*_set_up(entry, rules, remarks), entry.name or entry.title or None)
-        for entry in _read(data, rules, remarks, MAX_DEAL_BYTES)
-    ]
+    _, entries, remarks = _read(decode(data, MAX_DEAL_BYTES), rules, format, None)
+    starts = [(*_set_up(entry, remarks), entry.name or entry.title or None) for entry in entries]
     if len(starts) > 1:
         raise InputError(
             f"The text holds {len(starts):,} deals, where one is wanted. "
@@ -112,60 +103,65 @@ def read_start(data: bytes | str, rules: Rules) -> Start:
     return Start(*starts[0], remarks.close())
 
 
-def write_deal(deck: Deck, rules: Rules, format: str) -> str:
-    """A deal in one of `FORMATS`, ending in a line break. Join several to make a file of many."""
-    _check_format(format, FORMATS)
-    if format in _DECK_WRITERS:
-        return _DECK_WRITERS[format](deck)
-    return write_position(Board(rules, deck), format)
+def _set_up(entry: Entry, remarks: Remarks) -> tuple[Board, Deck | None]:
+    cards, rules = entry.cards, remarks.rules
+    if isinstance(cards, Piles) and (misfit(cards, rules) or UNKNOWN in cards.cards_in_play()):
+        if cards.redeals is None and rules.passes not in (1, "unlimited"):
+            remarks.note("The redeals made are not given, so this was taken as the first pass.")
+        return position_of(cards, rules, entry.span), None
+    deck = deck_of(cards, rules, entry.span) if isinstance(cards, Piles) else cards
+    return Board(rules, deck), deck
 
 
-def write_position(board: Board, format: str) -> str:
-    """An opening or a game in play in one of `POSITION_FORMATS`, ending in a line break."""
-    if format in _DECK_WRITERS:
-        raise InputError(
-            f"The {format} format holds only a whole deck. "
-            f"Write a position as {' or '.join(POSITION_FORMATS)}.",
-            "format",
-        )
-    _check_format(format, POSITION_FORMATS)
-    return _POSITION_WRITERS[format](board)
+def _read(
+    text: str, rules: Rules, format: InputFormat | None, numbering: Numbering | None
+) -> tuple[InputFormat, Iterator[Entry], Remarks]:
+    """The first of the likely grammars that reads a deal goes on to read the whole file."""
+    errors = []
+    for each in [format] if format else _likely_formats(text[:_HEAD]):
+        remarks = Remarks(rules)
+        entries = _entries(text, each, remarks, numbering, is_named=format is not None)
+        try:
+            if first := next(entries, None):
+                return each, chain([first], entries), remarks
+            fact = "holds no cards" if text.strip() else "is empty: it holds no cards"
+            raise InputError(f"The text {fact}. A deal is 52 cards, written like QS, 10h or 7♦.")
+        except InputError as error:
+            errors.append(error)
+    raise errors[0]
 
 
-def _check_format(format: str, known: Sequence[str]) -> None:
-    if format not in known:
-        raise InputError(f"Unknown format {format!r}. Use one of: {', '.join(known)}.", "format")
+def _likely_formats(head: str) -> list[InputFormat]:
+    """The nearest grammar first."""
+    if objects.OBJECT.search(head):
+        return ["json"]
+    lines = list(islice((line for line in lines_of(head) if line.words), _HEAD_LINES))
+    if any(map(board.shows_a_board, lines)):
+        return ["board"]
+    cards = sum(line.shape.count("c") for line in lines)
+    if sum(len(line.words) for line in lines if numerals.is_pairs(line)) > max(cards, DECK_SIZE):
+        return ["quagnes"]
+    if cards <= len(lines) // 2 and any(map(numbers.shows_numbers, lines)):
+        return ["sequence", "numbers"] if numerals.LONG_NUMBER.search(head) else ["numbers"]
+    return ["sequence", "board"]
 
 
-def _set_up(entry: Entry, rules: Rules, remarks: Remarks) -> tuple[Board, Deck | None]:
-    if not isinstance(entry.cards, Piles):
-        return Board(rules, entry.cards), entry.cards
-    if is_opening(entry.cards, rules):
-        deck = gather(entry.cards, rules, entry.span)
-        return Board(rules, deck), deck
-    if entry.cards.redeals is None and rules.passes not in (1, "unlimited"):
-        remarks.note("The redeals made are not given, so this was taken as the first pass.")
-    return position(entry.cards, rules, entry.span), None
-
-
-def _read(data: bytes | str, rules: Rules, remarks: Remarks, max_bytes: int) -> Iterator[Entry]:
-    text = decode(data, max_bytes)
-    entries = _reader_for(text[:_HEAD])(text, rules, remarks)
-    first = next(entries, None)
-    if first is None:
-        raise InputError(
-            "The text holds no cards. A deal is 52 cards, written like QS, 10h or 7♦."
-            if text.strip()
-            else "The text is empty: it holds no cards. A deal is 52 cards, such as QS KS 6H …"
-        )
-    return itertools.chain([first], entries)
-
-
-def _reader_for(head: str) -> Callable[[str, Rules, Remarks], Iterator[Entry]]:
-    if solvitaire.recognizes(head):
-        return solvitaire.read
-    if board.recognizes(head):
-        return board.read
-    if quagnes.recognizes(head):
-        return quagnes.read
-    return sequence.read
+def _entries(
+    text: str, format: InputFormat, remarks: Remarks, numbering: Numbering | None, is_named: bool
+) -> Iterator[Entry]:
+    match format:
+        case "json" | "solvitaire":
+            yield from objects.read(text, remarks)
+        case "board":
+            yield from board.read(lines_of(text), remarks)
+        case "quagnes":
+            yield from sequence.read(numerals.lines_of_pairs(text), remarks, is_named)
+        case "sequence" | "digits":
+            yield from sequence.read(map(numerals.from_digits, lines_of(text)), remarks, is_named)
+        case "numbers" if numbering:
+            yield from numbers.read(lines_of(text), remarks, numbering)
+        case "numbers":
+            raise InputError(
+                "The text holds numbers, and no cards. A deal is 52 cards, written like QS. Give "
+                "a deal's number with --deal, or a file of such numbers to a job with --decks."
+            )

@@ -1,289 +1,216 @@
 """The board of Freecell Solver and PySolFC: labelled piles, and a line for each column.
 
-Talon: 5S KD 7S …
-Foundations: S-Q
-KS
-<6H> 8H
+    board = (label [":"] pile | [":"] pile | fact | setting | comment)+
+    pile  = (card | unknown | "<" pile ">" | "(" pile ")" | "[" pile "]")* | "empty"
+    fact  = "Base:" rank | "Redeals:" number | "Face down: none"
+
+A pile without a label is a column, or goes on with the pile above it.
 """
 
 import re
-from collections.abc import Iterator
-from itertools import chain
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from itertools import accumulate
 
-from winnable.game.cards import DECK_SIZE, RANKS, Card, card_name, rank_of
-from winnable.game.dealfiles.entry import Entry
-from winnable.game.dealfiles.faults import fault, not_a_card, quoted
-from winnable.game.dealfiles.piles import BOARD_ADVICE, Piles, misfit
-from winnable.game.dealfiles.position import piles_of
-from winnable.game.dealfiles.remarks import (
-    Remarks,
-    check_no_moves,
-    is_comment,
-    is_title,
-    without_comment,
-)
-from winnable.game.dealfiles.text import (
-    CARDS,
-    NO_CARD,
-    UNKNOWN,
-    UNKNOWN_NAME,
-    cards_of,
-    numbered_lines,
-    parse_rank,
-    respelled,
-    words_of,
-)
-from winnable.game.referee import Board
-from winnable.game.rules import Rules
+from winnable.errors import InputError
+from winnable.game.cards import DECK_SIZE, Card, rank_of
+from winnable.game.dealfiles.faults import BOARD_ADVICE, Span, fault, stopped_at
+from winnable.game.dealfiles.labels import meaning_of, numbered, plain
+from winnable.game.dealfiles.piles import Entry, Piles
+from winnable.game.dealfiles.remarks import MOST_LINES, Remarks, is_prose
+from winnable.game.tokens import NO_CARD, PADDING, RANK_OF, SMALL, UNKNOWN, Line, tokenize
 
-# Each label, and what it gives. PySolFC writes a reserve as free cells.
-_PILES = {
-    **dict.fromkeys(["TALON", "STOCK"], "stock"),
-    **dict.fromkeys(["FOUNDATIONS", "FOUNDATION", "FOUNDS", "FOUND"], "foundations"),
-    **dict.fromkeys(["FREECELLS", "FC", "RESERVES", "RESERVE"], "reserves"),
-    "WASTE": "waste",
-    "BASE": "base",
-}
-_COLUMN_LABELS = {"COLUMN", "COL", "PILE"}
-_EMPTY_PILE = 253
-_HIDDEN_CARDS = CARDS | {UNKNOWN_NAME: UNKNOWN}
-_WORDS = {"base": CARDS, "foundations": CARDS, "reserves": _HIDDEN_CARDS | {"~": _EMPTY_PILE}}
+# A kind of pile or of fact, with its number if the board gives one.
+Label = tuple[str, int]
+_NO_NUMBER = -1
+_COLUMNS: Label = ("tableau", _NO_NUMBER)
+_NUMBERED = ("tableau", "reserves", "cells", "foundations")
+_PILES = (*_NUMBERED, "stock", "deck", "waste", "base")
+_FACTS = {"base": "|".join(RANK_OF), "redeals": "[0-9]{1,4}", "face down": "NONE|0"}
+_MOST_LABEL_WORDS = 4
 
-_FACE_DOWN = re.compile(r"<([^<>]{1,8})>")
-_SUIT_THEN_RANK = re.compile(r"(?<!\w)([CDHS♣♦♥♠]) ?[-–] ?(10|[02-9ATJQK])(?!\w)", re.IGNORECASE)
-_LONE_DASH = re.compile(r'(?<![^\s,;"])-(?![^\s,;"])')
-_WHOLE_TALON = re.compile(r"(?<=:)(\W*)==>(.*)<==(?=\W*$)")
-# Such marks would drop out as separators. Programs that use them list the free card first.
-_OTHER_MARK = re.compile(r"[CDHS♣♦♥♠][ ,;\t]+(?:[-*(\[]\w{2,3}\b|\w{2,3}\*)", re.IGNORECASE)
-_ANY_MARK = re.compile(r"[-*(\[]")
-_FACT = re.compile(
-    r"REDEALS (?:MADE )?(?P<redeals>[0-9]{1,4})|BASE (?:RANK )?(?P<base>\w+)|FACE DOWN (?:NONE|0)"
-)
+_EMPTY_COLUMN = re.compile(r":\W*|-|\[ ?\]")
+_EMPTY_CELL = re.compile(r"(?<![^\s,;\"])(?:-|empty)(?![^\s,;\"])", re.IGNORECASE)
+# Freecell Solver marks where the stock is dealt from. Anywhere else, the mark is refused.
+_WHOLE_TALON = re.compile(r"^([:\s]*+)==>([^<>]*+)<==\W*$")
+_BRACKETS = str.maketrans("([)]", "<<>>")
+_NOT_SEPARATORS = str.maketrans("", "", " <>\"'`")
 
 
-def recognizes(head: str) -> bool:
-    """Whether a text has a labelled pile, a face-down card or a column marked by a colon."""
-    for line in head.split("\n"):
-        words = words_of(_FACE_DOWN.sub(r" \1 ", _rank_first(_WHOLE_TALON.sub(r"\1\2", line))))
-        if not words:
-            continue
-        if words[0] in _PILES and (len(words) == 1 or respelled(words[1:4])[0] in _HIDDEN_CARDS):
-            return True
-        if words[0] in CARDS and (line.lstrip().startswith(":") or _FACE_DOWN.search(line)):
-            return True
-    return False
+def shows_a_board(line: Line) -> bool:
+    """Whether a line is one that no list of cards has."""
+    label, rest = _labelled(line)
+    if label and line.shape[0] != "n" and meaning_of(plain(line.words[0])) != "deck":
+        return len(rest.words) < DECK_SIZE
+    return line.shape[:1] in ("c", "?") and bool(re.search("[:<]", line.gaps[0]))
 
 
-def read(text: str, rules: Rules, remarks: Remarks) -> Iterator[Entry]:
+def read(lines: Iterable[Line], remarks: Remarks) -> Iterator[Entry]:
     """Each board. One ends where a label comes again, or where cards follow its 52nd."""
-    _check_not_drawn(text, rules)
-    draft = _Draft()
-    for number, line in numbered_lines(text):
-        words = words_of(line)
-        if not words:
-            if line.strip(' \t,;"') == ":":
-                draft.add(number, line, None, b"")
+    board: dict[Label, list[Line]] = {}
+    owner, names, span, count, title = _COLUMNS, ("", ""), (0, 0), 0, None
+    for line in lines:
+        label, rest = _labelled(line)
+        if not label and not _is_pile(line):
+            if 0 < count < DECK_SIZE and line.shape[:1] in ("c", "x", "?") and not is_prose(line):
+                raise stopped_at(line, "in a pile")
+            title = line if remarks.skip(line) else title
             continue
-        label = _PILES.get(words[0])
-        cards = cards_of(words[1:] if label else words)
-        if NO_CARD in cards or label in ("foundations", "reserves"):
-            if draft.add_fact(number, words):
-                continue
-            found = None if is_comment(words) else draft.part(number, line, label)
-            if found is None:
-                remarks.skip_line(number, line)
-                if draft.is_open:
-                    remarks.drop_title()
-                continue
-            label, cards = found
-        if draft.cards and (label in draft.labels or (cards and not draft.is_open)):
-            yield draft.entry(rules)
-            draft = _Draft()
-        if cards and not draft.cards:
-            draft.title = remarks.take_title()
-        draft.add(number, line, label, cards)
-    if draft.cards:
-        yield draft.entry(rules)
+        if count and (label in board or (not label and line.words and count >= DECK_SIZE)):
+            yield Entry(_piles(board, span, remarks), span, *names)
+            board, owner, count = {}, _COLUMNS, 0
+        if not board:
+            names, span = remarks.names(), (line.number, line.number)
+        elif title and count:
+            raise stopped_at(title, "within a board")
+        remarks.skip_comment(line)
+        if label and label[0] not in _FACTS:
+            owner = label
+        # The first line under a label is the rest of its own, even if that is empty.
+        board.setdefault(label or owner, [] if label else [line.part(0, 0)]).append(rest)
+        span, title = (span[0], line.number), None
+        if line.number - span[0] > MOST_LINES:
+            raise fault(span, "these lines do not make a board.")
+        count += len(rest.cards) - rest.cards.count(NO_CARD)
+    if board:
+        yield Entry(_piles(board, span, remarks), span, *names)
 
 
-def write(board: Board) -> str:
-    """A board in the order of lines that PySolFC's generator uses."""
-    layout = piles_of(board)
-
-    def name(card: Card) -> str:
-        if card == UNKNOWN:
-            return UNKNOWN_NAME
-        return f"<{card_name(card)}>" if card in (layout.face_down or ()) else card_name(card)
-
-    def line(label: str, cards: list[Card]) -> str:
-        return " ".join([label, *map(name, cards)]).strip()
-
-    lines = [line("Talon:", layout.stock)]
-    if layout.waste:
-        lines.append(line("Waste:", layout.waste))
-    if layout.redeals is not None:
-        lines.append(f"Redeals: {layout.redeals}")
-    if layout.base_rank is not None:
-        lines.append(f"Base: {RANKS[layout.base_rank]}")
-    if tops := [f"{suit}-{rank}" for rank, suit in map(tuple, map(card_name, layout.foundations))]:
-        lines.append(f"Foundations: {' '.join(tops)}")
-    if any(len(pile) > 1 for pile in layout.reserves):
-        lines += [line(f"Reserve {n}:", pile) for n, pile in enumerate(layout.reserves, 1)]
-    elif layout.reserves:
-        lines.append(f"Freecells: {' '.join(line('', pile) or '-' for pile in layout.reserves)}")
-    if layout.face_down == set():
-        lines.append("Face down: none")
-    # As in Freecell Solver's output, the colons keep an empty column from being a blank line.
-    mark = ":" if misfit(layout, board.rules) else ""
-    return "\n".join([*lines, *(line(mark, column) for column in layout.columns), ""])
+def _labelled(line: Line) -> tuple[Label | None, Line]:
+    """A line's label, if it is followed by what that label takes, and the rest of the line."""
+    length = len(line.shape) - len(line.shape.lstrip("wnx"))
+    for end in range(min(length, _MOST_LABEL_WORDS), 0, -1):
+        stem, number = numbered(plain(" ".join(line.words[:end])))
+        part = "tableau" if number is not None and stem in ("", "t", "c") else meaning_of(stem)
+        if not part or ":" in "".join(line.gaps[1:end]):
+            continue
+        rest, has_colon = line.part(end), ":" in line.gaps[end]
+        if stem == "tableau piles" and "--" in line.gaps[0]:  # Solvitaire draws rows below it.
+            break
+        if part in _FACTS and re.fullmatch(_FACTS[part], " ".join(rest.words).upper()):
+            return (part, _NO_NUMBER), rest
+        is_pile = _is_pile(rest) or "cc" in rest.shape or (has_colon and "c" in rest.shape)
+        is_heading = not rest.words and (stem or has_colon)
+        if part in _PILES and (is_pile or is_heading) and (number is None or part in _NUMBERED):
+            return (part.replace("deck", "stock"), _NO_NUMBER if number is None else number), rest
+    return None, line
 
 
-class _Draft:
-    """A board while its lines come in."""
+def _is_pile(line: Line) -> bool:
+    if not line.words:
+        return bool(_EMPTY_COLUMN.fullmatch(line.bare))
+    return not line.shape.strip("c?f") or meaning_of(" ".join(line.words).lower()) == "empty"
 
-    def __init__(self) -> None:
-        self.layout = Piles()
-        self.labels: dict[str, int] = {}  # how many columns stand above each
-        self.title = ""
-        self.cards = 0
-        self._base: list[Card] = []
-        self._indents: list[int] = []
-        self._span = (0, 0)
 
-    @property
-    def is_open(self) -> bool:
-        return 0 < self.cards < DECK_SIZE
-
-    def part(self, number: int, line: str, label: str | None) -> tuple[str | None, bytes] | None:
-        """The label and the cards of a line that has other words too. None for a title."""
-        plain = _WHOLE_TALON.sub(r"\1\2", line) if label == "stock" else line
-        if label in ("foundations", "base"):
-            plain = _rank_first(line)
-        elif label == "reserves":
-            start, colon, rest = line.partition(":")
-            plain = start + colon + _LONE_DASH.sub("~", rest)
-        words = words_of(_FACE_DOWN.sub(r" \1 ", plain) if "<" in line else plain)[bool(label) :]
-        known = _WORDS.get(label or "", _HIDDEN_CARDS)
-        cards = cards_of(words, known)
-        if NO_CARD not in cards:
-            return label, cards
-        check_no_moves(number, words)
-        label, words = self._unnumbered(label, without_comment(respelled(words)), line)
-        cards = cards_of(words, known)
-        if NO_CARD not in cards:
-            return label, cards
-        within = (label or self.is_open) and cards.count(NO_CARD) < len(cards)
-        if not within and is_title(words):
-            return None
-        place = f"in the {label}" if label else f"in column {len(self.layout.columns) + 1}"
-        raise not_a_card((number, number), words[cards.index(NO_CARD)], place)
-
-    def add_fact(self, number: int, words: list[str]) -> bool:
-        """Take in a line such as `Redeals: 1`. Returns False for any other."""
-        if words[0] not in ("BASE", "FACE", "REDEALS", "PASS", "PASSES"):
-            return False
-        fact = _FACT.fullmatch(text := " ".join(words))
-        if not fact and words[0] not in ("BASE", "FACE") and any(map(str.isdecimal, words)):
-            message = f"{quoted(text)} is not read. Give the redeals made, as in 'Redeals: 1'."
-            raise fault((number, number), message)
-        if not fact or (fact["base"] and parse_rank(fact["base"]) is None):
-            return False
-        if words[0] in self.labels:
-            raise fault((number, number), f"the board has a second line {quoted(text)}.")
-        self.labels[words[0]] = len(self.layout.columns)
-        if fact["base"]:
-            self.layout.base_rank = parse_rank(fact["base"])
-        elif fact["redeals"]:
-            self.layout.redeals = int(fact["redeals"])
+def _piles(board: dict[Label, list[Line]], span: Span, remarks: Remarks) -> Piles:
+    for part in _NUMBERED:
+        numbers = sorted(number for kind, number in board if kind == part and number >= 0)
+        if numbers and (numbers[0] > 1 or numbers[-1] - numbers[0] >= len(numbers)):
+            raise fault(span, f"the numbers of the {part} leave one out. Give an empty pile too.")
+    columns, piles, base = _take_columns(board), Piles(), list[Card]()
+    separators = {"", ",", ";", "\t"}
+    for (part, number), lines in sorted(board.items()):
+        word = "".join(lines[0].words).upper()
+        if part == "redeals":
+            piles.redeals = int(word)
+        elif part == "face down":
+            piles.hidden = [0] * len(columns)
+        elif part == "base" and word in RANK_OF:
+            piles.base_rank = RANK_OF[word]
+        elif part in ("reserves", "cells") and number == _NO_NUMBER:
+            # PySolFC writes the reserves of Agnes Bernauer as free cells.
+            lines = [tokenize(_EMPTY_CELL.sub("??", each.text), each.number) for each in lines]
+            piles.reserves += [[] if c == UNKNOWN else [c] for c in _pile(lines, part, set())]
+        elif part in ("reserves", "cells"):
+            piles.reserves.append(_pile(lines, part, set()))
         else:
-            self.layout.face_down = self.layout.face_down or set()
-        return True
-
-    def add(self, number: int, line: str, label: str | None, cards: bytes) -> None:
-        """Take in a pile, or a column if there is no label."""
-        self._span = (self._span[0] or number, number)
-        self.cards += len(cards) - cards.count(_EMPTY_PILE)
-        if label is None:
-            self._add_column(number, line, cards)
-            return
-        self.labels[label] = len(self.layout.columns)
-        if label == "base":
-            self._base = list(cards)
-        elif label == "reserves":
-            self.layout.reserves += [[card] if card != _EMPTY_PILE else [] for card in cards]
-        elif label.startswith("reserve"):
-            self.layout.reserves.append([card for card in cards if card != _EMPTY_PILE])
-        else:
-            setattr(self.layout, label, list(cards))
-
-    def entry(self, rules: Rules) -> Entry:
-        """The finished board."""
-        layout = self.layout
-        if "stock" not in self.labels and self.cards < DECK_SIZE and len(layout.foundations) < 2:
-            raise fault(
-                self._span, "the board has no line that begins with 'Talon:' for its stock."
-            )
-        if not layout.foundations:
-            layout.foundations = self._base
-        elif len(self._base) == 1 and layout.base_rank is None:
-            layout.base_rank = rank_of(self._base[0])
-        elif self._base:
-            raise fault(self._span, "the board gives more than one base.")
-        self._unwrap_stock(len(layout.columns) - len(rules.columns))
-        return Entry(layout, self._span, title=self.title)
-
-    def _add_column(self, number: int, line: str, cards: bytes) -> None:
-        if _ANY_MARK.search(line) and _OTHER_MARK.search(line):
-            raise fault(
-                (number, number),
-                "this column has marks that are not read, and may be listed from its free card. "
-                + BOARD_ADVICE,
-            )
-        self.layout.columns.append(list(cards))
-        self._indents.append(len(line) - len(line.lstrip(" \t,;")))
-        if "<" in line or UNKNOWN in cards:
-            marked = cards_of(respelled(words_of(" ".join(_FACE_DOWN.findall(line)))))
-            if down := {*marked, UNKNOWN}.intersection(cards):
-                self.layout.face_down = down.union(self.layout.face_down or ())
-
-    def _unwrap_stock(self, extra: int) -> None:
-        """Lines too many that follow the stock's, indented beyond every column, go on with it."""
-        if extra <= 0 or "stock" not in self.labels:
-            return
-        wrapped = slice(self.labels["stock"], self.labels["stock"] + extra)
-        indents, columns = self._indents[wrapped], self._indents[:]
-        del columns[wrapped]
-        if len(indents) == extra and min(indents) > max(columns):
-            self.layout.stock += chain(*self.layout.columns[wrapped])
-            del self.layout.columns[wrapped]
-
-    def _unnumbered(
-        self, label: str | None, words: list[str], line: str
-    ) -> tuple[str | None, list[str]]:
-        """`Column 3: …` and `3. …` are taken only in their place, so none can be out of order."""
-        if label == "base":
-            return label, words[words[0] == "CARD" :]
-        piles = self.layout.reserves if label else self.layout.columns
-        start = int(not label and words[0] in _COLUMN_LABELS)
-        places = [str(len(piles) + 1)] if self.is_open else [str(len(piles) + 1), "1"]
-        is_pile = label or start or ":" in line or words[1:]
-        if label in (None, "reserves") and is_pile and "".join(words[start : start + 1]) in places:
-            return label and f"reserve {words[0]}", words[start + 1 :]
-        return label, words
+            cards = _pile(lines, part, separators)
+            (base if part == "base" else getattr(piles, part)).extend(cards)
+    has_stock = ("stock", _NO_NUMBER) in board or len(piles.foundations) > 1
+    if not columns or not (has_stock or remarks.rules.stock_size == 0):
+        lacks = "line that begins with 'Talon:' for its stock" if columns else "columns"
+        raise fault(span, f"the board has no {lacks}. {BOARD_ADVICE}")
+    if len(base) == 1 and piles.foundations:
+        piles.base_rank = rank_of(base.pop())
+    piles.foundations += base
+    used, marks = set[str](), []
+    for number, lines in enumerate(columns, 1):
+        cards, counts = _marked(lines, f"in column {number}", used)
+        if not used <= separators:
+            raise _unread_marks(lines[0])
+        piles.columns.append(cards)
+        marks.append(counts)
+    piles.turn_down(marks, span)
+    return piles
 
 
-def _check_not_drawn(text: str, rules: Rules) -> None:
-    """Under such a heading stand rows, and those of 7 to 1 cards would fit as columns."""
-    numbers = r"[^\w\n]+".join(str(column + 1) for column in range(max(len(rules.columns), 2)))
-    # The second is how Solvitaire prints a position.
-    heading = re.search(rf"^[^\w\n]*(?:{numbers}|- Tableau Piles -)[^\w\n]*$", text, re.MULTILINE)
-    if heading:
-        line = text.count("\n", 0, heading.start()) + 1
-        raise fault(
-            (line, line), f"this layout's columns seem to run down the page. {BOARD_ADVICE}"
-        )
+def _take_columns(board: dict[Label, list[Line]]) -> list[list[Line]]:
+    """The lines of each column, from the left, which are taken off the board."""
+    heading, *bare = board.pop(_COLUMNS, None) or [tokenize("", 0)]
+    labelled = [board.pop(label) for label in sorted(board) if label[0] == "tableau"]
+    if heading.words or (bare and labelled):
+        raise fault(heading.number, f"these cards are in no column of their own. {BOARD_ADVICE}")
+    followed = [(label, lines) for label, lines in board.items() if len(lines) > 1]
+    if bare or labelled or not followed:
+        return labelled or [[line] for line in bare]
+    # With no label of their own, the columns stand under the last pile that has lines below it.
+    # That pile keeps those which are indented further, or which a heading has to itself.
+    (part, _), lines = followed[-1]
+    indents = [len(line.text) - len(line.text.lstrip(PADDING)) for line in lines]
+    kept = 1
+    for end in range(2, len(lines)):
+        if ":" in lines[end - 1].gaps[0] or not lines[end - 1].words:
+            break
+        is_set_off = lines[end].number > lines[end - 1].number + 1 or lines[end].gaps[0] == ": "
+        is_indented = part in ("stock", "waste") and indents[end] < indents[1]
+        if is_indented or (is_set_off and not lines[0].words):
+            kept = end
+            break
+    columns, lines[kept:] = [[line] for line in lines[kept:]], []
+    return columns
 
 
-def _rank_first(line: str) -> str:
-    """A foundation `S-Q` as the card `QS`, and an empty one, `S-0`, as nothing."""
-    return _SUIT_THEN_RANK.sub(lambda m: "" if m[2] == "0" else m[2] + m[1], line)
+def _pile(lines: list[Line], part: str, separators: set[str]) -> list[Card]:
+    """A pile whose cards are all marked alike. Adds what parts them to the `separators`."""
+    if part == "stock" and (whole := _WHOLE_TALON.match(lines[0].text)):
+        lines = [tokenize(whole[1] + whole[2], lines[0].number), *lines[1:]]
+    cards, counts = _marked(lines, f"in the {part}", used := set[str]())
+    if len({count for card, count in zip(cards, counts, strict=True) if card < DECK_SIZE}) > 1:
+        raise _unread_marks(lines[0])
+    separators |= used if len(cards) > 2 else set()
+    return [card for card in cards if card != NO_CARD]
+
+
+def _marked(lines: list[Line], where: str, used: set[str]) -> tuple[list[Card], list[int]]:
+    """Cards, and for each the brackets around it and one more for a small suit letter.
+
+    All must be parted by the same sign, which is added to those `used` so far.
+    """
+    cards, counts = list[Card](), list[int]()
+    for line in lines:
+        if "w" in line.shape and _is_pile(line):
+            continue
+        if line.shape.strip("cf" if where.endswith(("foundations", "base")) else "c?"):
+            raise stopped_at(line, where)
+        signs, depths = _read_gaps(line.gaps) if line.words else ((), [0])
+        used.update(signs)
+        if depths[-1] or min(depths) < 0 or len(used) > 1:
+            raise _unread_marks(line)
+        cards += line.cards
+        counts += [depth + (word in SMALL) for depth, word in zip(depths, line.words, strict=False)]
+    return cards, counts
+
+
+@lru_cache(maxsize=32)
+def _read_gaps(written: tuple[str, ...]) -> tuple[set[str], list[int]]:
+    """The signs that part a line's cards, and how many brackets are open after each gap."""
+    lead = re.sub(r"^[^<(\[]*?[:.=)]", "", written[0])  # without the end of the label
+    gaps = [gap.translate(_BRACKETS) for gap in (lead, *written[1:])]
+    first, *inner, last = (gap.translate(_NOT_SEPARATORS) for gap in gaps)
+    signs = {*inner, *filter(None, (end.strip(PADDING + ".") for end in (first, last)))}
+    return signs, list(accumulate(gap.count("<") - gap.count(">") for gap in gaps))
+
+
+def _unread_marks(line: Line) -> InputError:
+    cause = "has marks or separators that are not read, and may be listed from its other end"
+    return fault(line.number, f"this pile {cause}. {BOARD_ADVICE}")

@@ -1,25 +1,41 @@
-"""What can be wrong with a deal's cards, and how each fault is put to the user."""
+"""How a fault in a file is put to the user."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 
 from winnable.errors import InputError
 from winnable.game.cards import DECK_SIZE, Card, Deck, card_name
-from winnable.game.dealfiles.text import UNKNOWN, UNKNOWN_NAME, is_suit_first
+from winnable.game.tokens import UNKNOWN, Line
 
 # The first and last line of a deal.
 Span = tuple[int, int]
 
-_MOST_LISTED = 6
-_MOST_QUOTED = 40
+# It gives each direction, because other programs list their piles the other way round.
+BOARD_ADVICE = (
+    "Give each column a line, from its covered card to its free one, with a face-down card as <7H>."
+    " Put the stock after 'Talon:', the next card to be dealt first, and any base card after"
+    " 'Foundations:'."
+)
+AS_COMMENT = "If it is a remark, begin its line with '# '."
+MOVES = (
+    "these are moves, and a deal file holds only cards. "
+    "Give moves with --after on the command line, or `after` in Python and the API."
+)
+MOVE = re.compile(
+    r"(?<![<\w])(?:10|[2-9atjqk])[cdhs♣♦♥♠] ?(?:[-=]*+>|→|to |on ) ?(?:f\b|\d|\w\w\b|col)"
+    r"|^\W*+(?:\d++|moves?|after|then)\W++(?:re)?deal\b(?! \d)"
+    r"|\bdeal\W++(?:\d++\W++)?(?:re)?deal\b",
+    re.IGNORECASE,
+)
+_MOST_NAMED, _MOST_QUOTED = 6, 40
 
 
-def fault(span: Span, message: str) -> InputError:
+def fault(place: int | Span, message: str) -> InputError:
     """An error that begins with its line or lines."""
-    first, last = span
-    return InputError(
-        f"Line {first}: {message}" if first == last else f"Lines {first}-{last}: {message}"
-    )
+    first, last = (place, place) if isinstance(place, int) else place
+    lines = f"Line {first}" if first == last else f"Lines {first}-{last}"
+    return InputError(f"{lines}: {message}")
 
 
 def quoted(text: str) -> str:
@@ -28,35 +44,42 @@ def quoted(text: str) -> str:
 
 
 def counted(number: int, noun: str) -> str:
-    """`1 card`, `2 cards`."""
     return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
 
 
-def not_a_card(span: Span, word: str, place: str) -> InputError:
-    """The error for a word that stands where a card should; `place` is such as `card 10`."""
+def listed(items: Sequence[object], most: int = 18) -> str:
+    more = f" and {len(items) - most} more" if len(items) > most else ""
+    return ", ".join(map(str, items[:most])) + more
+
+
+def not_a_card(place: int | Span, word: str, where: str) -> InputError:
+    """The error for a word that stands where a card should; `where` is such as `card 10`."""
     advice = "Write a rank (A, 2 to 10 or T, J, Q, K) and a suit (C, D, H, S)."
-    if is_suit_first(word):
-        advice = f"The rank comes first: write {word[1:]}{word[0]}."
-    elif word == UNKNOWN_NAME:
-        advice = "A deck needs every card. Only a board may leave its hidden cards unknown."
-    return fault(span, f"{quoted(word)} ({place}) is not a card. {advice}")
+    if re.fullmatch("[CDHS]-?(10|[2-9ATJQK])", word.upper()):
+        advice = f"The rank comes first: write {word[1:].lstrip('-')}{word[0]}."
+    elif word in ("?", "??", "##"):
+        advice = "Only a board may leave cards unknown, and only face-down cards and the stock."
+    return fault(place, f"{quoted(word)} ({where}) is not a card. {advice}")
 
 
-def is_deck(cards: Sequence[Card]) -> bool:
-    """Whether each of the 52 cards is here once."""
-    return len(cards) == DECK_SIZE == len(set(cards))
+def stopped_at(line: Line, where: str = "", dealt: int = 0) -> InputError:
+    """The error for the first word of a line that is no card, after `dealt` cards of a deck."""
+    if MOVE.search(line.bare):
+        return fault(line.number, MOVES)
+    place = len(line.shape) - len(line.shape.lstrip("c?") or line.shape.lstrip("c") or "c")
+    where = where or f"card {(dealt + place) % DECK_SIZE + 1}"
+    return not_a_card(line.number, line.words[place], where)
+
+
+def not_read(line: Line, cause: str) -> InputError:
+    """The error for a whole line, which may have been meant as a remark."""
+    return fault(line.number, f"{quoted(line.bare)} {cause} {AS_COMMENT}")
 
 
 def checked_deck(cards: Sequence[Card], span: Span) -> Deck:
-    """The cards as a deck, or an error that says which are missing or repeated."""
-    if not is_deck(cards):
-        raise not_a_deck(cards, span)
+    if not len(cards) == DECK_SIZE == len(set(cards)):
+        raise fault(span, deck_faults(cards))
     return tuple(cards)
-
-
-def not_a_deck(cards: Sequence[Card], span: Span) -> InputError:
-    """The error for cards that are not each of the 52 once."""
-    return fault(span, deck_faults(cards))
 
 
 def deck_faults(cards: Sequence[Card]) -> str:
@@ -68,17 +91,11 @@ def deck_faults(cards: Sequence[Card]) -> str:
         if count > 1
     ]
     missing = [card_name(card) for card in range(DECK_SIZE) if card not in times]
-    causes = []
+    causes = [listed(repeated, _MOST_NAMED)] if repeated else []
     if len(cards) != DECK_SIZE:
-        causes.append(f"the deal has {counted(len(cards), 'card')}, not {DECK_SIZE}")
-    if repeated:
-        causes.append(_listed(repeated))
+        causes.insert(0, f"the deal has {counted(len(cards), 'card')}, not {DECK_SIZE}")
     if missing and UNKNOWN not in cards:
-        causes.append(f"{_listed(missing)} {'is' if len(missing) == 1 else 'are'} missing")
+        causes.append(
+            f"{listed(missing, _MOST_NAMED)} {'is' if len(missing) == 1 else 'are'} missing"
+        )
     return "; ".join(causes) + "."
-
-
-def _listed(items: list[str]) -> str:
-    if len(items) > _MOST_LISTED:
-        return f"{', '.join(items[:_MOST_LISTED])} and {len(items) - _MOST_LISTED} more"
-    return ", ".join(items)

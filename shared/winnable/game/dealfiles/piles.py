@@ -1,24 +1,21 @@
-"""A layout as piles, as boards and Solvitaire's JSON hold it, and the deck that deals it."""
+"""What a grammar finds: a deck, or piles. Piles become the deck that deals them, or a position."""
 
-import functools
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import chain
+from typing import NamedTuple
 
-from winnable.game.cards import RANKS, Card, Deck, card_name, rank_of
-from winnable.game.dealfiles.faults import Span, checked_deck, counted, fault
-from winnable.game.dealfiles.text import UNKNOWN, UNKNOWN_NAME
-from winnable.game.rules import Rules, tableau_order
+from winnable.errors import InputError
+from winnable.game.arranging import arrange
+from winnable.game.cards import DECK_SIZE, RANKS, SUIT_SIZE, SUITS, Card, Deck, rank_of, suit_of
+from winnable.game.dealfiles.faults import Span, checked_deck, counted, deck_faults, fault, listed
+from winnable.game.numbering import KLONDIKE_COLUMNS
+from winnable.game.referee import Board
+from winnable.game.rules import Rules
+from winnable.game.tokens import UNKNOWN
 
-STAIRCASE = (1, 2, 3, 4, 5, 6, 7)
-
-# It gives each direction, because other programs list their piles the other way round.
-BOARD_ADVICE = (
-    "Give each column a line, from its covered card to its free one, with a face-down card as <7H>."
-    " Put the stock after 'Talon:', the next card to be dealt first, and any base card after"
-    " 'Foundations:'."
-)
-
-_tableau_order = functools.lru_cache(maxsize=32)(tableau_order)
+_LONGEST_FIRST = " Give columns from the left: not rows, nor the order of Solvitaire's --deal-only."
 
 
 @dataclass
@@ -33,7 +30,7 @@ class Piles:
     reserves: list[list[Card]] = field(default_factory=list)
     waste: list[Card] = field(default_factory=list)
     stock: list[Card] = field(default_factory=list)
-    face_down: set[Card] | None = None
+    hidden: list[int] | None = None
     base_rank: int | None = None
     redeals: int | None = None
 
@@ -41,130 +38,151 @@ class Piles:
         """All but the foundations."""
         return list(chain(*self.columns, *self.reserves, self.waste, self.stock))
 
-
-def is_opening(layout: Piles, rules: Rules) -> bool:
-    """Whether a layout has the shape that the rules deal, and names every card."""
-    return not misfit(layout, rules) and UNKNOWN not in layout.cards_in_play()
-
-
-def gather(layout: Piles, rules: Rules, span: Span) -> Deck:
-    """The deck that deals this layout. Raises `InputError` if no deck does under these rules."""
-    if UNKNOWN in layout.cards_in_play():
-        raise fault(
-            span, f"the layout has cards given as {UNKNOWN_NAME}, and a job needs every card."
-        )
-    if cause := misfit(layout, rules):
-        raise fault(
-            span,
-            f"the layout does not fit these rules. {cause} "
-            "A job takes only openings; a game in play is solved on its own.",
-        )
-    columns = [iter(column) for column in layout.columns]
-    tableau = [next(columns[column]) for column in _tableau_order(rules)]
-    return checked_deck(
-        [*layout.foundations, *tableau, *chain(*layout.reserves), *layout.stock], span
-    )
+    def turn_down(self, marks: Sequence[Sequence[int]], span: Span) -> None:
+        """Given how many marks each card of each column has. Those that all have say nothing."""
+        columns = [list(zip(*each, strict=True)) for each in zip(self.columns, marks, strict=True)]
+        least = min((count for card, count in chain(*columns) if card != UNKNOWN), default=0)
+        down = [[card == UNKNOWN or count > least for card, count in pile] for pile in columns]
+        if any(pile != sorted(pile, reverse=True) for pile in down):
+            raise fault(
+                span,
+                "a face-down card, which is one in brackets or with a small suit letter, lies on "
+                "one that is face up. A column is listed from its covered card to its free one.",
+            )
+        if any(map(any, down)):
+            self.hidden = list(map(sum, down))
 
 
-def misfit(layout: Piles, rules: Rules) -> str | None:
-    """Why a layout is not the opening of these rules, if it is not."""
-    return (
-        _misfit_columns(layout, rules)
-        or _misfit_base(layout, rules)
-        or _misfit_stock(layout, rules)
-        or _misfit_face_down(layout, rules)
-    )
+class Entry(NamedTuple):
+    """A deck or a layout, with the name that stands beside it and the title above it."""
+
+    cards: Deck | Piles
+    span: Span
+    name: str
+    title: str
 
 
-def base_cards(rules: Rules) -> int:
-    """How many cards the deck holds before the tableau: 1 or 0."""
-    return int(rules.base == "dealt")
+@lru_cache(maxsize=32)
+def _opening(rules: Rules) -> Board:
+    """The referee's layout of the sorted pack, in which each card is its own place in the deck."""
+    return Board(rules, tuple(range(DECK_SIZE)))
 
 
-def row_widths(rules: Rules) -> list[int]:
-    """How many cards each row of the opening has."""
-    return [sum(height > row for height in rules.columns) for row in range(max(rules.columns))]
-
-
-def has_opening_heights(layout: Piles, rules: Rules) -> bool:
-    return tuple(map(len, layout.columns)) == rules.columns
-
-
-def face_down_cards(layout: Piles, rules: Rules) -> set[Card]:
-    """People leave the marks out, so columns as dealt and without any leave it to the rules."""
-    if not has_opening_heights(layout, rules):
-        return layout.face_down or set()
-    if layout.face_down is None:
-        return _covered(layout) if rules.face_down else set()
-    # PySolFC's board generator prints Whitehead as it does Klondike, covered cards marked.
-    is_whitehead = (rules.stock, rules.base, rules.columns) == ("waste", "ace", STAIRCASE)
-    if is_whitehead and not rules.face_down and layout.face_down == _covered(layout) - {UNKNOWN}:
-        return set()
-    return layout.face_down
-
-
-def _covered(layout: Piles) -> set[Card]:
-    return {card for column in layout.columns for card in column[:-1]}
-
-
-def _misfit_columns(layout: Piles, rules: Rules) -> str | None:
-    if has_opening_heights(layout, rules):
-        return None
-    heights = [len(column) for column in layout.columns]
-    wanted = ", ".join(map(str, rules.columns))
-    if not heights or len(heights) > 2 * len(STAIRCASE):
-        return f"It has {counted(len(heights), 'column')}; the rules deal columns of {wanted}."
-    cause = f"Its columns hold {', '.join(map(str, heights))} cards; the rules deal {wanted}."
-    if heights == row_widths(rules):
-        return f"{cause} If its columns run down the page, give each one a line."
-    return cause
-
-
-def _misfit_base(layout: Piles, rules: Rules) -> str | None:
-    if len(layout.foundations) == base_cards(rules):
-        dealt = rank_of(layout.foundations[0]) if layout.foundations else 0
-        if layout.base_rank in (None, dealt):
-            return None
-        return f"Its base is not {RANKS[dealt]}, which its foundations would start from."
-    if not layout.foundations:
-        return "It has no card on a foundation; the rules deal a base card to one."
-    home = " ".join(map(card_name, layout.foundations[:4]))
-    if rules.base == "dealt":
-        return f"Its foundations hold {home}; the rules start with one base card there."
-    return f"Its foundations hold {home}; with base=ace they start empty."
-
-
-def _misfit_stock(layout: Piles, rules: Rules) -> str | None:
-    if layout.waste:
-        return "It has cards on the waste; a deal starts with all of those in the stock."
-    if layout.redeals:
-        return "It has had a redeal."
+def misfit(piles: Piles, rules: Rules) -> str | None:
+    """Why piles are not an opening of these rules, if they are not."""
+    dealt, heights = _opening(rules), [len(column) for column in piles.columns]
+    if tuple(heights) != rules.columns:
+        cause = f"Its columns hold {listed(heights)} cards; the rules deal {listed(rules.columns)}."
+        return cause + _LONGEST_FIRST * (heights == sorted(rules.columns, reverse=True))
+    if len(piles.foundations) != (bases := sum(map(len, dealt.foundations))):
+        wanted = f"the rules deal {counted(bases, 'base card')}" if bases else "they start empty"
+        return f"Its foundations hold {counted(len(piles.foundations), 'card')}; {wanted}."
+    if piles.base_rank not in (None, base := rank_of([*piles.foundations, 0][0])):
+        return f"Its base is not {RANKS[base]}, which its foundations would start from."
+    if piles.waste or piles.redeals:
+        return "It has cards on the waste, or has had a redeal."
     # A layout that lists no reserve is one whose reserve is still to come off the stock.
-    if not any(layout.reserves):
-        return None
-    if rules.stock != "reserve":
-        return f"It has a reserve; with stock={rules.stock} there is none."
-    sizes, piles = [len(pile) for pile in layout.reserves], len(rules.columns)
-    if sizes != [1] * piles:
-        return (
-            f"Its reserve holds {counted(sum(sizes), 'card')}; the rules deal 1 to each of {piles}."
-        )
+    sizes, wanted_sizes = list(map(len, piles.reserves)), list(map(len, dealt.reserves))
+    if any(sizes) and sizes != wanted_sizes:
+        piled = counted(len(wanted_sizes), "pile")
+        return f"Its reserve holds {counted(sum(sizes), 'card')}; the rules deal {piled}."
+    if (hidden := hidden_in(piles, rules)) != dealt.hidden:
+        wanted = listed(dealt.hidden) if any(dealt.hidden) else "none"
+        return f"Its columns have {listed(hidden)} face-down cards; the rules deal {wanted}."
     return None
 
 
-def _misfit_face_down(layout: Piles, rules: Rules) -> str | None:
-    if layout.face_down is None:
-        return None
-    down = face_down_cards(layout, rules)
-    if not rules.face_down:
-        return (
-            "It has face-down cards; with face_down=false all are dealt face up." if down else None
+def hidden_in(piles: Piles, rules: Rules) -> list[int]:
+    """People leave the marks out, so columns as dealt and without any leave it to the rules."""
+    if tuple(map(len, piles.columns)) != rules.columns:
+        return piles.hidden or [0] * len(piles.columns)
+    # PySolFC's board generator prints Whitehead as it does Klondike, covered cards marked.
+    is_whitehead = (rules.stock, rules.base, rules.columns) == ("waste", "ace", KLONDIKE_COLUMNS)
+    if piles.hidden is None or (is_whitehead and piles.hidden == [n - 1 for n in rules.columns]):
+        return _opening(rules).hidden
+    return piles.hidden
+
+
+def deck_of(piles: Piles, rules: Rules, span: Span) -> Deck:
+    """The deck that deals piles which have no `misfit` and no unknown card."""
+    cards = [*piles.foundations, *piles.cards_in_play()]
+    dealt = _opening(rules)
+    places = chain(*dealt.foundations, *dealt.columns, *dealt.reserves, dealt.stock)
+    return tuple(card for _, card in sorted(zip(places, checked_deck(cards, span), strict=True)))
+
+
+def position_of(piles: Piles, rules: Rules, span: Span) -> Board:
+    """The board that piles show. Raises `InputError` if no game could lead to it."""
+    try:
+        return _arranged(piles, rules)
+    except InputError as error:
+        cause = str(error)[0].lower() + str(error)[1:]
+    # With the stock whole, an opening under other rules is as likely to be meant.
+    unlike = misfit(piles, rules)
+    if unlike and not piles.waste and len(piles.stock) >= rules.stock_size - 1:
+        cause = f"the layout does not fit these rules. {unlike} Taken as a game in play, {cause}"
+    elif rules.face_down and not any(hidden_in(piles, rules)):
+        cause += " No card is marked as face down."
+    if piles.redeals is None and "first pass" in cause:
+        cause += " Give the redeals made, as in 'Redeals: 1'."
+    raise fault(span, cause)
+
+
+def _arranged(piles: Piles, rules: Rules) -> Board:
+    if len(piles.columns) != len(rules.columns):
+        raise InputError(
+            f"it has {counted(len(piles.columns), 'column')}, and the game has "
+            f"{len(rules.columns)}. A board writes an empty column as a line with only ':', and "
+            "indents the further lines of a long stock."
         )
-    wrong = (down ^ _covered(layout)) - {UNKNOWN}
-    if not wrong:
-        return None
-    card = min(wrong)
-    return (
-        f"{card_name(card)} is face {'down' if card in down else 'up'}; "
-        "in a closed deal just the last card of each column is face up."
+    suits = [[card for card in piles.foundations if suit_of(card) == s] for s in range(len(SUITS))]
+    base = _base_rank(piles, suits, rules)
+    foundations = [_up_to(pile[0], base) if len(pile) == 1 else pile for pile in suits]
+    cards = [*piles.cards_in_play(), *chain(*foundations)]
+    missing = sorted(set(range(DECK_SIZE)).difference(cards))
+    if len(cards) != DECK_SIZE or len(missing) != cards.count(UNKNOWN):
+        counting = f" This counts the foundations from {RANKS[base]}." * any(foundations)
+        if counting and rules.base == "dealt" and piles.base_rank is None:
+            counting += " Another base rank is given as in 'Base: 7'."
+        raise InputError(deck_faults(cards) + counting)
+    stand_ins = iter(missing)
+
+    def filled(pile: list[Card]) -> list[Card]:
+        return [next(stand_ins) if card == UNKNOWN else card for card in pile]
+
+    stock, reserves, redeals = piles.stock, piles.reserves, piles.redeals
+    if not any(reserves):  # They are empty, unless the stock still has their first cards.
+        count = len(_opening(rules).reserves)
+        undealt = count if len(stock) == rules.stock_size + count else 0
+        reserves, stock = [stock[:undealt][n : n + 1] for n in range(count)], stock[undealt:]
+    if redeals is None and stock and rules.passes == "unlimited":  # The stock may show one.
+        redeals = int((rules.stock_size - len(stock)) % rules.deal_size != 0)
+    return arrange(
+        rules,
+        columns=list(map(filled, piles.columns)),
+        hidden=hidden_in(piles, rules),
+        foundations=foundations,
+        stock=filled(stock),
+        base_rank=base,
+        waste=filled(piles.waste),
+        reserves=list(map(filled, reserves)),
+        redeals=redeals or 0,
+        unknown=missing,
     )
+
+
+def _base_rank(piles: Piles, suits: list[list[Card]], rules: Rules) -> int:
+    """Never worked out from the cards that are absent: one left out by a slip would change it."""
+    if piles.base_rank is not None or rules.base != "dealt":
+        return piles.base_rank or 0
+    ranks = {rank_of(pile[0]) for pile in suits if len(pile) > 1}
+    ranks = ranks or set(map(rank_of, piles.foundations))
+    if len(ranks) != 1:
+        advice = "Give it as in 'Base: 7'."
+        raise InputError(f"its foundations do not show which rank they start from. {advice}")
+    return ranks.pop()
+
+
+def _up_to(top: Card, base: int) -> list[Card]:
+    levels = range((rank_of(top) - base) % SUIT_SIZE + 1)
+    return [SUIT_SIZE * suit_of(top) + (base + level) % SUIT_SIZE for level in levels]

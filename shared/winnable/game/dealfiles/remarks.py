@@ -1,189 +1,187 @@
-"""The words around deals. A reader may pass over only what `Remarks` has taken from it."""
+"""The lines around deals, in every format. A grammar hands over each line that is not its own.
+
+remark  = comment | setting | title
+setting = word{1,3} (":" | "=") value       obeyed or refused
+title   = prose that could be neither a deal nor its moves
+"""
 
 import re
+from contextlib import suppress
 
 from winnable.errors import InputError
 from winnable.game.cards import DECK_SIZE, SUIT_SIZE
-from winnable.game.dealfiles.digits import LONG_NUMBER
-from winnable.game.dealfiles.entry import as_name
-from winnable.game.dealfiles.faults import counted, fault, not_a_card, quoted
-from winnable.game.dealfiles.text import (
-    CARDS,
-    NO_CARD,
-    cards_of,
-    is_nearly_a_card,
-    is_suit_first,
-    respelled,
-    words_of,
-)
+from winnable.game.dealfiles import faults
+from winnable.game.dealfiles.faults import BOARD_ADVICE, Span, fault, not_read, quoted
+from winnable.game.dealfiles.labels import meaning_of, plain
+from winnable.game.rules import Rules
+from winnable.game.tokens import PADDING, Line
+from winnable.game.variants import resolve_rules, spell
 
-# A file with this many lines of text and no deal among them is some other kind of file.
-_MAX_REMARKS = 1000
-_MOST_LISTED = 5
-
+MAX_NAME_LENGTH = 200
 # Words such as "as" and "3D" turn up in a title, but not more than this many times.
-MOST_ACCIDENTS = 3
-_MOST_WORDS = 40
+_MOST_ACCIDENTS = 3
+_MOST_WORDS, _MOST_NOTES = 40, 5
+# A file with this many lines and no deal among them is some other kind of file.
+MOST_LINES = 1000
 
-_MOVE = r"(?<![<\w])(?:10|[2-9ATJQK])[CDHS♣♦♥♠] ?(?:>|→|TO) ?(?:F|\d\d?\b)"
-_MOVES = re.compile(
-    rf"{_MOVE}|\bDEAL (?:\d+ )?(?:RE)?DEAL\b|^(?:\d+|MOVES?|AFTER|THEN) (?:RE)?DEAL(?:$| TURNS)"
-)
-_WORDS_OF_PLAY = {"DEAL", "REDEAL", "DRAW", "MOVE", "MOVES", *CARDS} - {"AS"}
-# A code fence, and the line that tells Excel the separator.
-_NO_NAMES = ("```", "sep=")
-_PADDING = " \t,;"
-_MOVES_ADVICE = "Give moves with --after on the command line, or `after` in Python and the API."
-_AS_COMMENT = "If it is a remark, begin its line with '# '."
+_LAYOUT_OPTIONS = {"columns", "face_down", "base", "stock"}
+_OPTIONS = dict.fromkeys(["draw count", "drawcount", "draw size", "draw mode", "turn"], "draw")
+_VALUES = {"one": "1", "three": "3", "yes": "true", "no": "false"}
+_SETTING = re.compile(r"\W*+((?:[^\W\d]++[ -]?){1,3}+)[\"*]* ?[:=](?!//)\W*+(.+)")
+# `plain` words that give away a form which a grammar would take in the wrong order.
+_OTHER_FORMS = {
+    r"^n[ao]l[ao]t\b": "is KSolve's reversed form, with each suit before its rank and each column "
+    f"from its free card. {BOARD_ADVICE}",
+    r"^drawcount\b": "is from sigoden's klondike, whose stock is dealt from the end. "
+    f"{BOARD_ADVICE} State the draw as in 'Draw: 3'.",
+    r"^[a-z]* ?[01](?: [a-z]* ?\d\d?){2,17}$|^tableau piles$": "heads columns that run down the "
+    f"page. {BOARD_ADVICE}",
+    r"^(?:redeals?|pass) (?:left )?\d": "is not read. Give the redeals made, as in 'Redeals: 1'.",
+    r"\b(?:reverse|backward|by (?:col|pile)|column ?(?:wise|major)|from the (?:end|back)"
+    r"|(?:top|bottom|free|last)(?: card)? (?:first|last|to top|to bottom))": "speaks of the "
+    "cards' order, and only the format's own order is read.",
+}
 
 
 class Remarks:
-    """Lists what was skipped, and refuses to skip what could be a deal or its moves."""
+    """Obeys settings, lists what was skipped, and refuses to skip what could matter."""
 
-    def __init__(self) -> None:
-        self._said: list[str] = []
-        self._unsaid = 0
-        self._after_a_deal = False
-        self._title = ""
-        self._needs_a_deal = 0  # a line that is a title only if a deal follows
-        self._lines = 0  # since the last deal, with comments
-        self._titles: list[int] = []  # likewise, without them
+    def __init__(self, rules: Rules) -> None:
+        self.depends_on: set[str] = set()  # the options that the reading has looked at
+        self._rules = rules
+        self._notes: list[str] = []
+        self._count = 0
+        self._lines = self._titles = 0  # since the last deal
+        self._name = self._title = ""
+        self._has_deals = False
+        self._awaited: Line | None = None  # such as `Deal 7`, a title only if its cards follow
 
-    def skip_line(self, number: int, line: str) -> None:
-        """Pass over a title or a comment."""
-        words = words_of(line)
-        text = line.strip(_PADDING)
-        text = text[1:-1] if text[0] == text[-1] == '"' else text
-        if is_comment(words):
-            self.note(f"Line {number} was taken as a comment: {quoted(text)}.")
-            text = text.lstrip("#")
-        else:
-            # Above the first deal, the one word "deal" is the heading of a column.
-            check_no_moves(number, words, lone_deal=self._after_a_deal)
-            check_no_deal(number, words)
-            self.note(f"Line {number} was taken as a title: {quoted(text)}.")
-            self._titles.append(number)
-            if not _WORDS_OF_PLAY.isdisjoint(words):
-                self._needs_a_deal = self._needs_a_deal or number
-        if not text.startswith(_NO_NAMES):
-            self._title = as_name(text.removesuffix(":"))
+    @property
+    def rules(self) -> Rules:
+        """For a grammar that needs to know how the game is laid out."""
+        self.depends_on |= _LAYOUT_OPTIONS
+        return self._rules
+
+    def skip(self, line: Line) -> bool:
+        """Take a line that holds no cards of a deal. Returns whether it is a title."""
         self._lines += 1
-        if len(self._titles) == DECK_SIZE - 1:
-            raise fault(
-                (self._titles[0], number),
-                "these lines go by without a deal, yet could be one with a card on each. Write "
-                "cards like QS, 10h or 7♦, and begin a line of remarks with '# '.",
-            )
-        if self._lines > _MAX_REMARKS:
-            raise fault((number, number), f"{_MAX_REMARKS:,} lines have gone by without a deal.")
+        if self._lines > MOST_LINES:
+            raise fault(line.number, f"{MOST_LINES:,} lines have gone by without a deal.")
+        self.skip_comment(line)
+        if not line.words:
+            self._title = line.comment.lstrip(PADDING + "#") or self._title
+            return False
+        words = plain(line.bare[:MAX_NAME_LENGTH])
+        for form, cause in _OTHER_FORMS.items():
+            if re.search(form, words):
+                raise not_read(line, cause)
+        if self.obey(line):
+            return False
+        if draw := re.search(r"\b(?:draw|turn) ?([0-9]|one|three)\b", words):
+            self.check_rule("draw", draw[1], line.number)
+        check_prose(line, after_a_deal=self._has_deals)
+        self._titles += 1
+        if self._titles == DECK_SIZE - 1:
+            raise not_read(line, f"ends {self._titles} lines without a deal, which could be one.")
+        if re.fullmatch(r"(?:(?:deal|game|seed|deck) )?\d+", words):
+            self._check_none_awaited()
+            self._awaited = line
+        self.note(f"Line {line.number} was taken as a title: {quoted(line.bare)}.")
+        if not line.text.startswith(("```", "sep=")):
+            self._title = line.bare.removesuffix(":")
+        return True
 
-    def skip_notes(self, number: int, words: list[str], *, may_be_moves: bool = False) -> None:
-        """Pass over the words that follow the cards of a line."""
-        if not may_be_moves:
-            check_no_moves(number, words, lone_deal=True)
-            check_no_deal(number, words)
-        self.note(f"Line {number} has notes beside its cards, which were not used.")
+    def skip_comment(self, line: Line) -> None:
+        if line.comment:
+            verb = "ends in" if line.words else "was taken as"
+            self.note(
+                f"Line {line.number} {verb} a comment: {quoted(line.comment.strip(PADDING))}."
+            )
+
+    def skip_notes(self, notes: Line) -> None:
+        """Pass over the words beside a deal's cards."""
+        if not self.obey(notes):
+            check_prose(notes, after_a_deal=True)
+            self.note(f"Line {notes.number} has notes beside its cards, which were not used.")
+
+    def obey(self, line: Line) -> bool:
+        """Whether a line is a setting. One that cannot be obeyed is refused."""
+        if not (setting := _SETTING.match(line.bare)):
+            return False
+        name, value = plain(setting[1]), setting[2]
+        if meaning_of(name) == "name" and is_prose(line):
+            self._name = value
+        elif meaning_of(name) == "moves":
+            raise fault(line.number, faults.MOVES)
+        elif meaning_of(name) == "number" and value.isdecimal():
+            advice = "Give it with --deal, or in a file of bare numbers, and with its --numbering."
+            raise not_read(line, f"names a deal by its number. {advice}")
+        elif not self.check_rule(name, value, line.number):
+            raise not_read(line, "is neither a pile with its cards nor a setting that is read.")
+        return True
+
+    def check_rule(self, name: str, value: object, place: int | Span) -> bool:
+        """Whether a `plain` name and its value state a rule. One that differs is refused."""
+        option, text = _OPTIONS.get(name, name.replace(" ", "_")), spell(value).strip()
+        stated = {}
+        if option in Rules.model_fields:
+            stated = {option: _VALUES.get(text, re.sub(r"[\s,]+", ",", text))}
+        elif name in ("variant", "rules", "game"):
+            with suppress(InputError):
+                stated = dict(resolve_rules(text.replace(" ", "-")))
+            if not stated and name != "game":
+                raise fault(place, f"the file states the {name} {quoted(text)}, which is unknown.")
+        self.depends_on.update(stated)
+        for option, theirs in stated.items():
+            if spell(theirs) != (ours := spell(getattr(self._rules, option))):
+                both = f"{quoted(f'{option}={spell(theirs)}')}, and the game has '{option}={ours}'"
+                raise fault(place, f"the file states {both}. Choose those rules, or take it out.")
+        return bool(stated)
 
     def note(self, sentence: str) -> None:
         """Say something that the user should know about how the file was read."""
-        if len(self._said) < _MOST_LISTED:
-            self._said.append(sentence)
-        else:
-            self._unsaid += 1
+        self._count += 1
+        self._notes += [sentence] * (self._count <= _MOST_NOTES)
 
-    def take_title(self) -> str:
-        """The last title above a deal that has now been found, or ""."""
-        title, self._lines, self._after_a_deal = self._title, 0, True
-        self.drop_title()
-        self._titles.clear()
-        return title
-
-    def drop_title(self) -> None:
-        """Keep the last title from naming the next deal."""
-        self._title, self._needs_a_deal = "", 0
+    def names(self, name: str = "") -> tuple[str, str]:
+        """The name and the title of a deal that begins here. Either may be ""."""
+        names = _as_name(name or self._name), _as_name(self._title)
+        self._name, self._title, self._lines, self._titles, self._awaited = "", "", 0, 0, None
+        self._has_deals = True
+        return names
 
     def close(self) -> tuple[str, ...]:
         """At the end of a file of any length, a few short sentences on what was skipped."""
-        if self._needs_a_deal:
-            raise fault(
-                (self._needs_a_deal, self._needs_a_deal),
-                "this line could be moves, or a deal without its cards. "
-                f"{_MOVES_ADVICE} {_AS_COMMENT}",
-            )
-        more = [f"Text was skipped in {counted(self._unsaid, 'more place')}."]
-        return tuple(self._said + more if self._unsaid else self._said)
+        self._check_none_awaited()
+        more = f"Text was skipped in {faults.counted(self._count - _MOST_NOTES, 'more place')}."
+        return (*self._notes, *[more] * (self._count > _MOST_NOTES))
+
+    def _check_none_awaited(self) -> None:
+        if self._awaited:
+            raise not_read(self._awaited, "names a deal without its cards.")
 
 
-def check_no_moves(number: int, words: list[str], *, lone_deal: bool = False) -> None:
-    """Refuse moves: a verdict on the opening would be taken for one on the game after them."""
-    if _MOVES.search(" ".join(words)) or (lone_deal and words in (["DEAL"], ["REDEAL"])):
-        raise moves_in_file(number)
-
-
-def moves_in_file(number: int) -> InputError:
-    """The error for moves beside a deal."""
-    return fault(
-        (number, number), f"these are moves, and a deal file holds only cards. {_MOVES_ADVICE}"
+def is_prose(line: Line) -> bool:
+    """Whether a line is words, as opposed to cards with a name or a slip among them."""
+    return (
+        len(line.words) <= _MOST_WORDS
+        and not re.search("[c?]{2}|^[c?]$", line.shape)
+        and line.shape.count("c") <= _MOST_ACCIDENTS
+        and sum(len(word) <= 2 or word.isdecimal() for word in line.words) < SUIT_SIZE
+        and all(len(word) < DECK_SIZE for word in line.words)
     )
 
 
-def check_no_deal(number: int, words: list[str]) -> None:
-    """Refuse words that could be a deal in a form that is not read here."""
-    if len(words) <= MOST_ACCIDENTS and sum(map(len, words)) < SUIT_SIZE:
-        return
-    span = (number, number)
-    backward = [word for word in words if is_suit_first(word)]
-    if len(backward) > MOST_ACCIDENTS and 2 * len(backward) > len(words) - MOST_ACCIDENTS:
-        raise not_a_card(span, backward[0], "card 1")
-    courts = [word for word in words if word in ("A", "J", "Q", "K")]
-    if len(courts) >= SUIT_SIZE - 1:
-        raise not_a_card(span, courts[0], "on a row without suits")
-    if (
-        len(words) > _MOST_WORDS
-        or sum(len(word) <= 2 or word.isdecimal() for word in words) >= SUIT_SIZE
-        or any(len(word) >= DECK_SIZE or LONG_NUMBER.match(word) for word in words)
-        or sum(word in CARDS for word in respelled(words)) > MOST_ACCIDENTS
-    ):
-        raise fault(
-            span,
-            f"{quoted(' '.join(words))} could be a deal or a header, but not in a form that is "
-            "read here. Keep to one format in a file, with cards written like QS, in deck order "
-            f"under any header (card 1 to card 52). {_AS_COMMENT}",
-        )
+def check_prose(line: Line, after_a_deal: bool = False) -> None:
+    """Refuse words that could be moves, or cards in a form that is not read."""
+    if faults.MOVE.search(line.bare) or (after_a_deal and line.bare.lower() in ("deal", "redeal")):
+        raise fault(line.number, faults.MOVES)
+    if not is_prose(line):
+        advice = "Keep to one format in a file, and write cards like QS: the rank comes first."
+        raise not_read(line, f"could be a deal, but not in a form that is read here. {advice}")
 
 
-def row_without_deal(number: int, line: str) -> InputError:
-    """The error for a row of a table that has a name and no deal."""
-    if line.count('"') % 2:
-        return fault((number, number), "a cell of this row has a line break. Keep it to one line.")
-    return fault(
-        (number, number),
-        f"the row {quoted(line.strip(_PADDING))} holds no deal. "
-        f"Give it its {DECK_SIZE} cards, or delete it. {_AS_COMMENT}",
-    )
-
-
-def is_comment(words: list[str]) -> bool:
-    """Whether a line begins with `#` standing alone; `#17` is the name of a deal."""
-    return not words[0].strip("#")
-
-
-def without_comment(words: list[str]) -> list[str]:
-    """The words up to a `#` that follows a card."""
-    for index, word in enumerate(words[1:]):
-        if word.startswith("#") and words[index] in CARDS:
-            return words[: index + 1]
-    return words
-
-
-def is_title(words: list[str]) -> bool:
-    """Whether a line is prose, as opposed to cards with a name or a mistake among them."""
-    if len(longest_run(cards_of(words))) > 1:
-        return False
-    meant = sum(word in CARDS or is_nearly_a_card(word) for word in words)
-    return 2 * meant <= len(words)
-
-
-def longest_run(cards: bytes) -> bytes:
-    """The longest stretch of a line's words that are all cards."""
-    return max(cards.split(bytes([NO_CARD])), key=len)
+def _as_name(text: str) -> str:
+    """One short line that can be printed. Emoji and some scripts are spelled with the joiners."""
+    name = " ".join(text.split())[:MAX_NAME_LENGTH]
+    return "".join(sign for sign in name if sign.isprintable() or sign in "\u200c\u200d")

@@ -1,109 +1,149 @@
-"""Spreadsheets: the cells of a row, and the header that says what they hold."""
+"""A spreadsheet with a header, which is understood in every cell that stands over cards.
+
+heading = name | rule | note | deck | part [number] | word number
+part    = base | tableau | reserve | stock
+"""
 
 import csv
 import re
-from collections import Counter, defaultdict
-from dataclasses import dataclass
+from collections import Counter
+from itertools import zip_longest
+from typing import Self
 
+from winnable.errors import InputError
 from winnable.game.cards import DECK_SIZE
-from winnable.game.dealfiles.faults import fault
-from winnable.game.dealfiles.piles import base_cards
-from winnable.game.dealfiles.text import words_of
-from winnable.game.rules import Rules
+from winnable.game.dealfiles.faults import MOVES, checked_deck, fault, not_read, quoted, stopped_at
+from winnable.game.dealfiles.groups import check_even
+from winnable.game.dealfiles.labels import meaning_of, numbered, plain
+from winnable.game.dealfiles.piles import Entry
+from winnable.game.dealfiles.remarks import Remarks
+from winnable.game.tokens import LONE_CARDS, Line, tokenize
 
-_SIGNS = "\t;,|"
-_QUOTED = re.compile(r'"[^"]*"')
-_EMPTY_CELL = re.compile(r'[,;\t](?:"")? *(?:$|[,;\t])')
-_NUMBERED = re.compile(r"([^\s\d]*) ?(\d{1,2})(?:ST|ND|RD|TH)?(?!\S)")
-
-# The parts of a deck, in its order. Cells named after any other pile are not in deck order.
-_BASE, _TABLEAU, _RESERVE, _STOCK, _OTHER = range(5)
-_PARTS = {
-    **dict.fromkeys(["BASE", "FOUNDATION"], _BASE),
-    **dict.fromkeys(["TABLEAU", "CARD", "DECK"], _TABLEAU),
-    "RESERVE": _RESERVE,
-    **dict.fromkeys(["STOCK", "TALON"], _STOCK),
-    **dict.fromkeys(["COLUMN", "COL", "PILE", "WASTE"], _OTHER),
-}
-_PART = re.compile(rf"({'|'.join(_PARTS)})S?(?: CARDS?)? ?(\d{{0,2}})")
+# In deck order. The cards of a `deck` come after any other part's.
+_PARTS = ("base", "tableau", "reserves", "stock", "deck")
+_SAME_PARTS = {"foundations": "base", "cells": "reserves", "number": "deck"}
+_MAX_HEADER_LENGTH = 4096
 
 
-@dataclass(frozen=True)
-class Header:
-    """`order` says which of a row's cards comes at each place of the deck, and `name` is a cell.
+class Table:
+    def __init__(self, header: Line) -> None:
+        text = header.text[:_MAX_HEADER_LENGTH].lstrip("# ")
+        self.sign = max("\t;,|", key=re.sub('"[^"]*"', "", text).count)
+        if self.sign not in text and len(text.split()) >= DECK_SIZE:
+            self.sign = " "
+        self._header = header._replace(text=text, comment="")
+        self.headings = list(map(plain, self.cells(self._header)))
+        self._sizes, self._order = dict[int, int](), list[int]()  # of the last row's cells
+        stems = [numbered(heading) for heading in self.headings]
+        series = Counter(stem for stem, number in stems if number is not None)
+        # Whatever word 52 numbered cells share, they are the cards of a deck.
+        self._places = {
+            place: ("deck" if is_card else meaning_of(stem) or stem, number)
+            for place, (stem, number) in enumerate(stems)
+            for is_card in [number is not None and (stem == "card" or series[stem] >= DECK_SIZE)]
+        }
 
-    In a table of verdicts, the moves beside a deck are its solution and not a game so far.
-    """
+    @classmethod
+    def headed_by(cls, line: Line) -> Self | None:
+        """The table under a line whose cells name a deck, its parts or its cards."""
+        table = cls(line)
+        parts = [number for part, number in table._places.values() if part in _PARTS]
+        # Bare numbers in any other order could be a deck. Some tools sort 10 before 2.
+        numbers = [heading for heading in table.headings if heading.isdecimal()]
+        is_sorted = numbers in (sorted(numbers), sorted(numbers, key=lambda each: each.zfill(2)))
+        has_cells = sum(map(bool, table.headings)) > 1
+        return table if has_cells and is_sorted and (None in parts or len(parts) > 1) else None
 
-    order: list[int] | None
-    name: int | None
-    has_verdicts: bool
+    @classmethod
+    def over(cls, row: Line, title: Line) -> Self | None:
+        """A title is a header too if it has a cell over each of a row's."""
+        table = cls(title)
+        cells = sum(bool(cell.strip()) for cell in table.cells(row))
+        return table if 1 < cells <= sum(map(bool, table.headings)) else None
+
+    def cells(self, line: Line) -> list[str]:
+        try:
+            return next(csv.reader([line.text], delimiter=self.sign, skipinitialspace=True), [])
+        except csv.Error as error:
+            raise fault(line.number, f"this row cannot be read: {error}.") from None
+
+    def read(self, row: Line, remarks: Remarks, is_named: bool) -> Entry:
+        """The deal of a row."""
+        if len(row.words) > _MAX_HEADER_LENGTH:
+            raise fault(row.number, "this row is too long. Start each deal on a new line.")
+        if "c" not in row.shape:
+            raise no_deal(row)
+        cells = zip_longest(self._joined(self.cells(row)), self.headings, fillvalue="")
+        name, notes, found = "", list[str](), dict[int, Line]()
+        for place, (text, heading) in enumerate(cells):
+            cell, meaning = LONE_CARDS.get(text) or tokenize(text, row.number), meaning_of(heading)
+            if meaning == "name" or not cell.words:
+                name = text if meaning == "name" else name
+            elif meaning == "moves":
+                if "verdict" not in self.headings:  # Beside a verdict, they are our solution.
+                    raise fault(row.number, MOVES)
+            elif not cell.shape.strip("c"):
+                found[place] = cell
+            elif "cc" in cell.shape or (heading and self._places[place][0] == "deck"):
+                raise stopped_at(cell, dealt=sum(len(each.words) for each in found.values()))
+            elif not remarks.check_rule(heading, text, row.number):
+                name, notes = (name, [*notes, text]) if place else (text, notes)
+        if notes:
+            remarks.skip_notes(tokenize(re.sub("[:=]", " ", " ".join(notes)), row.number))
+        sizes = {place: len(cell.words) for place, cell in found.items()}
+        if sizes != self._sizes:
+            self._sizes, self._order = sizes, self._deck_order(sizes, remarks)
+        ordered, span = [found[place] for place in self._order], (row.number, row.number)
+        deck = checked_deck(b"".join(cell.cards for cell in ordered), span)
+        if not is_named:
+            gaps = [gap for cell in ordered for gap in cell.gaps[1:-1]] or [self.sign]
+            words = [word for cell in ordered for word in cell.words]
+            if len(ordered) > 1 and len({gap.strip(" ") for gap in gaps}) > 1:
+                raise self._not_obeyed("the cards under a heading stand in groups", remarks)
+            check_even(words, gaps if len(ordered) == 1 else [self.sign], remarks, span)
+        return Entry(deck, span, *remarks.names(name))
+
+    def _joined(self, cells: list[str]) -> list[str]:
+        """A deck under the one heading `cards` may have spilled into a cell for each card."""
+        for place, heading in enumerate(self.headings[: max(len(cells) - DECK_SIZE // 2, 0)]):
+            end = place + DECK_SIZE
+            if meaning_of(heading) == "deck" and len(cells[place].split()) == 1:
+                spare = [] if any(self.headings[place + 1 : end]) else [""] * (DECK_SIZE - 1)
+                return [*cells[:place], " ".join(cells[place:end]), *spare, *cells[end:]]
+        return cells
+
+    def _deck_order(self, cells: dict[int, int], remarks: Remarks) -> list[int]:
+        """The places of a row's cells that hold cards, given how many each holds."""
+        ordered, sizes = {}, Counter[str]()
+        for place, count in cells.items():
+            part, number = self._places.get(place, ("", None))
+            part = _SAME_PARTS.get(part, part)
+            if part not in _PARTS or (number is not None and count > 1):
+                heading = quoted("".join(self.headings[place : place + 1]))
+                raise self._not_obeyed(f"{heading} does not place the cards under it", remarks)
+            ordered[_PARTS.index(part), number or 0] = place
+            sizes[part] += count
+        if len(ordered) < len(cells):
+            raise self._not_obeyed("it gives one place twice", remarks)
+        if sizes.keys() - {"deck"}:
+            rules = remarks.rules
+            wanted = Counter(base=int(rules.base == "dealt"), tableau=sum(rules.columns))
+            wanted["reserves"] = DECK_SIZE - wanted.total() - rules.stock_size
+            checked = ("base",) if sizes.keys() == {"base", "deck"} else {"base", "tableau", *sizes}
+            if {"stock", "deck"} <= sizes.keys() or any(
+                sizes[part] != size for part, size in wanted.items() if part in checked
+            ):
+                raise self._not_obeyed("its parts are not those of these rules", remarks)
+        return [ordered[key] for key in sorted(ordered)]
+
+    def _not_obeyed(self, cause: str, remarks: Remarks) -> InputError:
+        parts = f"{'base, ' * (remarks.rules.base == 'dealt')}tableau (row by row) and stock"
+        advice = f"Head a deck 'cards', or 'card 1' to 'card 52', or by its parts: {parts}."
+        return fault(self._header.number, f"this header cannot be obeyed: {cause}. {advice}")
 
 
-def cells_of(line: str) -> list[str]:
-    """A row's cells, parted by the sign that it has most of."""
-    if '"' not in line:
-        return line.split(max(_SIGNS, key=line.count))
-    sign = max(_SIGNS, key=_QUOTED.sub("", line).count)
-    try:
-        return next(csv.reader([line], delimiter=sign, skipinitialspace=True))
-    except csv.Error:
-        return [line]
-
-
-def has_empty_cell(line: str) -> bool:
-    return _EMPTY_CELL.search(line) is not None
-
-
-def read_header(number: int, line: str, rules: Rules) -> Header | None:
-    """The header that a line is, if it is one. Raises `InputError` if it cannot be obeyed."""
-    if len(line) < DECK_SIZE and not any(sign in line for sign in _SIGNS):
-        return None
-    cells = [" ".join(words_of(cell.lstrip("# "))) for cell in cells_of(line)]
-    parts = [(_PARTS[cell[1]], int(cell[2] or 0)) for cell in map(_PART.fullmatch, cells) if cell]
-    if len({part for part, _ in parts}) > 1:
-        order: list[int] | None = _order_of_parts(number, parts, rules)
-    else:
-        order = _order_of_numbers(" ".join(cells))
-        if order is None and (len(cells) == 1 or {"CARDS", "DECK"}.isdisjoint(cells)):
-            return None
-    return Header(
-        order=order if order and order != sorted(order) else None,
-        name=cells.index("NAME") if "NAME" in cells else None,
-        has_verdicts="VERDICT" in cells,
-    )
-
-
-def _order_of_parts(number: int, parts: list[tuple[int, int]], rules: Rules) -> list[int]:
-    """For cells such as `base`, `tableau 1` and `stock 1`, which hold a card or a part each."""
-    sizes = Counter(part for part, _ in parts)
-    if sizes[_BASE] == base_cards(rules) and not sizes[_OTHER] and len(set(parts)) == len(parts):
-        if len(parts) == DECK_SIZE and sizes[_TABLEAU] == sum(rules.columns):
-            return sorted(range(DECK_SIZE), key=parts.__getitem__)
-        if parts == sorted(parts) and (len(parts) == len(sizes) or max(sizes) == _TABLEAU):
-            return list(range(DECK_SIZE))
-    raise fault(
-        (number, number),
-        "this header does not name the cells as these rules deal them: "
-        f"{'the base card, ' * base_cards(rules)}the {sum(rules.columns)} cards of the tableau row "
-        "by row, and then the stock. Move the cards into that order, or write boards.",
-    )
-
-
-def _order_of_numbers(text: str) -> list[int] | None:
-    """For numbered cells. Tools that sort them by name put `card 10` before `card 2`."""
-    series: dict[str, list[int]] = defaultdict(list)
-    headings = _NUMBERED.findall(text)
-    for heading, number in headings:
-        series[heading].append(int(number))
-    for heading, found in [*series.items(), ("", [int(number) for _, number in headings])]:
-        first = min(found, default=0)
-        if first > 1 or len(found) < DECK_SIZE:
-            continue
-        if found == list(range(first, first + len(found))):
-            return list(range(DECK_SIZE))
-        # Bare numbers in any other order could be a deck.
-        is_named = heading or found == sorted(found, key=str)
-        if is_named and sorted(found) == list(range(first, first + DECK_SIZE)):
-            return sorted(range(DECK_SIZE), key=found.__getitem__)
-    return None
+def no_deal(row: Line) -> InputError:
+    """The error for a row that has a name and no cards."""
+    if row.text.count('"') % 2:
+        return fault(row.number, "a cell of this row has a line break. Keep it to one line.")
+    return not_read(row, "is a row without a deal. Give it its cards, or delete it.")

@@ -18,6 +18,7 @@ export function commandFor(job) {
     `winnable run ${job.variant}`,
     ...changeList(job).map((change) => `--rule ${change}`),
     whichDeals(job),
+    job.file_format && `--format ${job.file_format}`,
     String(job.first_deal) !== "1" && `--first-deal ${job.first_deal}`,
     job.numbering !== "winnable" && `--numbering ${job.numbering}`,
     isBlind(job) && `--player ${job.player}`,

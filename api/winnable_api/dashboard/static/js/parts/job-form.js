@@ -58,7 +58,8 @@ function gradeByTheCasualPlayer(form) {
 
 async function whichDeals(elements) {
   if (elements.source.value === "deal_file") {
-    return { deal_file: await readFile(elements.deal_file, limits.bodyBytes, "readAsText") };
+    const text = await readFile(elements.deal_file, limits.bodyBytes, "readAsText");
+    return { deal_file: text, numbering: elements.file_numbering.value };
   }
   const first = elements.first_deal.value.trim();
   return {

@@ -5,12 +5,11 @@ import { html } from "../lib/dom.js";
 import { capitalized, count, counted, duration, percent, rate, roughly } from "../lib/format.js";
 import { BUSY_SECONDS, IDLE_SECONDS } from "../lib/page.js";
 import { gameName } from "./catalog.js";
+import { ownerOf } from "./numbering.js";
 
 export const VERDICTS = ["won", "lost", "unknown"];
 
 export const OPEN_STATES = ["queued", "running", "cancelling"];
-
-const OWNERS = { pysolfc: "PySolFC ", "pysolfc-ms": "PySolFC ", greenfelt: "Green Felt " };
 
 const SIGNS = { won: "✓", lost: "✕", unknown: "?" };
 
@@ -32,16 +31,17 @@ export const verdictLabel = (verdict) => `${SIGNS[verdict]} ${capitalized(verdic
 export const verdictBadge = (verdict) => html("span.badge", { class: verdict }, verdictLabel(verdict));
 
 /** From 32000 on, PySolFC's ms numbers are other deals than its bare ones. */
-const dealNumber = (job, deal, write) => (job.numbering === "pysolfc-ms" ? `ms${deal}` : write(deal));
+const dealNumber = (job, deal, write) => (job.numbering === "pysolfc-ms" && !job.decks_sha256 ? `ms${deal}` : write(deal));
 
 export const dealLink = (job, deal) =>
   html("a.chip", { href: `${jobPath(job.id)}/deals/${deal}`, "data-key": deal }, dealNumber(job, deal, String));
 
 /** Such as "deals 1 to 1,000", of the whole job or of a part of it. */
 export function dealRange(job, { first_deal: first, deals } = job) {
+  if (job.file_format === "numbers") return counted(deals, `listed ${ownerOf(job.numbering)}deal`);
   if (job.decks_sha256) return counted(deals, "own deck");
   const [from, to] = [first, BigInt(first) + BigInt(deals) - 1n].map((deal) => dealNumber(job, deal, count));
-  return `${OWNERS[job.numbering] ?? ""}${deals === 1 ? `deal ${from}` : `deals ${from} to ${to}`}`;
+  return `${ownerOf(job.numbering)}${deals === 1 ? `deal ${from}` : `deals ${from} to ${to}`}`;
 }
 
 export function progressBar(job) {

@@ -7,10 +7,23 @@ const PYSOLFC = "pysolfc";
 /** As PySolFC shows a deal's number. The server reads the rest. */
 export const isShownNumber = (text) => /^\s*(#|ms)/i.test(text);
 
+const OWNERS = {
+  pysolfc: "PySolFC",
+  "pysolfc-ms": "PySolFC",
+  greenfelt: "Green Felt",
+  kpat: "KPatience",
+  microsoft: "Microsoft",
+  solvitaire: "Solvitaire",
+  ksolve: "KSolve",
+  "klondike-solver": "Klondike-Solver",
+};
+
+/** What goes before "deal 5" to say whose number that is. */
+export const ownerOf = (numbering) => (OWNERS[numbering] ? `${OWNERS[numbering]} ` : "");
+
 /** Such as "Green Felt deal 5". */
 export function dealTitle(deal, numbering) {
-  const titles = { pysolfc: "PySolFC deal ", "pysolfc-ms": "PySolFC deal ms", greenfelt: "Green Felt deal " };
-  return `${titles[numbering] ?? "Deal "}${deal}`;
+  return `${ownerOf(numbering) ? `${ownerOf(numbering)}deal` : "Deal"} ${numbering === "pysolfc-ms" ? "ms" : ""}${deal}`;
 }
 
 /**
