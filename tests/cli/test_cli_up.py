@@ -54,6 +54,17 @@ def test_a_service_locks_its_folder_mends_itself_and_stops_cleanly(tmp_path):
     assert not still_running(family)
 
 
+def test_a_service_whose_ledger_holds_tokens_starts_again_without_one(tmp_path):
+    with up(tmp_path, workers=0) as service, client_of(service) as client:
+        token = client.tokens.add("ada", "admin").token
+        assert service.press_ctrl_c().status == 0
+    with up(tmp_path, workers=0) as service, client_of(service) as stranger:
+        with pytest.raises(winnable.WinnableError, match="token"):
+            stranger.jobs()
+        with winnable.Client(stranger.url, token) as ada:
+            assert ada.jobs() == []
+
+
 def test_the_demo_leaves_no_process_and_its_job_outlasts_a_killed_service(tmp_path):
     with Running(tmp_path, DATA, "--deals", 200, program=DEMO) as demo:
         family = {}

@@ -6,7 +6,7 @@ import time
 from collections import Counter
 
 import pytest
-from trial import FAULTS, REQUEST, RESUME_SECONDS, Trial
+from trial import FAULTS, REPLACE_SECONDS, REQUEST, RESUME_SECONDS, Trial
 
 from support.clean import clean_run_lasting
 from support.fleet import Fleet
@@ -14,10 +14,9 @@ from support.fleet import Fleet
 # A rewrite would replace the file that the power cut tears.
 REDIS_OPTIONS = ["--auto-aof-rewrite-percentage", "0"]
 
-# The two left out are slow, and close to others. The long run has them.
-QUICK_FAULTS = [
-    fault for fault in FAULTS if fault not in (Trial.terminate_a_worker, Trial.kill_everything)
-]
+# These are slow, and close to other tests. The long run has them.
+SLOW_FAULTS = (Trial.terminate_a_worker, Trial.kill_everything, Trial.freeze_a_pool_child)
+QUICK_FAULTS = [fault for fault in FAULTS if fault not in SLOW_FAULTS]
 
 
 @pytest.fixture(scope="module")
@@ -55,10 +54,11 @@ def test_a_hundred_faults_in_a_random_order(tmp_path, clean, capsys):
             print(f"\n{number:3} {name}", end="", flush=True)
             started = time.monotonic()
             fault(trial)
+            is_freeze = fault is Trial.freeze_a_pool_child
             if number == count or chance.random() < 0.5:
                 seconds = time.monotonic() - started + trial.check()
                 print(f": all jobs exact after {seconds:.1f} s", end="")
-                assert seconds < RESUME_SECONDS
+                assert seconds < (REPLACE_SECONDS if is_freeze else RESUME_SECONDS)
                 slowest[name] = max(slowest[name], seconds)
         ((name, seconds),) = slowest.most_common(1)
         print(

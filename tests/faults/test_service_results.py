@@ -116,7 +116,7 @@ def test_solutions_come_in_order_and_agree_with_the_job(service):
 
 def test_a_solve_and_a_small_job_do_not_wait_for_a_long_chunk(fleet):
     worker = fleet.start_worker(chunk_seconds=600)
-    huge = fleet.submit(deals=10**9, max_nodes=10 * BUDGET, pruning=False)
+    huge = fleet.submit(deals=10**9, max_nodes=10 * BUDGET)
 
     def long_chunk():
         """One of a job that is no longer new, with some seconds of work in it."""

@@ -6,10 +6,12 @@ held. Afterwards it restarts only what a supervisor would.
 
 import csv
 import os
+import random
 import secrets
 import signal
 import time
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import httpx
 
@@ -25,6 +27,10 @@ from winnable_worker.search import Search
 REQUEST = {"variant": "agnes", "max_nodes": 5000}
 
 RESUME_SECONDS = 30
+REPLACE_SECONDS = 60
+
+# Of another variant, so that its deals are counted apart.
+STUDY = {"rule_sets": [f"whitehead:max_nodes={row + 1}" for row in range(192)], "deals": 1}
 
 
 class Trial:
@@ -35,6 +41,7 @@ class Trial:
         self.request = {**REQUEST, "deals": len(clean.outcomes)}
         self.unchecked, self.checked = [], []
         self.workers, self.api = [], None
+        self._chance = random.Random(1)
         self._start_the_rest()
 
     def check(self):
@@ -68,6 +75,15 @@ class Trial:
         os.kill(lease["pid"], signal.SIGKILL)
         self.workers[0].signal_group(signal.SIGCONT)
         self._await_reclaim(lease)
+
+    def freeze_a_pool_child(self):
+        """Alone, and for good."""
+        worker = self.workers[0]
+        lease = self._freeze_with_a_lease(worker)
+        for pid in set(worker.group()) - {lease["pid"]}:
+            os.kill(pid, signal.SIGCONT)
+        wait_until(lambda: set(worker.children()) - {lease["pid"]}, REPLACE_SECONDS)
+        assert lease["pid"] not in worker.group()
 
     def kill_a_worker(self):
         """Its main process only: the pool must not live on."""
@@ -118,6 +134,16 @@ class Trial:
         os.truncate(log, (safe + log.stat().st_size) // 2)
         self.fleet.start_redis()
 
+    def fail_over_and_back(self):
+        replica = self.fleet.start_replica()
+        self._freeze_with_a_lease(self.workers[0])
+        self.fleet.fail_over_to(replica)
+        self.workers[0].signal_group(signal.SIGCONT)
+        assert httpx.get(f"{self.api.url}/healthz", trust_env=False).status_code == 503
+        replica.fail_over_to(self.fleet)
+        replica.close()
+        self._ask("GET", "../../healthz")
+
     def delete_the_queue(self):
         """With the workers held still, so that the messages lost are the only ones there were."""
         while True:
@@ -136,6 +162,26 @@ class Trial:
         self._keep_busy()
         self.api.kill()
         self._start_the_rest()
+
+    def kill_the_api_during_a_study(self):
+        """As soon as the ledger shows anything of it, or at a random moment before."""
+        self._keep_busy()
+        ledger, key = self.fleet.ledger, {"Idempotency-Key": secrets.token_hex(8)}
+        post = partial(self._ask, "POST", "studies", json=STUDY, headers=key)
+        before, deadline = ledger.list_jobs(1).total, time.monotonic() + self._chance.random() / 2
+        with ThreadPoolExecutor(1) as pool:
+            pool.submit(post)
+            while self.fleet.redis.zcard("winnable:jobs") == before and time.monotonic() < deadline:
+                time.sleep(0.001)
+            self.api.kill()
+        self._start_the_rest()
+        rows = len(STUDY["rule_sets"])
+        assert ledger.list_jobs(1).total - before == ledger.studies.page(1).total * rows
+
+        study = post().json()
+        assert ledger.list_jobs(1).total - before == len(study["jobs"]) == rows
+        self._ask("DELETE", f"studies/{study['id']}?jobs=true")
+        self._await_redis_file()
 
     def stop_everything(self):
         self._keep_busy()
@@ -221,14 +267,17 @@ class Trial:
 
 FAULTS = [
     Trial.kill_a_pool_child,
+    Trial.freeze_a_pool_child,
     Trial.kill_a_worker,
     Trial.freeze_a_worker_past_its_lease,
     Trial.terminate_a_worker,
     Trial.kill_redis,
     Trial.freeze_redis,
     Trial.cut_the_power_of_redis,
+    Trial.fail_over_and_back,
     Trial.delete_the_queue,
     Trial.kill_the_api,
+    Trial.kill_the_api_during_a_study,
     Trial.stop_everything,
     Trial.kill_everything,
     Trial.send_a_commit_twice,

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import secrets
 from contextlib import suppress
 from pathlib import Path
 
@@ -31,8 +32,9 @@ class Stack:
     def __init__(self, docker, folder, images):
         self.docker, self.folder = docker, folder
         self.env = docker.env | images | {name: str(free_port()) for name in PORTS}
+        self.env["WINNABLE_API_TOKEN"] = secrets.token_hex(16)
         self.url, self.prometheus, _ = (f"http://127.0.0.1:{self.env[name]}" for name in PORTS)
-        self.client = winnable.Client(self.url, token="")
+        self.client = winnable.Client(self.url, token=self.env["WINNABLE_API_TOKEN"])
         self.home = docker.folder / "home"
 
     def compose(self, *words, runner=output, **variables):

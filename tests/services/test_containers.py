@@ -92,6 +92,24 @@ def test_prometheus_scrapes_the_api_and_grafana_can_read_its_files(stack):
     )
 
 
+def test_only_the_probes_answer_without_a_token_and_a_member_changes_only_their_own(stack):
+    def status(path, method="GET", token=""):
+        headers = {"Authorization": f"Bearer {token}"} if token else {}
+        url = stack.url + path
+        return httpx.request(method, url, headers=headers, timeout=60, trust_env=False).status_code
+
+    assert [status(path) for path in ("/healthz", "/metrics", "/api/v1/jobs")] == [200, 200, 401]
+    token, admins = stack.client.tokens.add("ada", "member").token, stack.client.jobs()[0]
+    with winnable.Client(stack.url, token=token) as ada:
+        own = stack.ended(ada.submit("agnes", 10))
+    assert (admins.owner, own.owner) == ("admin", "ada")
+    assert [status(f"/api/v1/jobs/{job.id}", "DELETE", token) for job in (admins, own)] == [
+        403,
+        204,
+    ]
+    assert token not in stack.compose("logs")
+
+
 def test_a_job_is_exact_through_scaling_kills_a_cut_and_a_restart(stack):
     docker, job = stack.docker, LongJob(stack, lead_cpu_seconds=20)
     for count in (1, 4, 2):

@@ -97,6 +97,26 @@ class Fleet:
         self._await(self.redis_server, self._ledger_answers)
         return self.redis_server
 
+    def start_replica(self):
+        """A fleet of its own, whose Redis is a replica of this one's. It ends with this one."""
+        self.redis.config_set("repl-diskless-sync-delay", 0)
+        replica = Fleet(self.folder / f"replica-{len(self.processes)}")
+        self.processes.append(replica.redis_server)
+        replica.redis.config_set("repl-diskless-sync-delay", 0)
+        replica.redis.replicaof("127.0.0.1", self.redis_port)
+        return replica
+
+    def fail_over_to(self, replica):
+        """The two swap roles and lose nothing. Their clients stay connected."""
+
+        def standing():
+            return self.redis.info("replication")
+
+        wait_until(lambda: standing().get("slave0", {}).get("state") == "online")
+        self.redis.execute_command("FAILOVER", "TO", "127.0.0.1", replica.redis_port)
+        wait_until(lambda: standing().get("master_link_status") == "up")
+        wait_until(lambda: standing()["master_failover_state"] == "no-failover")
+
     def start_worker(self, processes=1, module="winnable_worker", wait=True, **settings):
         """Starts a worker, and waits until it is listed. `module` may be one of the tests'."""
         compile_solver()

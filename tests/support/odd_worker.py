@@ -1,10 +1,12 @@
 """A real worker with a defect, which its environment chooses. Start it as a `module` of a Fleet.
 
 CRASH_ON_DEAL   the process dies whenever it comes to this deal
+ENDLESS_DEALS   the search for a single deal advances until it is stopped
 HANG_ONCE       the first search never advances; this file is made to note that it has been
 REJECT_WINS     every search ends as one does whose win the referee rejects
 COMPILE_UNTIL   the blind engine takes until this file is there to compile
 MEMORY_BYTES    the machine seems to have this much memory
+RENEW_SECONDS   the time between the renewals of a chunk's lease
 SLOW_DEAL       every single deal of a solve or a batch takes this many more seconds
 SOLVER_VERSION  the worker passes for another version
 """
@@ -18,8 +20,10 @@ from pathlib import Path
 from support.waiting import wait_until
 from winnable.engines import agnes, blind
 from winnable.engines.agnes.front import AgnesSolver
+from winnable.engines.control import PULSE, STOP
+from winnable.engines.protocol import Stopped
 from winnable.errors import WinnableError
-from winnable_worker import memory
+from winnable_worker import leaseholder, memory
 
 solve, solve_range = AgnesSolver.solve, AgnesSolver.solve_range
 
@@ -40,6 +44,13 @@ def solve_slowly(*arguments):
     return solve(*arguments)
 
 
+def solve_endlessly(_solver, _start, control):
+    while not control.signals[STOP]:
+        control.signals[PULSE] += 1
+        time.sleep(0.01)
+    raise Stopped
+
+
 def compile_slowly(solver, signal_file):
     warm_up = solver.warm_up
     solver.is_compiled = signal_file.exists
@@ -49,6 +60,10 @@ def compile_slowly(solver, signal_file):
 AgnesSolver.solve_range = solve_range_oddly
 if "SLOW_DEAL" in os.environ:
     AgnesSolver.solve = solve_slowly
+if "ENDLESS_DEALS" in os.environ:
+    AgnesSolver.solve = solve_endlessly
+if "RENEW_SECONDS" in os.environ:
+    leaseholder.RENEW_SECONDS = float(os.environ["RENEW_SECONDS"])
 if "COMPILE_UNTIL" in os.environ:
     compile_slowly(blind.ENGINE.solver, Path(os.environ["COMPILE_UNTIL"]))
 if "MEMORY_BYTES" in os.environ:

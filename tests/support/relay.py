@@ -1,4 +1,7 @@
-"""A loopback port that leads to another, over connections that can be made to fall silent."""
+"""A loopback port that leads to another, over connections that can be made to fall silent.
+
+A new `target_port` holds for new connections only.
+"""
 
 import select
 import socket
@@ -12,7 +15,7 @@ class Relay(socketserver.ThreadingTCPServer):
 
     def __init__(self, target_port):
         super().__init__(("127.0.0.1", 0), None)
-        self.port, self._target_port = self.server_address[1], target_port
+        self.port, self.target_port = self.server_address[1], target_port
         self._era = 0
         threading.Thread(target=self.serve_forever, daemon=True).start()
 
@@ -26,7 +29,7 @@ class Relay(socketserver.ThreadingTCPServer):
 
     def finish_request(self, client, _address):
         era = self._era
-        with suppress(OSError), socket.create_connection(("127.0.0.1", self._target_port)) as far:
+        with suppress(OSError), socket.create_connection(("127.0.0.1", self.target_port)) as far:
             while True:
                 for end in select.select([client, far], [], [])[0]:
                     if not (data := end.recv(65536)):

@@ -11,11 +11,13 @@ from pathlib import Path
 from threading import Event
 from typing import Self
 
+import httpx
+
 from winnable.errors import FormatError, InputError, UnavailableError, WinnableError
 from winnable.game.variants import resolve_rules
 from winnable.jobs.question import Question
 from winnable.ledger.ledger import Ledger
-from winnable.library.client import Client
+from winnable.ledger.store import UnsuitableError
 from winnable.library.local.machine import MAX_PROCESSES, available_cores, load_solver
 from winnable.settings import load_settings
 from winnable_cli.launcher import redis_server
@@ -110,8 +112,10 @@ class Service:
             start(f"Worker {number}", f"worker-{number}.log", "winnable_worker", "--processes=1")
             for number in range(1, self.workers + 1)
         }
-        with Client(self.url) as client:
-            self._await("the API and the workers", partial(_require_workers, client, pids))
+        self._await("the API", partial(_require_health, self.url))
+        settings = load_settings(redis_url=environment["WINNABLE_REDIS_URL"])
+        with contextlib.closing(Ledger(settings)) as ledger:
+            self._await("the workers", partial(_require_workers, ledger, pids))
 
     def _start(self, program: Program) -> int:
         self._started[program.name] = time.monotonic()
@@ -125,7 +129,7 @@ class Service:
                 raise _failure(program, "could not start")
             try:
                 return check()
-            except FormatError:
+            except (FormatError, UnsuitableError):
                 raise
             except UnavailableError:
                 pass
@@ -135,9 +139,17 @@ class Service:
             time.sleep(POLL_SECONDS)
 
 
-def _require_workers(client: Client, pids: set[int]) -> None:
+def _require_health(url: str) -> None:
+    """It needs no token, and the launcher may have none of those that the ledger holds."""
+    try:
+        httpx.get(f"{url}/healthz", trust_env=False).raise_for_status()
+    except httpx.HTTPError as error:
+        raise UnavailableError("The API is not up yet.") from error
+
+
+def _require_workers(ledger: Ledger, pids: set[int]) -> None:
     # By process id, since the workers of a service that was killed stay listed for a while.
-    if not pids <= {worker.pid for worker in client.workers()}:
+    if not pids <= {worker.pid for worker in ledger.workers()}:
         raise UnavailableError("Not every worker is up yet.")
 
 

@@ -85,7 +85,7 @@ def run_batches(
                     solves.queue(batch.id, batch.spec, "batches", owner)
             if not waiting:
                 return
-            findings = _await(solves, waiting[0], check_reader)
+            findings = _await_first(solves, waiting, check_reader)
             solves.forget([waiting[0].id])
             waiting.popleft()
             yield findings
@@ -95,12 +95,15 @@ def run_batches(
             solves.forget([batch.id for batch in waiting])
 
 
-def _await(solves: Solves, batch: Batch, check_reader: Callable[[], None]) -> list[Findings]:
+def _await_first(
+    solves: Solves, batches: deque[Batch], check_reader: Callable[[], None]
+) -> list[Findings]:
     deadline = time.monotonic() + PATIENCE_SECONDS
     while True:
         check_reader()
         try:
-            record = _poll(solves, batch)
+            solves.keep([batch.id for batch in batches])
+            record = _poll(solves, batches[0])
         except (UnavailableError, BusyError):
             if time.monotonic() > deadline:
                 raise

@@ -59,8 +59,6 @@ class Solves:
         asker: str | None = None,
     ) -> Reply:
         about = spec.model_dump(include={"variant", "player", "max_nodes"})
-        # Of an export's batches, only the first is being asked about.
-        wait_seconds = self._wait_seconds if kind == "singles" else KEEP_SECONDS[kind]
         fields = {
             "spec": spec.model_dump_json(),
             "about": json.dumps(about | {"kind": "review" if spec.review else "solve"}),
@@ -68,7 +66,7 @@ class Solves:
             "version": engine_for(spec.question).version,
             "kind": kind,
             "owner": owner,
-            "wait_ms": round(wait_seconds * 1000),
+            "wait_ms": round(self._wait_seconds * 1000),
             "keep_seconds": KEEP_SECONDS[kind],
         }
         return self._store.run(
@@ -96,12 +94,15 @@ class Solves:
         """The solve's record, once it has ended or `wait` seconds have passed."""
         started, asked = time.monotonic(), -inf
         while (waited := time.monotonic() - started) < wait and self._is_open(solve_id):
-            # Only asking about it tells the ledger that somebody still waits.
             if waited - asked > self._wait_seconds / 4:
-                self._store.run("get_solve", id=solve_id)
+                self.keep([solve_id])
                 asked = waited
             time.sleep(min(max(waited * LOOK_SHARE, SHORTEST_PAUSE), LONGEST_PAUSE))
         return self._store.run("get_solve", id=solve_id)
+
+    def keep(self, ids: list[str]) -> None:
+        """Tells the ledger that somebody still waits for these."""
+        self._store.run("keep_solves", ids=ids)
 
     def withdraw(self, solve_id: str, asker: str | None, everyone: bool, owner: str | None) -> None:
         self._store.run(

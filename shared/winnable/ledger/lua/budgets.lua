@@ -54,11 +54,17 @@ local function cannot_write()
   return type(info) == 'string' and info:find('aof_last_write_status:err', 1, true)
 end
 
+local ANY_VERSION = '*'
+
+local function is_served(version)
+  return tonumber(call('ZSCORE', key('served'), version) or 0) >= now
+end
+
 local function fleet_obstacle(version)
-  if not exists(key('served', version)) then
+  if not is_served(version) then
     -- Then the workers cannot even say that they are there.
     if cannot_write() then return 'disk' end
-    return exists(key('served')) and 'other_version' or 'no_workers'
+    return is_served(ANY_VERSION) and 'other_version' or 'no_workers'
   end
   if (free_memory() or 1) <= 0 then return 'full' end
   return exists(key('preparing', version)) and 'preparing'

@@ -8,9 +8,14 @@ local function leases_of(worker)
   return leases
 end
 
--- Keeps `name` for as long as the worker that will be missed last.
-local function mark_served(name, lease_ms)
-  if call('PTTL', name) < lease_ms then call('SET', name, 1, 'PX', lease_ms) end
+-- `served` has each version that a worker takes, and ANY_VERSION, by when the last would be missed.
+local function mark_served(versions, deadline)
+  local entries = {deadline, ANY_VERSION}
+  for _, version in ipairs(versions) do
+    table.insert(entries, deadline)
+    table.insert(entries, version)
+  end
+  call('ZADD', key('served'), 'GT', unpack(entries))
 end
 
 -- Enough for a large machine at once, without holding Redis up when a whole fleet is lost.
@@ -54,8 +59,7 @@ function op.beat(args)
   call('ZADD', key('workers'), now + args.lease_ms, args.id)
   set_cores(args.id, args.cores)
   for _, silent in ipairs(silent_workers(REAP_AT_ONCE)) do unlist(silent) end
-  mark_served(key('served'), args.lease_ms)
-  for version in pairs(args.heirs) do mark_served(key('served', version), args.lease_ms) end
+  mark_served(args.versions, now + args.lease_ms)
   return {
     leases = leases_of(args.id),
     pilots = call('SMEMBERS', key('sizing')),
@@ -91,7 +95,7 @@ function op.leave(args)
   local others = live_workers()
   if #others == 0 then call('DEL', key('served')) end
   for version in pairs(args.heirs) do
-    if not is_served_by(others, version) then call('DEL', key('served', version)) end
+    if not is_served_by(others, version) then call('ZREM', key('served'), version) end
   end
 end
 

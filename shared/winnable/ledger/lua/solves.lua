@@ -25,7 +25,6 @@ local function keep_solve(id)
   elseif state then
     call('EXPIRE', solve, keep_seconds)
   end
-  return state
 end
 
 local function forget_solve(id)
@@ -71,6 +70,10 @@ function op.submit_solve(args)
   end
   keep_solve(args.id)
   return view_solve(args.id)
+end
+
+function op.keep_solves(args)
+  for _, id in ipairs(args.ids) do keep_solve(id) end
 end
 
 function op.get_solve(args)
