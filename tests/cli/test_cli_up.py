@@ -60,9 +60,9 @@ def test_a_service_whose_ledger_holds_tokens_starts_again_without_one(tmp_path):
         assert service.press_ctrl_c().status == 0
     with up(tmp_path, workers=0) as service, client_of(service) as stranger:
         with pytest.raises(winnable.WinnableError, match="token"):
-            stranger.jobs()
+            list(stranger.jobs())
         with winnable.Client(stranger.url, token) as ada:
-            assert ada.jobs() == []
+            assert list(ada.jobs()) == []
 
 
 def test_the_demo_leaves_no_process_and_its_job_outlasts_a_killed_service(tmp_path):

@@ -63,7 +63,7 @@ def upload_and_list_the_largest(fleet):
 
 def work_beside_a_full_queue(fleet):
     """As many jobs and solves as may be open, none of which the worker can take."""
-    ledger, clerk = fleet.ledger, Clerk(fleet.settings, speed=10**6, largest_budget=10**7)
+    ledger, clerk = fleet.ledger, Clerk(fleet.settings, speed=10**6, largest_budget=MAX_NODES // 2)
     for number in range(200):
         Clerk(fleet.settings, f"large{number}").sign_on()
     for number in range(5):

@@ -1,7 +1,5 @@
 """Owners' lists and caps, studies made in one step, shared decks, audits and damaged records."""
 
-import json
-
 import pytest
 
 from support.clerk import Clerk
@@ -9,6 +7,7 @@ from winnable.errors import BusyError, NotFoundError, UnavailableError
 from winnable.game.cards import deck_names
 from winnable.game.numbering import numbered_deck
 from winnable.game.rules import Rules
+from winnable.jobs.audits import Audit
 from winnable.jobs.models import JobRequest
 from winnable.jobs.owners import Caps
 from winnable.jobs.solves import SolveRequest
@@ -110,9 +109,10 @@ def test_a_study_that_is_cut_short_at_any_call_is_whole_or_absent(
 def test_an_audit_stays_with_its_job_until_the_next(empty, ledger, clerk):
     job = ledger.create(SMALL)
     for confirmed in (1, 2):
-        Store(empty.settings).run("set_audit", b"%d" % confirmed, id=job.id)
-    clerk.drain(), ledger.extend(job.id, 20)
-    assert json.loads(empty.redis.hget(f"winnable:job:{job.id}", "audit")) == 2
+        audit = Audit(confirmed=confirmed, solver_version="any")
+        ledger.set_audit(job.id, audit.model_dump_json())
+    clerk.drain()
+    assert ledger.extend(job.id, 20).audit == audit
     ledger.delete(job.id)
     with pytest.raises(NotFoundError):
         ledger.set_audit(job.id, "{}")
