@@ -28,9 +28,14 @@ def describe_position(request: StartRequest, game: PlayedGame) -> list[str]:
     layout = Layout.of(game.end)
     tops = [pile[-1] for pile in layout.foundations.values() if pile]
     rows = [("Foundations", f"{' '.join(tops) or 'empty'}, base {layout.base}")]
-    if layout.reserves:
-        rows.append(("Reserves", " ".join("/".join(pile) or "-" for pile in layout.reserves)))
-    rows += _pile_rows("Stock", layout.stock)
+    if layout.cells:
+        rows += _pile_rows("Cells", ["".join(cell) or "-" for cell in layout.cells])
+    if len(layout.reserves) == 1:
+        rows += _pile_rows("Reserve", layout.reserves[0])
+    elif layout.reserves:
+        rows += _pile_rows("Reserves", ["/".join(pile) or "-" for pile in layout.reserves])
+    if game.end.rules.stock_size:
+        rows += _pile_rows("Stock", layout.stock)
     if layout.waste:
         rows += _pile_rows("Waste", layout.waste)
     if game.end.rules.passes != 1 and layout.redeals_left is not None:

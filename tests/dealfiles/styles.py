@@ -42,7 +42,7 @@ class Writer:
     def text(self):
         forms = [self.as_board] * 5 + [self.unlabelled] * 2 + [self.as_json]
         if self.deck:
-            forms += [self.as_sequence, self.as_table]
+            forms += [self.as_sequence] + [self.as_table] * (sum(self.board.rules.columns) == 28)
         return self.rng.choice(forms)()
 
     def names(self, cards):
@@ -106,6 +106,9 @@ class Writer:
         if tops := [pile[-1] for pile in board.foundations if pile]:
             dashed = " ".join("-".join(card_name(top)[::-1]) for top in tops)
             parts.append(["Foundations" + colon + rng.choice([dashed, self.pile(tops)])])
+        if any(board.cells):
+            slots = " ".join(self.pile(cell) or "-" for cell in board.cells)
+            parts.append([rng.choice(["Freecells", "Cells", "FC"]) + colon + slots])
         if board.reserves:
             piles = enumerate(board.reserves, 1)
             parts.append([f"Reserve {n}{colon}{self.pile(pile)}" for n, pile in piles])
@@ -140,8 +143,10 @@ class Writer:
                 for c, hidden in zip(board.columns, board.hidden, strict=True)
             ]
         else:
-            columns = [self.pile(self.rng.choice([pile, pile[::-1]])) for pile in board.columns]
-        others = [board.stock, board.waste, *board.foundations, *board.reserves]
+            # In a game without a stock, bare columns are a board, whose direction is fixed.
+            step = self.rng.choice([1, -1]) if board.rules.stock_size else 1
+            columns = [self.pile(pile[::step]) for pile in board.columns]
+        others = [board.stock, board.waste, *board.foundations, *board.cells, *board.reserves]
         parts = [columns, *([self.pile(pile)] for pile in others)]
         self.rng.shuffle(parts)
         return between.join(text for part in parts for text in part if text)
@@ -187,6 +192,7 @@ class Writer:
             "stock": self.names(board.stock),
             "waste": self.names(board.waste),
             "reserves": list(map(self.names, board.reserves)),
+            "cells": list(map(self.names, board.cells)),
             "base": card_name(board.base_rank)[0],
             "redeals": board.redeals,
         }

@@ -49,6 +49,7 @@ def test_numbers_of_68_digits_are_not_taken_for_cards_in_digits():
         ("deal\n32,001", "^Line 2: '32,001' is not"),
         ("5\n6-9", "^Line 2: '6-9' is not"),
         ("5\n3.2E+16", "^Line 2: '3.2E\\+16' is not"),
+        ("deal,x\n#N/A,a\n7,b", "^Line 2: '#N/A' is not"),
         ("5\nsix\n7", "^Line 2: 'six' is not"),
         ("1,32001\n2,32007", "^Line 2: the line above has several"),
         ("5\n0", "^Line 2: 0 is no deal of the numbering winnable"),
@@ -57,7 +58,7 @@ def test_numbers_of_68_digits_are_not_taken_for_cards_in_digits():
         ("\n".join(str(card + 1) for card in DECK), "could be the cards of a deck"),
         (" ".join(map(str, DECK)), "^Line 1: "),
     ],
-    ids=range(12),
+    ids=range(13),
 )
 def test_numbers_that_could_mean_something_else_are_refused(text, cause):
     with pytest.raises(InputError, match=cause):

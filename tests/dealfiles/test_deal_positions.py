@@ -22,6 +22,7 @@ BERNAUER = VARIANTS["agnes-bernauer"].rules
 
 def state(board):
     piles = board.columns, board.hidden, board.foundations, board.stock, board.waste, board.reserves
+    piles += (sorted(board.cells),)
     return *piles, board.base_rank, board.redeals_left, board.rules.late_spaces and board.has_dealt
 
 
@@ -30,12 +31,18 @@ def random_rules(rng):
         options = {name: rng.random() < 0.5 for name in ("face_down", "late_spaces", "take_back")}
         options |= {
             "columns": [rng.randint(1, rng.choice([2, 7])) for _ in range(rng.randint(1, 10))],
-            "base": rng.choice(["dealt", "ace"]),
+            "base": rng.choice(["dealt", "dealt", "ace", "aces-home"]),
+            "cells": (cells := rng.choice([0, 0, 1, 4])),
+            "filled_cells": rng.randint(0, cells),
+            "reserve": rng.choice([[], [], [], [5], [1, 1, 1], [2, 3]]),
+            "spaces": rng.choice(["any", "any", "reserve"]),
             "pack": rng.choice(["color", "alternate"]),
-            "runs": rng.choice(["suit", "packed"]),
+            "runs": rng.choice(["suit", "packed", "single", "any"]),
             "top_on_base": rng.random() < 0.5,
             "stock": rng.choice(["columns", "waste", "reserve"]),
         }
+        if rng.random() < 0.2:
+            options["face_down"] = [rng.randrange(size) for size in options["columns"]]
         if options["stock"] == "waste":
             options |= {"draw": rng.randint(1, 7), "passes": rng.choice([1, 3, "unlimited"])}
         with contextlib.suppress(ValueError):
@@ -62,7 +69,7 @@ def check_round_trips(games):
             assert state(start.board) == state(board), (board.rules, text)
             assert start.deck is None or state(Board(board.rules, start.deck)) == state(board)
             met.update(line.partition(":")[0] for line in text.splitlines())
-    assert {"Waste", "Redeals", "Base", "Freecells", "Reserve 1", ""} <= met
+    assert {"Waste", "Redeals", "Base", "Freecells", "Reserve", "Reserve 1", ""} <= met
 
 
 def test_positions_of_random_games_are_read_back():

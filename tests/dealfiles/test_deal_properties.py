@@ -33,7 +33,10 @@ def rule_sets(draw):
     }
     with contextlib.suppress(ValueError):
         return Rules(**options)
-    return draw(st.sampled_from(list(VARIANTS.values()))).rules
+    # With aces-home, a layout does not show where in the deck the aces stood.
+    return draw(
+        st.sampled_from([v.rules for v in VARIANTS.values() if v.rules.base != "aces-home"])
+    )
 
 
 def read_or_none(data, rules):

@@ -95,6 +95,7 @@ TYPED = {
     ),
     "board from a spreadsheet": BOARD.replace(" ", ";").replace("\n", ";;;\n"),
     "board with signs": lines(TALON, "Foundations: ♠-Q", *(c.translate(SIGNS) for c in COLUMNS)),
+    "quagnes with a blank line": QUAGNES.replace("\n", "\n\n", 1),
     "quagnes on one line": QUAGNES.replace("\n", ", "),
     "quagnes from a spreadsheet": "rank,suit\n" + QUAGNES.replace("(", "").replace(")", ""),
     "Solvitaire's own output": json.dumps(
@@ -167,7 +168,7 @@ MISFITS = [
     (CLOSED.replace("<6H>", "6H"), "agnes-bernauer-closed", "have 0, 0, 2, 3"),
     (BOARD.replace("Talon: 5S", "FC: 5S\nTalon:"), "agnes-bernauer", "reserve holds 1 card"),
     (JSON.replace("6H", "6h"), "agnes", "face-down"),
-    (JSON.replace('"foundations"', '"cells"'), "agnes", "'cells'"),
+    (JSON.replace('"foundations"', '"cells"'), "agnes", "0 cards; the rules deal 1 base card"),
     (lines(TALON, FOUNDATIONS, "1 2 3 4 5 6 7", *ROWS), "agnes-bergholt", "down the page"),
     # Without their labels these are 52 different cards, in the order of another deal.
     (lines(NAMES[29:], "QS", *COLUMNS), "agnes", "like the piles"),

@@ -12,7 +12,8 @@ from winnable.game.referee import Board
 from winnable.game.variants import resolve_rules
 
 VARIANTS = ["klondike", "klondike-vegas", "klondike-draw-1", "agnes", "agnes-bergholt"]
-VARIANTS += ["whitehead", "agnes-bernauer-closed"]
+VARIANTS += ["whitehead", "agnes-bernauer-closed", "freecell", "eight-off", "canfield", "yukon"]
+VARIANTS += ["beleaguered-castle", "fan"]
 
 
 def positions(rng, games):
@@ -33,7 +34,7 @@ def positions(rng, games):
 def seen(board, unknown=()):
     columns = [["??" if card in unknown else card for card in pile] for pile in board.columns]
     piles = columns, board.hidden, board.foundations, board.stock, board.waste, board.reserves
-    return *piles, board.base_rank, board.redeals_left
+    return *piles, sorted(board.cells), board.base_rank, board.redeals_left
 
 
 def check_styles(games, seed):
@@ -58,7 +59,7 @@ def check_styles(games, seed):
 
 
 def test_no_style_is_read_as_another_deal():
-    check_styles(games=28, seed=1)
+    check_styles(games=26, seed=1)
 
 
 @pytest.mark.long

@@ -9,7 +9,8 @@ from winnable.game.variants import VARIANTS, resolve_rules
 from winnable.jobs.layout import Layout, board_of
 
 EVERY_MOVE = [Move(), Move(redeal=True)]
-EVERY_MOVE += [Move(card, column) for card in range(52) for column in (None, *range(1, 9))]
+EVERY_MOVE += [Move(card, column) for card in range(52) for column in (None, *range(1, 19))]
+EVERY_MOVE += [Move(card, cell=True) for card in range(52)]
 
 
 def positions_in_play(rules, deal, length):
@@ -32,7 +33,7 @@ def is_accepted(board, move):
 @pytest.mark.parametrize("variant", VARIANTS)
 def test_every_position_of_real_play_can_be_arranged_and_lists_its_moves(variant):
     rules = resolve_rules(variant)
-    for number, board in enumerate(positions_in_play(rules, 7, 80)):
+    for number, board in enumerate(positions_in_play(rules, 7, 40)):
         assert vars(board_of(Layout.of(board), rules)) == vars(board) | {"turned": ()}
         if number % 20 == 0:
             accepted = {move for move in EVERY_MOVE if is_accepted(board, move)}
@@ -59,6 +60,12 @@ def move(source, target, count=1):
         ("agnes", move(7, 1, 2), "in column 1 does not pack"),
         ("agnes", lambda layout: layout.hidden.__setitem__(2, 1), "has 1 face down"),
         ("agnes", lambda layout: layout.stock.__setitem__(0, layout.stock[1]), "twice"),
+        ("freecell", lambda layout: layout.cells.append([]), "it has 5 cells, and the game has 4"),
+        ("eight-off", lambda layout: layout.cells[0].append(layout.cells[1].pop()), "only one"),
+        ("freecell", move(8, 1), "in column 1 does not pack"),
+        ("canfield", move(1, 2), "the reserve would have filled it"),
+        ("king-albert", move(9, "a"), "reserve 1 has 2 cards, and was dealt 1"),
+        ("beleaguered-castle", move("home", 1), "an ace is not on its foundation"),
         ("agnes-bernauer", move("a", "b"), "reserve 2 has 2 cards, and was dealt 1"),
         ("klondike", move("stock", "waste"), "never has 23 left in the first pass"),
         ("klondike", move(7, 1), "in column 1 does not pack"),

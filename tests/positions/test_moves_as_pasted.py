@@ -57,6 +57,11 @@ def test_a_card_may_be_the_target(written, meant):
     assert start.play(written) == start.play(meant)
 
 
+def test_a_cell_may_be_the_target():
+    moves = parse_moves("6S>cell, 9C to free cell, 2H -> FreeCell")
+    assert list(map(str, moves)) == ["6S>cell", "9C>cell", "2H>cell"]
+
+
 @pytest.mark.parametrize(
     ("written", "cause"),
     [

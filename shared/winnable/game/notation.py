@@ -2,7 +2,7 @@
 
     moves  = ([number] move)*
     move   = ("deal" | "draw") ["x" number] | "redeal" | card (arrow | "to" | "on") target
-    target = "F" | ["column"] number | card
+    target = "F" | "cell" | ["column"] number | card
 
 A `(turns …)` after a deal is a note, and so is what stands above the verdict of `winnable solve`.
 """
@@ -24,6 +24,7 @@ _SYNONYMS = {
     **dict.fromkeys(["to", "on", "onto", ">", "->", "-->", "=>", "==>", "→"], ">"),
     **dict.fromkeys(["f", "foundation", "foundations", "home"], "F"),
     **dict.fromkeys(["col", "column", "pile", "space"], "column"),
+    "freecell": "cell",
     "×": "x",
 }
 # Over the text of `_spelled`, where each token is followed by a space.
@@ -31,7 +32,8 @@ _CARD = "[2-9ATJQK][CDHS]"
 _MOVE = re.compile(
     r"(?:(?P<number>[0-9]{1,4}) (?:\) )?)?(?:(?P<redeal>redeal )"
     rf"|deal (?:x ?(?P<times>[1-9][0-9]{{0,3}}) )?(?:\( turns (?:{_CARD} |automatic )*\) )?"
-    rf"|(?P<card>{_CARD}) > (?:F|(?:column )?(?P<column>[0-9]{{1,2}})|(?P<onto>{_CARD})) )"
+    rf"|(?P<card>{_CARD}) > "
+    rf"(?:F|(?P<cell>(?:free )?cell)|(?:column )?(?P<column>[0-9]{{1,2}})|(?P<onto>{_CARD})) )"
 )
 _SIGN = re.compile(rf"[-=]*+>|[-=]++|[^\s{PADDING}.:\[\]]")
 _VERDICT = re.compile(r"^[ \t]*+Verdict:.*", re.MULTILINE)
@@ -88,7 +90,8 @@ def _written(text: str) -> list[tuple[Move, Card | None]]:
             raise InputError(f"The moves' numbers go from {last} to {found['number']}.", "moves")
         place, last = found.end(), int(found["number"]) if found["number"] else last
         card, onto = (parse_card(found[n]) if found[n] else None for n in ("card", "onto"))
-        move = Move(card, int(found["column"]) if found["column"] else None, bool(found["redeal"]))
+        column = int(found["column"]) if found["column"] else None
+        move = Move(card, column, redeal=bool(found["redeal"]), cell=bool(found["cell"]))
         moves += [(move, onto)] * int(found["times"] or 1)
         if len(moves) > MAX_MOVES:
             raise InputError(f"A game has at most {MAX_MOVES:,} moves here.", "moves")
@@ -99,7 +102,7 @@ def _no_move(tokens: list[str], number: int) -> InputError:
     cause = f"{' '.join(tokens[:3])!r} is not a move"
     if tokens[1:2] == [">"] and not re.fullmatch(_CARD, tokens[0]):
         cause = f"{tokens[0]!r} is not a card"
-    advice = "Write 8H>2, 8H>9H, 3S>F, deal, deal x3 or redeal, and begin a remark with '# '."
+    advice = "Write 8H>2, 8H>9H, 3S>F, 7H>cell, deal, deal x3 or redeal. Begin a remark with '# '."
     return InputError(f"move {number}: {cause}. {advice}", "moves")
 
 

@@ -62,9 +62,9 @@ _CARD = re.compile(_SHORT, re.IGNORECASE)
 _RUN_TOGETHER = re.compile(f"(?:{_SHORT}){{2,}}+", re.IGNORECASE)
 _PARTS = re.compile(rf"[{_SIGNS}]|^{_RANK}(?=[CDHS]$)|(?!OF|F[ _])[^\W_]+")
 _NEARLY_A_CARD = re.compile(rf"(?:\d\d?|[ATJQK])\D|[^\d\s]{_SUIT}")
-# `#17` names a deal, and `## 5H` is a column.
+# `#17` names a deal, `## 5H` is a column, and `#N/A` or `#REF!` a spreadsheet's lost value.
 _COMMENT = re.compile(
-    rf"^[{PADDING}]*+(?:#(?!#|ms|\d|[^\s#]++\W+(?:{_SHORT})\b)"
+    rf"^[{PADDING}]*+(?:#(?!#|ms|\d|N/A|[\w/]++[!?]|[^\s#]++\W+(?:{_SHORT})\b)"
     rf"|###|##(?![^\w{_SIGNS}]*+(?:$|(?:{_SHORT})(?![a-z]{{2}}))))|(?<=\s)#(?![#\d])",
     re.IGNORECASE,
 )

@@ -29,6 +29,8 @@ class Layout(Answer):
     """In the order in which it is dealt."""
     waste: list[str]
     reserves: list[list[str]]
+    cells: list[list[str]] = Field(default_factory=list)
+    """Each has one card or none."""
     redeals: int = 0
     """Those made so far."""
     redeals_left: int | None = 0
@@ -50,6 +52,7 @@ class Layout(Answer):
             stock=names(board.stock),
             waste=names(board.waste),
             reserves=list(map(names, board.reserves)),
+            cells=list(map(names, board.cells)),
             redeals=board.redeals,
             redeals_left=board.redeals_left,
             has_dealt=board.has_dealt,
@@ -59,7 +62,7 @@ class Layout(Answer):
 
 def board_of(layout: Layout, rules: Rules) -> Board:
     named = {*chain(*layout.columns, *layout.foundations.values(), *layout.reserves)}
-    named.update(layout.stock, layout.waste)
+    named.update(layout.stock, layout.waste, *layout.cells)
     unknown = [card for card in range(DECK_SIZE) if card_name(card) not in named]
     stand_ins = iter(unknown)
 
@@ -75,6 +78,7 @@ def board_of(layout: Layout, rules: Rules) -> Board:
         base_rank=RANKS.index(layout.base),
         waste=cards(layout.waste),
         reserves=list(map(cards, layout.reserves)),
+        cells=list(map(cards, layout.cells)),
         redeals=layout.redeals,
         unknown=unknown,
     )

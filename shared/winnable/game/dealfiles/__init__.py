@@ -108,6 +108,8 @@ def _set_up(entry: Entry, remarks: Remarks) -> tuple[Board, Deck | None]:
     if isinstance(cards, Piles) and (misfit(cards, rules) or UNKNOWN in cards.cards_in_play()):
         if cards.redeals is None and rules.passes not in (1, "unlimited"):
             remarks.note("The redeals made are not given, so this was taken as the first pass.")
+        if cards.hidden is None and rules.runs == "any" and any(rules.hidden_counts):
+            remarks.note("No card is marked as face down, so all were taken as face up.")
         return position_of(cards, rules, entry.span), None
     deck = deck_of(cards, rules, entry.span) if isinstance(cards, Piles) else cards
     return Board(rules, deck), deck

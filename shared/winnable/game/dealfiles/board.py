@@ -118,11 +118,11 @@ def _piles(board: dict[Label, list[Line]], span: Span, remarks: Remarks) -> Pile
         elif part == "base" and word in RANK_OF:
             piles.base_rank = RANK_OF[word]
         elif part in ("reserves", "cells") and number == _NO_NUMBER:
-            # PySolFC writes the reserves of Agnes Bernauer as free cells.
             lines = [tokenize(_EMPTY_CELL.sub("??", each.text), each.number) for each in lines]
-            piles.reserves += [[] if c == UNKNOWN else [c] for c in _pile(lines, part, set())]
+            cards = _pile(lines, part, set())
+            getattr(piles, part).extend([] if card == UNKNOWN else [card] for card in cards)
         elif part in ("reserves", "cells"):
-            piles.reserves.append(_pile(lines, part, set()))
+            getattr(piles, part).append(_pile(lines, part, set()))
         else:
             cards = _pile(lines, part, separators)
             (base if part == "base" else getattr(piles, part)).extend(cards)
@@ -130,6 +130,9 @@ def _piles(board: dict[Label, list[Line]], span: Span, remarks: Remarks) -> Pile
     if not columns or not (has_stock or remarks.rules.stock_size == 0):
         lacks = "line that begins with 'Talon:' for its stock" if columns else "columns"
         raise fault(span, f"the board has no {lacks}. {BOARD_ADVICE}")
+    is_bare = not board and all(len(each) == 1 and ":" not in each[0].gaps[0] for each in columns)
+    if is_bare and tuple(len(lines[0].words) for lines in columns) != remarks.rules.columns:
+        raise fault(span, "these are not the columns as dealt. In play, begin each with ':'.")
     if len(base) == 1 and piles.foundations:
         piles.base_rank = rank_of(base.pop())
     piles.foundations += base
@@ -141,6 +144,7 @@ def _piles(board: dict[Label, list[Line]], span: Span, remarks: Remarks) -> Pile
         piles.columns.append(cards)
         marks.append(counts)
     piles.turn_down(marks, span)
+    piles.fit(remarks.rules)
     return piles
 
 

@@ -23,7 +23,7 @@ MOVES = (
     "Give moves with --after on the command line, or `after` in Python and the API."
 )
 MOVE = re.compile(
-    r"(?<![<\w])(?:10|[2-9atjqk])[cdhs♣♦♥♠] ?(?:[-=]*+>|→|to |on ) ?(?:f\b|\d|\w\w\b|col)"
+    r"(?<![<\w])(?:10|[2-9atjqk])[cdhs♣♦♥♠] ?(?:[-=]*+>|→|to |on ) ?(?:f\b|\d|\w\w\b|c[eo]l)"
     r"|^\W*+(?:\d++|moves?|after|then)\W++(?:re)?deal\b(?! \d)"
     r"|\bdeal\W++(?:\d++\W++)?(?:re)?deal\b",
     re.IGNORECASE,

@@ -1,5 +1,6 @@
 """Whether 52 cards are one even list. The cards of a layout, read as a deck, are another deal."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
@@ -15,6 +16,7 @@ _ADVICE = (
 )
 # As many as the tens, beside which lined-up cards have other spacing.
 _MOST_SLIPS = 4
+_SPACING = re.compile(r" |\n(?=\n)")
 
 
 def check_even(
@@ -31,8 +33,9 @@ def check_even(
     # The rarest gap parts the largest groups, and each commoner one parts those further.
     for gap, count in reversed(others):
         rules, places = remarks.rules, [n for n, each in enumerate(gaps, 1) if each == gap]
-        is_spacing = count <= _MOST_SLIPS and gap.strip(" ") == usual.strip(" ")
-        if is_spacing and (len(gap) < len(usual) or rules.stock_size not in _sizes(places)):
+        is_spacing = count <= _MOST_SLIPS and _SPACING.sub("", gap) == _SPACING.sub("", usual)
+        are_piles = rules.stock_size in _sizes(places) or count == len(rules.columns) - 1
+        if is_spacing and (len(gap) < len(usual) or not are_piles):
             continue
         cuts += places
         sizes = _sizes(cuts)

@@ -37,8 +37,8 @@ TABLEAU = "tableau piles"
 OBJECT = re.compile(rf"""\{{\s*+["'“]|"{TABLEAU}\"""", re.IGNORECASE)
 
 _LAYOUT_KEYS = {
-    *(TABLEAU, "foundations", "reserve", "waste", "stock", "base", "redeals", "face down"),
-    *("columns", "hidden", "reserves", "redeals left", "has dealt", "turned"),
+    *(TABLEAU, "foundations", "reserve", "cells", "waste", "stock", "base", "redeals"),
+    *("face down", "columns", "hidden", "reserves", "redeals left", "has dealt", "turned"),
     *("deal size", "peeked", "automatic"),
 }
 _CARD = re.compile(r"\b(?:10|[2-9ATJQK])[CDHS]\b|[♠-♧]| of [cdhs]|[0-9]{30}|\B[2-9][CDHS]", re.I)
@@ -176,6 +176,7 @@ class _Reader:
             columns=[[card.cards[0] for card in column] for column in columns],
             foundations=pile(deal.get("foundations"), "foundations"),
             reserves=[pile([each], "reserve") for each in reserves],
+            cells=[pile([each], "cells") for each in self._list(deal.get("cells") or [], "cells")],
             waste=pile(deal.get("waste"), "waste"),
             stock=pile(deal.get("stock"), "stock", "c?")[:: -1 if key == TABLEAU else 1],
             hidden=[0] * len(columns) if deal.get("face down") == [] else None,
@@ -189,6 +190,7 @@ class _Reader:
         if not are_counts or deal.get("face down") or ("base" in deal and piles.base_rank is None):
             wanted = '"base" must be a rank, "redeals" and "hidden" counts, and "face down" [].'
             raise fault(self._span, wanted)
+        piles.fit(self._remarks.rules)
         return piles
 
     def _in_order(self, columns: list[list[Line]]) -> list[list[Line]]:

@@ -30,13 +30,23 @@ class Piles:
     reserves: list[list[Card]] = field(default_factory=list)
     waste: list[Card] = field(default_factory=list)
     stock: list[Card] = field(default_factory=list)
+    cells: list[list[Card]] = field(default_factory=list)
     hidden: list[int] | None = None
     base_rank: int | None = None
     redeals: int | None = None
 
     def cards_in_play(self) -> list[Card]:
         """All but the foundations."""
-        return list(chain(*self.columns, *self.reserves, self.waste, self.stock))
+        return list(chain(*self.columns, *self.cells, *self.reserves, self.waste, self.stock))
+
+    def fit(self, rules: Rules) -> None:
+        """Settle what other programs write in a way that only the rules explain."""
+        if not rules.cells and not self.reserves:  # PySolFC writes reserves as free cells.
+            self.reserves, self.cells = self.cells, []
+        if len(rules.reserve) == 1 and all(len(pile) <= 1 for pile in self.reserves):
+            self.reserves = [list(chain(*self.reserves))]
+        if rules.base == "aces-home" and not self.foundations:
+            self.foundations = sorted({*range(0, DECK_SIZE, SUIT_SIZE)} - {*self.cards_in_play()})
 
     def turn_down(self, marks: Sequence[Sequence[int]], span: Span) -> None:
         """Given how many marks each card of each column has. Those that all have say nothing."""
@@ -77,15 +87,17 @@ def misfit(piles: Piles, rules: Rules) -> str | None:
     if len(piles.foundations) != (bases := sum(map(len, dealt.foundations))):
         wanted = f"the rules deal {counted(bases, 'base card')}" if bases else "they start empty"
         return f"Its foundations hold {counted(len(piles.foundations), 'card')}; {wanted}."
-    if piles.base_rank not in (None, base := rank_of([*piles.foundations, 0][0])):
-        return f"Its base is not {RANKS[base]}, which its foundations would start from."
+    base = rank_of(piles.foundations[0]) if rules.base == "dealt" else 0
+    if {*map(rank_of, piles.foundations), piles.base_rank} - {base, None}:
+        return f"Its foundations do not start as they are dealt, with the base {RANKS[base]}."
     if piles.waste or piles.redeals:
         return "It has cards on the waste, or has had a redeal."
-    # A layout that lists no reserve is one whose reserve is still to come off the stock.
-    sizes, wanted_sizes = list(map(len, piles.reserves)), list(map(len, dealt.reserves))
-    if any(sizes) and sizes != wanted_sizes:
-        piled = counted(len(wanted_sizes), "pile")
-        return f"Its reserve holds {counted(sum(sizes), 'card')}; the rules deal {piled}."
+    if (filled := len(list(chain(*piles.cells)))) != rules.filled_cells:
+        return f"Its cells hold {counted(filled, 'card')}; the rules deal {rules.filled_cells}."
+    # Reserves that the stock deals to may be left out, and their first cards still on the stock.
+    sizes, wanted = tuple(map(len, piles.reserves)), listed(rules.reserve_sizes) or "none"
+    if (any(sizes) or rules.reserve) and sizes != rules.reserve_sizes:
+        return f"Its reserve holds {counted(sum(sizes), 'card')}; the rules deal {wanted}."
     if (hidden := hidden_in(piles, rules)) != dealt.hidden:
         wanted = listed(dealt.hidden) if any(dealt.hidden) else "none"
         return f"Its columns have {listed(hidden)} face-down cards; the rules deal {wanted}."
@@ -98,16 +110,17 @@ def hidden_in(piles: Piles, rules: Rules) -> list[int]:
         return piles.hidden or [0] * len(piles.columns)
     # PySolFC's board generator prints Whitehead as it does Klondike, covered cards marked.
     is_whitehead = (rules.stock, rules.base, rules.columns) == ("waste", "ace", KLONDIKE_COLUMNS)
-    if piles.hidden is None or (is_whitehead and piles.hidden == [n - 1 for n in rules.columns]):
-        return _opening(rules).hidden
+    is_covered = piles.hidden == [height - 1 for height in rules.columns]
+    if piles.hidden is None or (is_whitehead and is_covered and not rules.face_down):
+        return list(rules.hidden_counts)
     return piles.hidden
 
 
 def deck_of(piles: Piles, rules: Rules, span: Span) -> Deck:
     """The deck that deals piles which have no `misfit` and no unknown card."""
-    cards = [*piles.foundations, *piles.cards_in_play()]
+    cards = [*sorted(piles.foundations), *piles.cards_in_play()]
     dealt = _opening(rules)
-    places = chain(*dealt.foundations, *dealt.columns, *dealt.reserves, dealt.stock)
+    places = chain(*dealt.foundations, *dealt.columns, *dealt.cells, *dealt.reserves, dealt.stock)
     return tuple(card for _, card in sorted(zip(places, checked_deck(cards, span), strict=True)))
 
 
@@ -119,9 +132,9 @@ def position_of(piles: Piles, rules: Rules, span: Span) -> Board:
         cause = str(error)[0].lower() + str(error)[1:]
     # With the stock whole, an opening under other rules is as likely to be meant.
     unlike = misfit(piles, rules)
-    if unlike and not piles.waste and len(piles.stock) >= rules.stock_size - 1:
+    if unlike and not piles.waste and len(piles.cards_in_play()) >= DECK_SIZE - len(SUITS):
         cause = f"the layout does not fit these rules. {unlike} Taken as a game in play, {cause}"
-    elif rules.face_down and not any(hidden_in(piles, rules)):
+    elif any(rules.hidden_counts) and not any(hidden_in(piles, rules)):
         cause += " No card is marked as face down."
     if piles.redeals is None and "first pass" in cause:
         cause += " Give the redeals made, as in 'Redeals: 1'."
@@ -152,8 +165,8 @@ def _arranged(piles: Piles, rules: Rules) -> Board:
 
     stock, reserves, redeals = piles.stock, piles.reserves, piles.redeals
     if not any(reserves):  # They are empty, unless the stock still has their first cards.
-        count = len(_opening(rules).reserves)
-        undealt = count if len(stock) == rules.stock_size + count else 0
+        count = len(rules.reserve_sizes)
+        undealt = count * (rules.stock == "reserve" and len(stock) == rules.stock_size + count)
         reserves, stock = [stock[:undealt][n : n + 1] for n in range(count)], stock[undealt:]
     if redeals is None and stock and rules.passes == "unlimited":  # The stock may show one.
         redeals = int((rules.stock_size - len(stock)) % rules.deal_size != 0)
@@ -166,6 +179,7 @@ def _arranged(piles: Piles, rules: Rules) -> Board:
         base_rank=base,
         waste=filled(piles.waste),
         reserves=list(map(filled, reserves)),
+        cells=list(map(filled, piles.cells)),
         redeals=redeals or 0,
         unknown=missing,
     )

@@ -24,7 +24,7 @@ _MOST_WORDS, _MOST_NOTES = 40, 5
 # A file with this many lines and no deal among them is some other kind of file.
 MOST_LINES = 1000
 
-_LAYOUT_OPTIONS = {"columns", "face_down", "base", "stock"}
+_LAYOUT_OPTIONS = {"columns", "face_down", "base", "stock", "cells", "filled_cells", "reserve"}
 _OPTIONS = dict.fromkeys(["draw count", "drawcount", "draw size", "draw mode", "turn"], "draw")
 _VALUES = {"one": "1", "three": "3", "yes": "true", "no": "false"}
 _SETTING = re.compile(r"\W*+((?:[^\W\d]++[ -]?){1,3}+)[\"*]* ?[:=](?!//)\W*+(.+)")

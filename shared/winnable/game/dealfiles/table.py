@@ -1,7 +1,7 @@
 """A spreadsheet with a header, which is understood in every cell that stands over cards.
 
 heading = name | rule | note | deck | part [number] | word number
-part    = base | tableau | reserve | stock
+part    = base | tableau | cells | reserve | stock
 """
 
 import csv
@@ -20,8 +20,8 @@ from winnable.game.dealfiles.remarks import Remarks
 from winnable.game.tokens import LONE_CARDS, Line, tokenize
 
 # In deck order. The cards of a `deck` come after any other part's.
-_PARTS = ("base", "tableau", "reserves", "stock", "deck")
-_SAME_PARTS = {"foundations": "base", "cells": "reserves", "number": "deck"}
+_PARTS = ("base", "tableau", "cells", "reserves", "stock", "deck")
+_SAME_PARTS = {"foundations": "base", "number": "deck"}
 _MAX_HEADER_LENGTH = 4096
 
 
@@ -127,11 +127,13 @@ class Table:
             raise self._not_obeyed("it gives one place twice", remarks)
         if sizes.keys() - {"deck"}:
             rules = remarks.rules
-            wanted = Counter(base=int(rules.base == "dealt"), tableau=sum(rules.columns))
-            wanted["reserves"] = DECK_SIZE - wanted.total() - rules.stock_size
-            checked = ("base",) if sizes.keys() == {"base", "deck"} else {"base", "tableau", *sizes}
+            wanted = {"base": int(rules.base == "dealt")}
+            if sizes.keys() != {"base", "deck"}:
+                wanted |= {"tableau": sum(rules.columns), "cells": rules.filled_cells}
+            if sizes["reserves"] or (len(wanted) > 1 and rules.reserve):
+                wanted["reserves"] = sum(rules.reserve_sizes)
             if {"stock", "deck"} <= sizes.keys() or any(
-                sizes[part] != size for part, size in wanted.items() if part in checked
+                sizes[part] != size for part, size in wanted.items()
             ):
                 raise self._not_obeyed("its parts are not those of these rules", remarks)
         return [ordered[key] for key in sorted(ordered)]

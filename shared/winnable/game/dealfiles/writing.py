@@ -50,7 +50,7 @@ def _piles_of(board: Board) -> Piles:
 
     rules, tops = board.rules, [pile[-1] for pile in board.foundations if pile]
     piles = Piles(list(map(named, board.columns)), tops, board.reserves, board.waste)
-    piles.stock = named(board.stock)
+    piles.stock, piles.cells = named(board.stock), board.cells
     if any(board.hidden) or any(hidden_in(piles, rules)):
         piles.hidden = board.hidden
     if rules.base == "dealt" and set(map(rank_of, tops)) != {board.base_rank}:
@@ -67,9 +67,14 @@ def _names(pile: list[Card], hidden: int = 0, down: Callable[[str], str] = str) 
     ]
 
 
+def _slots(piles: list[list[Card]]) -> list[str]:
+    return ["".join(_names(pile)) or "-" for pile in piles]
+
+
 def _as_board(piles: Piles, board: Board) -> str:
     """In the order of lines that PySolFC's generator uses."""
-    lines = [["Talon:", *_names(piles.stock)]]
+    rules = board.rules
+    lines = [["Talon:", *_names(piles.stock)]] if rules.stock_size else []
     if piles.waste:
         lines.append(["Waste:", *_names(piles.waste)])
     if piles.redeals is not None:
@@ -78,14 +83,18 @@ def _as_board(piles: Piles, board: Board) -> str:
         lines.append(["Base:", RANKS[piles.base_rank]])
     if piles.foundations:
         lines.append(["Foundations:", *("-".join(top[::-1]) for top in _names(piles.foundations))])
-    if any(len(pile) > 1 for pile in piles.reserves):
+    if any(piles.cells):
+        lines.append(["Freecells:", *_slots(piles.cells)])
+    if len(rules.reserve) == 1:
+        lines.append(["Reserve:", *_names(piles.reserves[0])])
+    elif any(len(pile) > 1 for pile in piles.reserves):
         lines += [[f"Reserve {n}:", *_names(pile)] for n, pile in enumerate(piles.reserves, 1)]
     elif piles.reserves:
-        lines.append(["Freecells:", *("".join(_names(pile)) or "-" for pile in piles.reserves)])
+        lines.append(["Reserve:" if rules.cells else "Freecells:", *_slots(piles.reserves)])
     if piles.hidden and not any(piles.hidden):
         lines.append(["Face down: none"])
     # As in Freecell Solver's output, the colons keep an empty column from being a blank line.
-    mark = [":"] if misfit(piles, board.rules) else []
+    mark = [":"] if misfit(piles, rules) else []
     for column, hidden in zip(piles.columns, board.hidden, strict=True):
         lines.append(mark + _names(column, hidden, "<{}>".format))
     return "\n".join(map(" ".join, lines))
@@ -99,16 +108,19 @@ def _as_solvitaire(piles: Piles, board: Board) -> str:
         return [name.replace("T", "10") for name in written]
 
     reserves = list(map(names, piles.reserves))
+    is_flat = set(map(len, reserves)) == {1} or len(board.rules.reserve) == 1
     # Without a limit, redeals matter only as proof that there has been a deal.
     has_redeals = board.redeals_left is not None or board.rules.late_spaces
     deal = {
         TABLEAU: list(map(names, piles.columns, board.hidden)),
         "foundations": names(list(chain(*board.foundations))),
-        "reserve": list(chain(*reserves)) if set(map(len, reserves)) == {1} else reserves,
+        "cells": any(piles.cells) and ["".join(names(cell)) for cell in piles.cells],
+        "reserve": list(chain(*reserves)) if is_flat else reserves,
         "stock": names(piles.stock[::-1]),
         "waste": names(piles.waste),
         "base": piles.base_rank is not None and not piles.foundations and RANKS[piles.base_rank],
         "redeals": has_redeals and piles.redeals,
     }
-    deal = {key: value for key, value in deal.items() if value or key == "stock"}
+    kept = ["stock"] if board.rules.stock_size else []
+    deal = {key: value for key, value in deal.items() if value or key in kept}
     return json.dumps(deal | ({"face down": []} if piles.hidden and not any(piles.hidden) else {}))
