@@ -80,6 +80,7 @@ function show(comparison, jobs) {
     { label: `First: ${questionName(first, second)}`, interval: comparison.first_rate },
     { label: `Second: ${questionName(second, first)}`, interval: comparison.second_rate },
   ]);
+  fill(byId("notices"), cautionNotices(first, "First job"), cautionNotices(second, "Second job"));
   fill(byId("flips"), flips("first", first, comparison), flips("second", second, comparison));
 }
 
@@ -89,7 +90,6 @@ function difference(comparison, [first, second]) {
     html("p.headline", estimate, html("small", " points")),
     html("p", `95% interval ${range}; McNemar’s exact test gives ${pValue(comparison.p_value)}.`),
     html("p", conclusion(comparison.difference, jobLink(first, fullName(first, second)), jobLink(second, fullName(second, first)))),
-    cautionNotices(first, "First job"), cautionNotices(second, "Second job"),
     html("p.note", `Over ${dealRange(first, comparison)}.`,
       comparison.undecided > 0 && " Undecided deals widen the interval, and add nothing to the difference or the test."),
   ];
