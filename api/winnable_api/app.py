@@ -14,7 +14,18 @@ from winnable_api.bodies import check_body, check_query
 from winnable_api.context import EXTENSION, AppContext, service
 from winnable_api.openapi import PREFIX, Application
 from winnable_api.problems import register_error_handlers
-from winnable_api.routes import deals, fleet, games, jobs, reruns, results, solves, studies, tokens
+from winnable_api.routes import (
+    audits,
+    deals,
+    fleet,
+    games,
+    jobs,
+    reruns,
+    results,
+    solves,
+    studies,
+    tokens,
+)
 
 SAFETY_HEADERS = {
     "X-Content-Type-Options": "nosniff",
@@ -43,7 +54,7 @@ def create_app(settings: Settings, *own_names: str) -> Flask:
         app.before_request(step)
     app.after_request(_add_headers)
     app.after_request(_record)
-    for routes in (jobs, results, studies, reruns, deals, solves, games, fleet, tokens):
+    for routes in (jobs, results, audits, studies, reruns, deals, solves, games, fleet, tokens):
         app.register_api(routes.blueprint)
     app.register_api(fleet.probes)
     app.finish_document()

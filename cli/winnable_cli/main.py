@@ -21,7 +21,19 @@ FLAGS = {
     "max_cpu_hours": "--max-cpu-hours",
 }
 PLAIN_FIELDS = (
-    *("deal", "deals", "difficulty", "find", "format", "limit", "name", "numbering", "peek"),
+    *(
+        "audit",
+        "sample",
+        "deal",
+        "deals",
+        "difficulty",
+        "find",
+        "format",
+        "limit",
+        "name",
+        "numbering",
+        "peek",
+    ),
     *("player", "precision", "priority", "processes", "role", "state", "tries"),
 )
 

@@ -1,6 +1,7 @@
 """Positions, solutions and reviews in words."""
 
 import itertools
+import textwrap
 from collections.abc import Sequence
 
 from winnable.game.numbering import deal_title
@@ -14,6 +15,16 @@ from winnable_cli.text import counted, table
 CELL_WIDTH = 12
 LINE_WIDTH = 6 * CELL_WIDTH
 CARDS_A_LINE = 14
+WHY_WIDTH = 90
+
+# By the audit's result and the verdict.
+AUDITS: dict[tuple[str, str | None], str] = {
+    ("confirmed", "won"): "The referee replayed the win.",
+    ("confirmed", "lost"): "A second, independent search proved the loss again.",
+    ("refuted", "won"): "The first search called this lost, which is a bug. Please report it.",
+    ("open", "lost"): "A second search could neither prove nor refute the loss within its budget.",
+    ("open", "unknown"): "There is no verdict to check.",
+}
 
 AUTOMATIC = "PySolFC makes the deals marked automatic by itself: do not click the stock for them."
 
@@ -58,7 +69,10 @@ def describe_findings(request: StartRequest, game: PlayedGame, found: Solve | Re
     moves = _numbered(game.end, found.moves, len(game.moves) + 1, in_pysolfc)
     notes = [AUTOMATIC] if any("automatic" in line for line in moves) else []
     verdict = _blind_verdict(found) if found.is_blind else _verdict(found)
-    return [*notes, f"Verdict: {verdict}", *([""] if moves else []), *moves]
+    if found.audit:
+        notes.append(f"Audit: {found.audit}. {AUDITS[found.audit, found.verdict]}")
+    why = textwrap.wrap(found.why or "", WHY_WIDTH)
+    return [*notes, f"Verdict: {verdict}", *why, *([""] if moves else []), *moves]
 
 
 def _verdict(solve: Solve) -> str:
@@ -67,7 +81,7 @@ def _verdict(solve: Solve) -> str:
         return f"unknown. The budget ran out after {nodes}: try a larger --max-nodes."
     if solve.verdict == "lost":
         search = "search" if solve.pruning else "search without pruning"
-        return f"lost. A whole {search} of {nodes} found no way to win."
+        return f"lost, after a whole {search} of {nodes}."
     return f"won, in {counted(len(solve.moves), 'move')}, after a search of {nodes}."
 
 

@@ -11,6 +11,7 @@ from winnable.jobs.question import describe_player, player_title
 from winnable.jobs.solves import OpenSolve
 from winnable.results.manifest import Manifest
 from winnable.results.wording import cautions, describe_deals, percentages
+from winnable_cli.audits import summarize
 from winnable_cli.games import describe_published
 from winnable_cli.text import counted, duration, moment, rate_with_interval, table
 
@@ -149,8 +150,14 @@ def _remarks(job: Job) -> list[str]:
     if job.precision is not None:
         sized = "will fix" if job.pilot else "fixed"
         remarks.append(f"A pilot {sized} the number of deals, for ±{job.precision * 100:g}%.")
-    if job.verify and job.won and job.state != "failed" and not job.uploaded:
+    is_trusted = not job.uploaded and not (job.audit and job.audit.refuted)
+    if job.verify and job.won and job.state != "failed" and is_trusted:
         remarks.append("The referee replayed every win.")
+    if job.audit:
+        remarks.append(summarize(job.audit))
+    if job.audit and job.audit.refuted:
+        refuted = [each.deal for each in job.audit.refuted]
+        remarks.append(f"Refuted: {list_deals(refuted, len(refuted))}")
     if not job.pruning:
         remarks.append("The search ran without pruning.")
     if len(job.solver_versions) > 1:
@@ -183,12 +190,13 @@ def _effort(job: Job) -> list[str]:
 
 def _job_row(job: Job) -> tuple[str, ...]:
     name = job.name or ""
+    mark = " (refuted)" if job.audit and job.audit.refuted else " (in doubt)" * job.losses_in_doubt
     return (
         job.id,
         job.state,
         f"{job.done:,}",
         f"{job.deals:,}",
-        percentages(job.win_rate)[0] + " (in doubt)" * job.losses_in_doubt if job.unbroken else "",
+        percentages(job.win_rate)[0] + mark if job.unbroken else "",
         moment(job.created_at),
         title(job.variant, job.rules),
         player_title(job).replace(" player", ""),

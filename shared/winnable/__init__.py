@@ -17,6 +17,7 @@ from winnable.version import VERSION as __version__
 # Every part of the service imports this package, and the API must not load the solver with it.
 # So each of these names is imported when it is first used.
 _MODULES = {
+    "Audit": "jobs.audits",
     "BusyError": "errors",
     "Client": "library.client",
     "Comparison": "results.compare",
@@ -43,6 +44,7 @@ _MODULES = {
     "UnavailableError": "errors",
     "Variant": "game.variants",
     "Worker": "jobs.models",
+    "audit": "library.shortcuts",
     "review": "library.shortcuts",
     "run": "library.shortcuts",
     "solve": "library.shortcuts",
@@ -51,6 +53,7 @@ _MODULES = {
 }
 
 __all__ = [
+    "Audit",
     "BusyError",
     "Client",
     "Comparison",
@@ -80,6 +83,7 @@ __all__ = [
     "WinnableError",
     "Worker",
     "__version__",
+    "audit",
     "review",
     "run",
     "solve",
@@ -92,6 +96,7 @@ if TYPE_CHECKING:
     from winnable.game.referee import IllegalMoveError
     from winnable.game.rules import Rules
     from winnable.game.variants import Variant
+    from winnable.jobs.audits import Audit
     from winnable.jobs.layout import Layout
     from winnable.jobs.models import FleetStatus, Job, JobSummary, Worker
     from winnable.jobs.owners import ForbiddenError, NewToken, Token
@@ -100,7 +105,7 @@ if TYPE_CHECKING:
     from winnable.library.local.machine import Local
     from winnable.library.position import Position
     from winnable.library.runner import DealResult
-    from winnable.library.shortcuts import review, run, solve, study, variants
+    from winnable.library.shortcuts import audit, review, run, solve, study, variants
     from winnable.results.compare import Comparison
     from winnable.results.manifest import Manifest
     from winnable.studies.manifest import StudyManifest

@@ -190,7 +190,10 @@ def test_a_study_reads_and_stores_its_decks_once(desk, capped):
         stored = sum(desk.redis.memory_usage(key, samples=0) for key in desk.redis.scan_iter())
         return stored, capped.cpu_seconds() - cpu
 
-    two, many = cost(["runs"]), cost([f"max_nodes={','.join(map(str, range(1, 25)))}"])
+    two, many = (
+        cost(["take_back"]),
+        cost(["runs=suit,packed", "spaces=any,none", "pack=color,alternate", "take_back"]),
+    )
     assert many[0] < 2 * two[0]
     assert many[1] < 4 * two[1] + 0.2
 

@@ -21,7 +21,11 @@ NOT_CHECKED = "positive_data_acceptance"
 REAL_IDS = """
 [[operations]]
 exclude-method = "DELETE"
-parameters = {{ "path.id" = "{id}", "path.first" = "{id}", "path.second" = "{id}" }}
+[operations.parameters]
+"path.id" = "{id}"
+"path.first" = "{id}"
+"path.second" = "{id}"
+"query.wait" = 0
 
 [[operations]]
 include-method = "DELETE"
@@ -35,7 +39,12 @@ def schemathesis(api, clerk, folder, phases, examples):
     clerk.sign_on()
     command = [sys.executable, "-c", "from schemathesis.cli import schemathesis as run; run()"]
     command += ["run", f"{api.url}/openapi/openapi.json", "--max-examples", str(examples)]
+    # These wait for the workers.
+    command += ["--exclude-path-regex", "/(audit|estimates)$"]
     command += ["--phases", phases, "--exclude-checks", NOT_CHECKED]
+    # Without it, the first token that is made would close the server to all later requests.
+    token = api.post("/tokens", json={"name": "tester", "role": "admin"}).json()["token"]
+    command += ["--header", f"Authorization: Bearer {token}"]
     command += ["--seed", "1", "--suppress-health-check", "all"]
     result = subprocess.run(
         command, cwd=folder, env={**os.environ, "NO_PROXY": "*"}, capture_output=True, text=True
@@ -57,6 +66,7 @@ def test_schemathesis_finds_no_fault_in_any_route(api, clerk, tmp_path, examples
 
 @pytest.mark.long
 def test_schemathesis_finds_no_fault_in_chains_of_requests(api, clerk, tmp_path):
+    (tmp_path / "schemathesis.toml").write_text('parameters = { "query.wait" = 0 }')
     schemathesis(api, clerk, tmp_path, "stateful", 100)
 
 

@@ -94,6 +94,7 @@ def test_a_member_reads_every_job_and_changes_only_their_own(api, request):
         refused(bob.post(f"{path}/cancel"), 403, whose)
         refused(bob.post(f"{path}/extend", json={"deals": 20}), 403, whose)
         refused(bob.post(f"{path}/retry", json={"max_nodes": 10**8}), 403, whose)
+        refused(bob.post(f"{path}/audit", json={}), 403, whose)
         refused(bob.delete(path), 403, whose)
         assert (bob.read(path)["state"], bob.read(path)["deals"]) == ("queued", 10)
     assert accepted(ada.post(f"{job}/cancel"), 200)["state"] == "cancelled"

@@ -62,3 +62,6 @@ def test_an_uploaded_job_with_losses_in_doubt_says_both(service, page):
     expect(notices).not_to_contain_text("Losses in doubt")
     expect_state(page, "Done")
     expect(notices).to_contain_text("Uploaded")
+    page.get_by_label("Deals to draw at random").fill("5")
+    button(page, "Audit").click()
+    expect(page.locator("#audit-result")).to_contain_text("a sample of 5 deals")

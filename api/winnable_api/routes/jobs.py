@@ -124,7 +124,7 @@ def cancel_job(path: JobPath) -> Response:
 
     The job is `cancelling` until the workers have handed in their finished deals.
     """
-    return answer(service().ledger.cancel(_own(path)))
+    return answer(service().ledger.cancel(own_job(path)))
 
 
 @blueprint.post("/jobs/<id>/extend", responses={202: Job, **refusals(404, 409, 429, 503)})
@@ -133,7 +133,7 @@ def extend_job(path: JobPath, body: ExtendRequest) -> Response:
 
     Only the deals that are not finished yet are solved.
     """
-    return _accepted(service().ledger.extend(_own(path), body.deals))
+    return _accepted(service().ledger.extend(own_job(path), body.deals))
 
 
 @blueprint.post("/jobs/<id>/retry", responses={202: Job, **refusals(404, 409, 429, 503)})
@@ -142,17 +142,17 @@ def retry_job(path: JobPath, body: RetryRequest) -> Response:
 
     A job that was stopped early solves no new deals meanwhile, and is `cancelled` again after.
     """
-    return _accepted(service().ledger.retry(_own(path), body.max_nodes))
+    return _accepted(service().ledger.retry(own_job(path), body.max_nodes))
 
 
 @blueprint.delete("/jobs/<id>", responses={204: None, **refusals(404, 409, 503)})
 def delete_job(path: JobPath) -> Response:
     """Forget a job and all its results"""
-    service().ledger.delete(_own(path))
+    service().ledger.delete(own_job(path))
     return no_content()
 
 
-def _own(path: JobPath) -> str:
+def own_job(path: JobPath) -> str:
     """The id of a job that the caller may change."""
     require_own("job", service().ledger.owner_of(path.id))
     return path.id

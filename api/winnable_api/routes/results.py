@@ -157,7 +157,7 @@ def take_result_file() -> Response:
         data = read_result(file)
         outcomes = b"".join(data.outcomes(0, data.job.done))
         tries_won = b"".join(data.tries_won(0, data.job.done)) if data.job.tries else b""
-        here = data.job.model_copy(update={"owner": caller().name, "uploaded": True})
+        here = data.job.model_copy(update={"owner": caller().name, "uploaded": True, "audit": None})
         job = service().ledger.take_in(
             here, outcomes, tries_won, data.decks or b"", data.names, data.hardest
         )

@@ -34,6 +34,9 @@ def solve(
     max_nodes: options.MaxNodes = None,
     no_pruning: options.NoPruning = False,
     engine: options.Engine = None,
+    audit: Annotated[
+        bool, options.switch("--audit", "Prove a loss again, by an independent search.")
+    ] = False,
     server: options.OnServer = None,
     json: options.Json = False,
 ) -> None:
@@ -50,6 +53,7 @@ def solve(
         "pruning": not no_pruning,
         "engine": engine,
         "after": after,
+        "audit": audit or None,
         **blind,
     }
     request = _request(SolveRequest, variant, file, deal, cards, numbering, format, rule, **search)

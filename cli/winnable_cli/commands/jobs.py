@@ -9,7 +9,7 @@ from typer import Argument, Exit, Option
 import winnable
 from winnable.errors import InputError
 from winnable_cli import options
-from winnable_cli.terminal import raising_on_signal, show, show_json, tell
+from winnable_cli.terminal import FAILED, raising_on_signal, show, show_json, tell
 
 ResultFile = Annotated[Path, Argument(metavar="FILE", help="The result file.")]
 
@@ -118,6 +118,37 @@ def retry(
         raise Exit(following.change_file(file, request, processes, json))
     with winnable.Client(server) as client:
         raise Exit(following.follow(client, client.retry(job, max_nodes), json, detach))
+
+
+def audit(
+    job: options.JobOrFile,
+    sample: Annotated[
+        int | None, options.count_option(help="Check only N deals, drawn at random.")
+    ] = None,
+    processes: options.Processes = None,
+    server: options.Server = None,
+    json: options.Json = False,
+) -> None:
+    """Replay a job's wins, and prove its losses again by an independent search.
+
+    The outcome is kept with the job, or in its file. The exit status is 1 if a verdict is refuted.
+    """
+    from winnable.jobs.models import AuditRequest
+    from winnable.library.inputs import checked
+    from winnable_cli import audits
+
+    request = checked(AuditRequest, sample=sample)
+    if file := _file_to_change(job, server, False, processes):
+        with winnable.Local(processes) as local:
+            found = audits.follow(local.audit_file(file, request))
+    else:
+        with winnable.Client(server) as client:
+            found = audits.follow(client.audit_steps(job, request))
+    if json:
+        show_json(found)
+    else:
+        show(*audits.describe(found))
+    raise Exit(FAILED if found.refuted else 0)
 
 
 def delete(job: options.JobId, server: options.Server = None) -> None:

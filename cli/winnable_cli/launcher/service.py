@@ -18,7 +18,8 @@ from winnable.game.variants import resolve_rules
 from winnable.jobs.question import Question
 from winnable.ledger.ledger import Ledger
 from winnable.ledger.store import UnsuitableError
-from winnable.library.local.machine import MAX_PROCESSES, available_cores, load_solver
+from winnable.library.local.machine import MAX_PROCESSES, available_cores
+from winnable.library.local.pool import load_solver
 from winnable.settings import load_settings
 from winnable_cli.launcher import redis_server
 from winnable_cli.launcher.children import Children, Program

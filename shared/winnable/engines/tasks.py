@@ -1,18 +1,24 @@
 """Answers what somebody is waiting for, with any engine's solver: solves and reviews."""
 
 from collections.abc import Sequence
+from pkgutil import resolve_name
 from typing import Any
 
+from winnable.engines.choice import solver_for
 from winnable.engines.control import Control
 from winnable.engines.protocol import Solver
 from winnable.game.referee import Board, Move, play_moves
 from winnable.game.steps import steps
+from winnable.jobs.audits import audit_of_a_loss, audit_question
 from winnable.jobs.question import Question
 from winnable.jobs.solves import SolveSpec
 from winnable.outcomes import Solution
 
 # The fields that the search fills in for a `Solve` or a `Review`, as JSON.
 Findings = dict[str, Any]
+
+# By name, like a solver: it loads the compiler, which those who only send tasks have no need of.
+WHY_LOST = "winnable.engines.general.reasons:why_lost"
 
 
 def run_task(spec: SolveSpec, solver: Solver, control: Control) -> list[Findings]:
@@ -22,7 +28,7 @@ def run_task(spec: SolveSpec, solver: Solver, control: Control) -> list[Findings
         return [
             _review(start, line, spec.question, type(solver), control) for start in spec.starts()
         ]
-    return [findings_of(solver.solve(play_moves(start, line), control)) for start in spec.starts()]
+    return [_solve(play_moves(start, line), spec, solver, control) for start in spec.starts()]
 
 
 def findings_of(solution: Solution) -> Findings:
@@ -31,6 +37,22 @@ def findings_of(solution: Solution) -> Findings:
 
 def solution_of(findings: Findings) -> Solution:
     return Solution(**{**findings, "moves": tuple(map(Move.parse, findings["moves"]))})
+
+
+def _solve(board: Board, spec: SolveSpec, solver: Solver, control: Control) -> Findings:
+    solution, more = solver.solve(board, control), {}
+    if spec.audit and solution.verdict == "lost":
+        second = solver_for(audit_question(spec.question)).solve(board, control)
+        more["audit"] = audit_of_a_loss(second.verdict)
+        solution = second if second.verdict == "won" else solution
+    elif spec.audit:
+        # The referee has replayed a win.
+        more["audit"] = "confirmed" if solution.verdict == "won" else "open"
+    findings = findings_of(solution) | more
+    if spec.explain and solution.verdict == "lost":
+        reason = resolve_name(WHY_LOST)(board)
+        findings |= {"why": reason.text, "why_cards": list(reason.cards)}
+    return findings
 
 
 def _review(

@@ -26,7 +26,7 @@ class Refutation(BaseModel):
     verdict: Literal["won", "lost"]
     """What the job says."""
     moves: list[str] = Field(default_factory=list)
-    """Against a loss: a line that wins in the referee."""
+    """Against a loss: a line that wins in the referee. A job keeps only the first few lines."""
     nodes: int = 0
     """Against a win: the positions in which the core proved the deal lost."""
 

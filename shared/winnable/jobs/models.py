@@ -11,7 +11,7 @@ from winnable.errors import InputError
 from winnable.game.dealfiles import InputFormat
 from winnable.game.numbering import Numbering
 from winnable.game.variants import split_variant, title
-from winnable.jobs.audits import Audit
+from winnable.jobs.audits import MAX_SAMPLE, Audit
 from winnable.jobs.difficulty import Difficulty, tries_won_at, with_grading
 from winnable.jobs.fields import DealCount, DealNumber, Name, NodeBudget, with_shown_number
 from winnable.jobs.question import Approach, Asking, player_title
@@ -131,6 +131,13 @@ class RetryRequest(Request):
     """The new, larger budget."""
 
 
+class AuditRequest(Request):
+    """A second opinion on a job's verdicts."""
+
+    sample: int | None = Field(default=None, strict=True, ge=1, le=MAX_SAMPLE)
+    """Check only this many deals, drawn at random."""
+
+
 class JobTerms(Asking):
     """What a job was asked, spelled out."""
 
@@ -243,6 +250,7 @@ class Job(JobTerms, Answer):
 
     def __repr__(self) -> str:
         counts = f"{self.won:,} won, {self.lost:,} lost, {self.unknown:,} unknown"
+        counts += ", refuted" * bool(self.audit and self.audit.refuted)
         counts += ", losses in doubt" * self.losses_in_doubt
         estimate, low, high = (f"{100 * each:.4g}%" for each in astuple(self.win_rate))
         return (

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Annotated, Any, Literal
 
-from pydantic import ConfigDict, Field, model_validator
+from pydantic import ConfigDict, Field, StrictBool, model_validator
 
 from winnable.errors import InputError
 from winnable.game.cards import Deck, deck_names, parse_deck
@@ -24,6 +24,7 @@ from winnable.game.numbering import Numbering, numbered_deck
 from winnable.game.referee import Board, Move, play_moves
 from winnable.game.rules import Rules
 from winnable.game.variants import resolve_rules, title
+from winnable.jobs.audits import AuditResult
 from winnable.jobs.fields import DealNumber, with_shown_number
 from winnable.jobs.layout import Layout, board_of
 from winnable.jobs.models import FINISHED_STATES, Answer, RulesRequest, require_one_of
@@ -66,6 +67,9 @@ class DealRequest(StartRequest):
 
 class SolveRequest(Approach, DealRequest):
     """One position to solve. Give exactly one of `deal`, `cards`, `text` and `file_base64`."""
+
+    audit: StrictBool = False
+    """Prove a loss again, by a second search that shares no code with the first."""
 
 
 class ReviewRequest(Approach, StartRequest):
@@ -123,6 +127,12 @@ class Solve(Inquiry):
     moves: list[str] = Field(default_factory=list)
     """A line that wins from there, or a blind player's game as it was played."""
     tries_won: int | None = None
+    why: str | None = None
+    """Why the position is lost, in words that a player can check."""
+    why_cards: list[str] = Field(default_factory=list)
+    """The cards that this is about."""
+    audit: AuditResult | None = None
+    """If one was asked for. A refuted loss is given as the win that it is."""
 
     def _gist(self) -> str:
         return f"{len(self.moves)} moves"
@@ -175,6 +185,9 @@ class SolveSpec(Asking):
     """In place of `decks`."""
     after: list[str] = Field(default_factory=list)
     review: bool = False
+    explain: bool = False
+    """A loss gets its reason."""
+    audit: bool = False
 
     def starts(self) -> list[Board]:
         if self.start is not None:
@@ -247,6 +260,9 @@ def plan_solve(request: SolveRequest | ReviewRequest) -> SolveSpec:
     question, review = request.under(game.start.rules), isinstance(request, ReviewRequest)
     if review and question.is_blind:
         raise InputError("A review rests on proofs, so its player is the thoughtful one.", "player")
+    audit = isinstance(request, SolveRequest) and request.audit
+    if audit and question.is_blind:
+        raise InputError("audit checks a proof, so its player is the thoughtful one.", "audit")
     if game.start.unknown and not question.is_blind:
         raise InputError(
             f"A verdict needs every card, and {len(game.start.unknown)} are given as ??. Name them,"
@@ -263,6 +279,8 @@ def plan_solve(request: SolveRequest | ReviewRequest) -> SolveSpec:
         start=None if game.deck else Layout.of(game.start),
         after=list(map(str, game.moves)),
         review=review,
+        explain=not question.is_blind,
+        audit=audit,
     )
 
 

@@ -56,14 +56,14 @@ def stream_solutions(
     decks: Iterator[tuple[int, Deck]],
     check_reader: Callable[[], None],
     owner: str | None,
+    question: Question,
 ) -> Iterator[tuple[int, Solution]]:
-    question = dict(moves_question(job))
     asked: deque[list[int]] = deque()
 
     def specs() -> Iterator[SolveSpec]:
         while some := list(islice(decks, BATCH_DEALS)):
             asked.append([deal for deal, _ in some])
-            yield SolveSpec(**question, variant=job.variant, decks=[deck for _, deck in some])
+            yield SolveSpec(**dict(question), variant=job.variant, decks=[deck for _, deck in some])
 
     with closing(run_batches(solves, specs(), check_reader, owner)) as answers:
         for findings in answers:

@@ -13,6 +13,7 @@ from winnable.game.numbering import numbered_deck
 from winnable.jobs.models import FleetStatus, Job, JobPage, JobRequest, JobSummary, Worker
 from winnable.jobs.owners import Caps, Usage
 from winnable.jobs.plans import plan_job
+from winnable.jobs.question import Question
 from winnable.jobs.solves import OpenSolve, Review, ReviewRequest, Solve, SolveRequest, SolveSpec
 from winnable.ledger import batches
 from winnable.ledger.blocks import read_bytes
@@ -261,10 +262,12 @@ class Ledger:
         deals: Iterable[int],
         check_reader: Callable[[], None] = lambda: None,
         owner: str | None = None,
+        question: Question | None = None,
     ) -> Iterator[tuple[int, Solution]]:
         """Has the workers solve these deals of a job again, and gives each with its solution."""
         decks = ((deal, self.deck(job, deal)) for deal in deals)
-        return batches.stream_solutions(self._solves, job, decks, check_reader, owner)
+        question = question or batches.moves_question(job)
+        return batches.stream_solutions(self._solves, job, decks, check_reader, owner, question)
 
     def run_batches(
         self,

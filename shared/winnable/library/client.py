@@ -11,9 +11,11 @@ from threading import Event
 from typing import Unpack
 
 from winnable.errors import NotFoundError, UnavailableError
+from winnable.jobs.audits import Audit
 from winnable.jobs.difficulty import write_difficulty
 from winnable.jobs.models import (
     Answer,
+    AuditRequest,
     ExtendRequest,
     FleetStatus,
     Job,
@@ -194,6 +196,10 @@ class Client(Runner):
         self, request: SolveRequest | ReviewRequest, notify: Notify | None = None
     ) -> Solve | Review:
         return inquire(self._connection, request, notify)
+
+    def audit_steps(self, job: Job | str, request: AuditRequest) -> Iterator[Audit]:
+        for lines in self._connection.stream(f"{_path(job)}/audit", {"progress": True}, request):
+            yield from map(Audit.model_validate_json, lines.splitlines())
 
     def export_rows(self, job: Job | str, export: Export) -> Iterator[str]:
         keep = export.keep

@@ -86,17 +86,25 @@ class Connection:
                 time.sleep(RETRY_SECONDS)
             return self._checked(self._http.request(method, path, **options))
 
-    def stream(self, path: str, params: Mapping[str, Any] | None = None) -> Iterator[str]:
-        """A download in pieces of whole lines."""
+    def stream(
+        self, path: str, params: Mapping[str, Any] | None = None, body: Request | None = None
+    ) -> Iterator[str]:
+        """A download in pieces of whole lines. With a `body`, it is the answer to a POST."""
         rest = b""
-        for piece in self.download(path, params):
+        for piece in self.download(path, params, body):
             lines, newline, rest = (rest + piece).rpartition(b"\n")
             yield (lines + newline).decode(errors="replace")
         yield rest.decode(errors="replace")
 
-    def download(self, path: str, params: Mapping[str, Any] | None = None) -> Iterator[bytes]:
+    def download(
+        self, path: str, params: Mapping[str, Any] | None = None, body: Request | None = None
+    ) -> Iterator[bytes]:
         """A download in pieces. One that is cut short raises at its end."""
-        with self._reporting(), self._http.stream("GET", path, params=params) as response:
+        method, json = ("GET", None) if body is None else ("POST", body_of(body))
+        with (
+            self._reporting(),
+            self._http.stream(method, path, params=params, json=json) as response,
+        ):
             try:
                 yield from self._checked(response).iter_bytes()
             except httpx.HTTPError:

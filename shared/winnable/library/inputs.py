@@ -65,6 +65,7 @@ class GameOptions(SearchOptions, total=False):
 
 class SolveOptions(GameOptions, total=False):
     after: Moves
+    audit: bool
 
 
 def job_request(variant: str, deals: int | None, **options: Any) -> JobRequest:

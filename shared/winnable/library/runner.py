@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from threading import Event
 from typing import Any, Self, TypedDict, Unpack, cast
 
+from winnable.jobs.audits import Audit
 from winnable.jobs.difficulty import read_difficulty
-from winnable.jobs.models import Job, JobRequest
+from winnable.jobs.models import AuditRequest, Job, JobRequest
 from winnable.jobs.solves import Review, ReviewRequest, Solve, SolveRequest
 from winnable.library import inputs
 from winnable.library.inputs import (
@@ -181,6 +182,19 @@ class Runner(ABC):
         job = self.run_request(rerun_request(manifest, decks), progress)
         return self.manifest(self.raising(job))
 
+    def audit(
+        self,
+        job: Job | str,
+        sample: int | None = None,
+        *,
+        progress: Callable[[Audit], object] | None = None,
+    ) -> Audit:
+        """Replay a job's wins and prove its losses again: all, or a random `sample`."""
+        for audit in self.audit_steps(job, inputs.checked(AuditRequest, sample=sample)):
+            if progress is not None:
+                progress(audit)
+        return audit
+
     def raising(self, job: Job) -> Job:
         """A job as the public methods give it. Only this machine raises the error of one."""
         return job
@@ -230,6 +244,10 @@ class Runner(ABC):
         self, request: SolveRequest | ReviewRequest, notify: Notify | None = None
     ) -> Solve | Review:
         """Solve a position or review a game. `notify` is told if that waits for somebody's help."""
+
+    @abstractmethod
+    def audit_steps(self, job: Job | str, request: AuditRequest) -> Iterator[Audit]:
+        """The audit as it grows. The last is finished, and is kept with the job."""
 
     @abstractmethod
     def export_rows(self, job: Job | str, export: Export) -> Iterator[str]:

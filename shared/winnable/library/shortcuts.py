@@ -1,15 +1,28 @@
 """One call for one answer, on this machine or on a server."""
 
-from typing import Unpack
+from collections import deque
+from typing import TYPE_CHECKING, Unpack, cast
 
 from winnable.errors import InputError
 from winnable.game.variants import VARIANTS, Variant
-from winnable.jobs.models import Job
+from winnable.jobs.audits import Audit
+from winnable.jobs.models import AuditRequest, Job
 from winnable.jobs.solves import Review, Solve
-from winnable.library.inputs import FilePath, GameOptions, JobOptions, Moves, Progress, SolveOptions
+from winnable.library.inputs import (
+    FilePath,
+    GameOptions,
+    JobOptions,
+    Moves,
+    Progress,
+    SolveOptions,
+    checked,
+)
 from winnable.library.runner import Runner
 from winnable.library.studies import RuleSets, StudyOptions
 from winnable.studies.models import Study
+
+if TYPE_CHECKING:
+    from winnable.library.local.machine import Local
 
 
 def run(
@@ -73,6 +86,23 @@ def review(
     """Find the first of the `moves` that threw the win away, and what would have kept it."""
     with open_runner(server) as runner:
         return runner.review(variant, deal, moves=moves, **options)
+
+
+def audit(
+    job: Job | FilePath,
+    sample: int | None = None,
+    *,
+    server: str | None = None,
+    processes: int | None = None,
+) -> Audit:
+    """Replay the wins and prove the losses again: of a result file, or of a `server`'s job."""
+    with open_runner(server, processes) as runner:
+        if server is not None:
+            return runner.audit(job if isinstance(job, Job) else str(job), sample)
+        if isinstance(job, Job):
+            raise InputError("Give a result file's path, or audit on the Local that has the job.")
+        steps = cast("Local", runner).audit_file(job, checked(AuditRequest, sample=sample))
+        return deque(steps, maxlen=1).pop()
 
 
 def variants() -> dict[str, Variant]:

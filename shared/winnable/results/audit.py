@@ -18,6 +18,9 @@ from winnable.results.data import JobData
 # Solves the job's deals with these numbers, in order, here or on the fleet. It may read ahead.
 SolveDeals = Callable[[Question, Iterable[int]], Iterator[tuple[int, Solution]]]
 
+# A job is sent with every list, so it keeps the winning lines of only so many refuted losses.
+KEPT_LINES = 3
+
 
 def audit_job(data: JobData, sample: int | None, solve: SolveDeals) -> Iterator[Audit]:
     """The audit as it stands: at first, after each deal, and with `finished_at` at the end.
@@ -102,3 +105,16 @@ def _deals_with(data: JobData, verdict: int, offsets: np.ndarray | None) -> Iter
             found = np.intersect1d(found, near, assume_unique=True)
         yield from (data.job.first_deal + offset for offset in found.tolist())
         start += len(block)
+
+
+def keeping(audits: Iterable[Audit], keep: Callable[[Audit], object]) -> Iterator[Audit]:
+    """Passes an audit on. It is kept with its job at its end, and whenever it refutes a verdict."""
+    refuted = 0
+    for audit in audits:
+        if audit.finished_at or len(audit.refuted) > refuted:
+            refuted = len(audit.refuted)
+            brief = audit.model_copy(deep=True)
+            for refutation in brief.refuted[KEPT_LINES:]:
+                refutation.moves = []
+            keep(brief)
+        yield audit

@@ -12,6 +12,7 @@ from winnable.errors import ConflictError, InputError
 from winnable.game.dealfiles import InputFormat
 from winnable.game.numbering import Numbering
 from winnable.game.variants import title
+from winnable.jobs.audits import Audit
 from winnable.jobs.fields import DealCount, DealNumber, Name
 from winnable.jobs.jsontext import TooManyValuesError, read_json
 from winnable.jobs.models import Answer, Job, JobRequest
@@ -32,8 +33,8 @@ STATED = {
     FORMAT_VERSION: tuple(Approach.model_fields),
 }
 
-# Several times what a manifest with the longest histogram holds.
-MAX_VALUES = 2000
+# Several times what a manifest with an audit and a histogram holds.
+MAX_VALUES = 10_000
 
 # By verdict code. The checksum is over these letters and not the outcome bytes, so that it
 # outlives a change of solver, and anybody can compute it from a CSV export.
@@ -74,6 +75,8 @@ class Manifest(Asking, Answer):
     win_rate: WinRate
     tries_histogram: list[int] = Field(default_factory=list)
     """With `tries`, how many deals won none of them, one, two and so on."""
+    audit: Audit | None = None
+    """The job's latest audit."""
     cpu_seconds: float
     finished_at: datetime | None = None
     checksum: str = Field(pattern="^sha256:[0-9a-f]{64}$")

@@ -51,12 +51,12 @@ _PIECE_BYTES = 2**20
 # The names of the most decks, each of the greatest length.
 _MAX_HEADER_BYTES = 2**27
 
-# A job's own fields, with its crashed deals, and then those names.
-_MAX_JOB_VALUES = 2000
+# A job's own fields, with its crashed deals and its audit, and then those names.
+_MAX_JOB_VALUES = 8000
 _MAX_HEADER_VALUES = _MAX_JOB_VALUES + MAX_OWN_DECKS
 
 # All of a job but its deals is sent with every list of jobs that has it.
-_MAX_JOB_BYTES = 2**16
+_MAX_JOB_BYTES = 2**17
 
 # From 1970 to the year 3000. Near the year 9999 a change of time zone overflows.
 _MAX_TIMESTAMP = 32_503_680_000
@@ -153,8 +153,8 @@ def _read(file: IO[bytes], base: int, start: int, count: int) -> Iterator[bytes]
 def _read_header(line: bytes) -> _Header:
     """Sizes are checked before contents."""
     header = _Header.model_validate(read_json(line, _MAX_HEADER_VALUES))
-    job = json.dumps(header.job)
-    _require(len(job) <= _MAX_JOB_BYTES, "job")
+    job = json.dumps(header.job, ensure_ascii=False)
+    _require(len(job) <= _MAX_JOB_BYTES and not _SURROGATE.search(job), "job")
     read_json(job, _MAX_JOB_VALUES)
     header.job = {name: value for name, value in header.job.items() if name not in _NOT_STORED}
     return header
@@ -218,7 +218,6 @@ def _check_job(job: Job) -> None:
     _require(0 <= (job.used_max_nodes or 0) <= job.max_nodes, "terms")
     for moment in filter(None, (job.created_at, job.started_at, job.finished_at)):
         _require(moment.tzinfo and 0 <= moment.timestamp() < _MAX_TIMESTAMP, "times")
-    _require(not any(map(_SURROGATE.search, job.skipped)), "skipped text")
 
 
 def _counted(data: JobData) -> Job:

@@ -51,7 +51,12 @@ def p_value(value: float) -> str:
 
 def cautions(job: Job) -> list[str]:
     """Why a job's verdicts may be wrong, in sentences. They go wherever its figures do."""
-    return [LOSSES_IN_DOUBT] * job.losses_in_doubt + [UPLOADED] * job.uploaded
+    refuted = len(job.audit.refuted) if job.audit else 0
+    return [
+        *[f"An audit refuted {refuted} of its verdicts."] * bool(refuted),
+        *[LOSSES_IN_DOUBT] * job.losses_in_doubt,
+        *[UPLOADED] * job.uploaded,
+    ]
 
 
 def describe_deals(job: Job, first: int | None = None, count: int | None = None) -> str:

@@ -1,35 +1,32 @@
 """`Local`: jobs and single deals on this machine's cores."""
 
 import contextlib
-import itertools
 import os
 import secrets
-import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from threading import Event
 
 from winnable.engines.choice import engine_for
-from winnable.engines.control import Control
-from winnable.engines.protocol import Solver
 from winnable.engines.tasks import run_task
 from winnable.errors import InputError, NotFoundError, WinnableError
-from winnable.game.cards import Deck
-from winnable.jobs.models import ExtendRequest, Job, JobRequest, RetryRequest
+from winnable.jobs.audits import Audit
+from winnable.jobs.models import AuditRequest, ExtendRequest, Job, JobRequest, RetryRequest
 from winnable.jobs.plans import JobPlan, plan_job
 from winnable.jobs.players import question_for_moves
-from winnable.jobs.question import Question
 from winnable.jobs.solves import Review, ReviewRequest, Solve, SolveRequest, plan_solve
 from winnable.library.inputs import FilePath, Progress, checked
+from winnable.library.local.again import SolverOfDeals
 from winnable.library.local.autosave import Autosave
 from winnable.library.local.job import LocalJob, local_id, new_job
-from winnable.library.local.pool import Pool
+from winnable.library.local.pool import Pool, load_solver
 from winnable.library.local.studies import LocalStudies
 from winnable.library.runner import Notify, Runner, id_of
 from winnable.library.saving import KeptFile, open_result
-from winnable.outcomes import Solution
 from winnable.results import lifecycle, resuming
+from winnable.results.audit import audit_job, keeping
 from winnable.results.compare import DEFAULT_FLIPS, Comparison, compare_jobs, export_flips
 from winnable.results.data import JobData
 from winnable.results.export import Export, export_deals
@@ -44,17 +41,6 @@ def available_cores() -> int:
     if hasattr(os, "sched_getaffinity"):
         return len(os.sched_getaffinity(0))
     return os.cpu_count() or 1
-
-
-def load_solver(question: Question) -> None:
-    """Make the solver ready, saying so on standard error if that means compiling it."""
-    solver = engine_for(question).solver
-    if not solver.is_compiled():
-        message = (
-            "Compiling the solver for this machine. This happens once, and takes a minute or two."
-        )
-        print(message, file=sys.stderr, flush=True)
-    solver.warm_up()
 
 
 class Local(Runner):
@@ -81,9 +67,7 @@ class Local(Runner):
         return self._find(job).job
 
     def load(self, path: FilePath) -> Job:
-        data = self._as_ours(self._files.enter_context(open_result(path)))
-        self._jobs[data.job.id] = data
-        return data.job
+        return self._adopt(self._files.enter_context(open_result(path)))
 
     def save(self, job: Job | str, path: FilePath) -> None:
         data = self._find(job)
@@ -156,9 +140,30 @@ class Local(Runner):
             yield from export_deals(data, export)
             return
         question = question_for_moves(data.job, engine_for(data.job.question).version)
-        load_solver(question)
-        with Pool(question, self._processes) as pool:
-            yield from export_deals(data, export, partial(_find_solutions, pool, data))
+        with SolverOfDeals(data, self._processes) as solve:
+            yield from export_deals(data, export, partial(solve, question))
+
+    def audit_steps(
+        self, job: Job | str, request: AuditRequest, file: KeptFile | None = None
+    ) -> Iterator[Audit]:
+        data = self._find(job)
+
+        def keep(audit: Audit) -> None:
+            audited = replace(data, job=data.job.model_copy(update={"audit": audit}))
+            self._jobs[data.job.id] = audited
+            if file is not None:
+                file.write(write_result(audited))
+
+        with SolverOfDeals(data, self._processes) as solve:
+            yield from keeping(audit_job(data, request.sample, solve), keep)
+
+    def audit_file(self, path: FilePath, request: AuditRequest) -> Iterator[Audit]:
+        """Audit the job of a result file, and keep the outcome in it if it may be written."""
+        if not all(os.access(each, os.W_OK) for each in (path, Path(path).parent)):
+            yield from self.audit_steps(self.load(path), request)
+            return
+        with KeptFile(path) as file:
+            yield from self.audit_steps(self.load(path), request, file)
 
     def compare(
         self, first: Job | str, second: Job | str, flips: int = DEFAULT_FLIPS
@@ -185,6 +190,11 @@ class Local(Runner):
                 "itself, until it is closed."
             )
         return self._jobs[id_of(job)]
+
+    def _adopt(self, data: JobData) -> Job:
+        data = self._as_ours(data)
+        self._jobs[data.job.id] = data
+        return data.job
 
     def _as_ours(self, data: JobData) -> JobData:
         """Two files may be copies of one job that went on in different ways."""
@@ -241,15 +251,3 @@ class Local(Runner):
                 work.close()
         progress(work.job)
         return work.job
-
-
-def _find_solutions(
-    pool: Pool, data: JobData, deals: Iterable[int]
-) -> Iterator[tuple[int, Solution]]:
-    asked, answered = itertools.tee(deals)
-    solved = pool.map(partial(_solve, data.deck(deal)) for deal in asked)
-    return ((deal, timed.value) for deal, timed in zip(answered, solved, strict=True))
-
-
-def _solve(deck: Deck, solver: Solver, control: Control) -> Solution:
-    return solver.solve(deck, control)

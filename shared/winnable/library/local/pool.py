@@ -1,12 +1,14 @@
 """Tasks spread over several cores, with their results in order."""
 
 import queue
+import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from typing import Any, Self
 
+from winnable.engines.choice import engine_for
 from winnable.errors import WinnableError
 from winnable.jobs.question import Question
 from winnable.library.local.processes import ChildProcess, OwnProcess, T, Task, Timed
@@ -19,6 +21,17 @@ CHILD_DELAY_SECONDS = 0.05
 # The results that may wait behind one hard deal, for each process: about a minute of its work.
 # This bounds the memory of a run of any size.
 WAITING_PER_PROCESS = 256
+
+
+def load_solver(question: Question) -> None:
+    """Make the solver ready, saying so on standard error if that means compiling it."""
+    solver = engine_for(question).solver
+    if not solver.is_compiled():
+        message = (
+            "Compiling the solver for this machine. This happens once, and takes a minute or two."
+        )
+        print(message, file=sys.stderr, flush=True)
+    solver.warm_up()
 
 
 class Pool:

@@ -11,6 +11,7 @@ import { poll, setTitle, subject } from "../lib/page.js";
 import { copyOnClick } from "../lib/transfer.js";
 import { gameName, rulesInWords, variantNamed } from "../parts/catalog.js";
 import { commandFor, whyNoCommand } from "../parts/command.js";
+import { setUpAudit, showAudit } from "../parts/job-audit.js";
 import { setUpControls, showControls, unknownWords } from "../parts/job-controls.js";
 import { showDeals } from "../parts/job-deals.js";
 import { setUpDownloads } from "../parts/job-downloads.js";
@@ -37,6 +38,7 @@ const refresh = poll(async () => {
   showResult(summary);
   showExamples(summary);
   showControls(job);
+  showAudit(job);
   showMethod();
   await showDeals(job);
   if (!byId("words").hasChildNodes()) {
@@ -47,6 +49,7 @@ const refresh = poll(async () => {
 });
 
 setUpControls(refresh);
+setUpAudit(refresh);
 copyOnClick(byId("copy-command"), () => commandFor(job));
 fill(byId("effort-legend"), effortLegend());
 fill(byId("difficulty-legend"), difficultyLegend());

@@ -92,6 +92,10 @@ export function skippedNotice(jobs) {
 
 /** Why a job's verdicts may be wrong: each reason's `label` and `words`. They go wherever its figures do. */
 export const cautions = (job) => [
+  job.audit?.refuted.length > 0 && {
+    label: "Refuted",
+    words: `An audit found ${count(job.audit.refuted.length)} of its verdicts to be wrong.`,
+  },
   job.losses_in_doubt && {
     label: "Losses in doubt",
     words: "The solver version that found them has a known fault under these rules, so some may be winnable.",
