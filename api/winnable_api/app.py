@@ -54,7 +54,19 @@ def create_app(settings: Settings, *own_names: str) -> Flask:
         app.before_request(step)
     app.after_request(_add_headers)
     app.after_request(_record)
-    for routes in (jobs, results, audits, studies, reruns, deals, solves, games, fleet, tokens):
+    for routes in (
+        jobs,
+        estimates,
+        results,
+        audits,
+        studies,
+        reruns,
+        deals,
+        solves,
+        games,
+        fleet,
+        tokens,
+    ):
         app.register_api(routes.blueprint)
     app.register_api(fleet.probes)
     app.finish_document()

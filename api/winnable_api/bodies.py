@@ -1,14 +1,16 @@
 """JSON in and out: a request's body is checked for size, type and syntax before its fields."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
 from http import HTTPStatus
+from tempfile import SpooledTemporaryFile
+from typing import IO
 
 from flask import Response, abort, current_app, request
 from pydantic import BaseModel
 from werkzeug.exceptions import BadRequest, ClientDisconnected, RequestEntityTooLarge
 
-from winnable.errors import BusyError, InputError
+from winnable.errors import BusyError, InputError, UnavailableError
 from winnable.jobs.jsontext import TooManyValuesError, read_json
 from winnable_api.access import READING_METHODS
 from winnable_api.clients import connection
@@ -19,6 +21,8 @@ MAX_SMALL_BODY_BYTES = 2**20
 
 # The longest game, and the largest study with every option spelled out, both have fewer.
 MAX_BODY_VALUES = 10_000
+
+PIECE_BYTES = 2**18
 
 # A client that sends nothing of its body for this long is cut off.
 UPLOAD_STALL_SECONDS = 30
@@ -49,9 +53,21 @@ def check_body() -> None:
         abort(HTTPStatus.UNPROCESSABLE_ENTITY, "The body must be a JSON object, in { and }.")
 
 
-def read_upload() -> bytes:
-    """The body of a route that takes a file as it is. It may be as large as a job's."""
-    return _read(service().settings.max_body_bytes)
+@contextmanager
+def uploaded_file() -> Iterator[IO[bytes]]:
+    """The body of a route that takes a result file. A large one is held on disk."""
+    with SpooledTemporaryFile(PIECE_BYTES) as file:
+        with _receiving(service().settings.max_result_bytes) as check_size:
+            while piece := request.stream.read(PIECE_BYTES):
+                try:
+                    file.write(piece)
+                except OSError as error:
+                    message = (
+                        f"The server's temporary folder cannot hold the file: {error.strerror}."
+                    )
+                    raise UnavailableError(message) from None
+            check_size(file.tell())
+        yield file
 
 
 def answer(model: BaseModel, status: int = HTTPStatus.OK, location: str | None = None) -> Response:
@@ -75,20 +91,33 @@ def _model_of(part: str) -> type[BaseModel] | None:
 
 
 def _read(limit: int) -> bytes:
+    with _receiving(limit) as check_size:
+        data = request.get_data()
+        check_size(len(data))
+    return data
+
+
+@contextmanager
+def _receiving(limit: int) -> Iterator[Callable[[int], None]]:
+    """Gives what checks the number of bytes that came."""
     # A body of undeclared length is silently cut at the maximum, so one more byte must be let in.
     request.max_content_length = limit + 1
     declared = request.content_length or 0
-    is_large = MAX_SMALL_BODY_BYTES < (request.content_length or limit) <= limit
+    too_large = RequestEntityTooLarge(f"The body is too large: this route takes {limit:,} bytes.")
+
+    def check_size(size: int) -> None:
+        if size > limit:
+            raise too_large
+        if size < declared:
+            raise BadRequest(BROKEN_OFF)
+
+    if declared > limit:
+        raise too_large
     try:
-        with _uploading(is_large):
-            data = request.get_data() if declared <= limit else b""
+        with _uploading(is_large=(request.content_length or limit) > MAX_SMALL_BODY_BYTES):
+            yield check_size
     except (ClientDisconnected, TimeoutError):
         raise BadRequest(BROKEN_OFF) from None
-    if max(declared, len(data)) > limit:
-        raise RequestEntityTooLarge(f"The body is too large: this route takes {limit:,} bytes.")
-    if len(data) < declared:
-        raise BadRequest(BROKEN_OFF)
-    return data
 
 
 @contextmanager

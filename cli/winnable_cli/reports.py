@@ -3,12 +3,15 @@
 import textwrap
 from collections.abc import Sequence
 
+from rich.filesize import decimal
+
 from winnable.game.variants import title
 from winnable.jobs.difficulty import write_difficulty
 from winnable.jobs.models import FleetStatus, Job, Worker
 from winnable.jobs.owners import Token
 from winnable.jobs.question import describe_player, player_title
 from winnable.jobs.solves import OpenSolve
+from winnable.results.estimates import Estimate
 from winnable.results.manifest import Manifest
 from winnable.results.wording import cautions, describe_deals, percentages
 from winnable_cli.audits import summarize
@@ -33,6 +36,7 @@ def describe_job(job: Job) -> list[str]:
     if job.state != "done":
         state = "Stopped" if job.state == "cancelled" else job.state.capitalize()
         lines.append(f"{state}: {job.done:,} of {counted(job.deals, 'deal')} finished")
+        lines[-1] += f", {duration(job.eta_seconds)} left" if job.eta_seconds else ""
     lines.append(f"{job.won:,} won, {job.lost:,} lost, {job.unknown:,} unknown")
     if job.unbroken:
         tries = f" within {_tries(job.tries)}" if job.tries else ""
@@ -48,6 +52,15 @@ def describe_job(job: Job) -> list[str]:
     return [*lines, *cautions(job), describe_player(job), *_remarks(job), *published, *_effort(job)]
 
 
+def describe_estimate(cost: Estimate) -> list[str]:
+    return [
+        f"{counted(cost.deals, 'deal')} would take about {duration(cost.cpu_seconds)} of CPU time:"
+        f" {duration(cost.seconds)} on {counted(cost.cores, 'core')} with no other work.",
+        f"The results would take {decimal(cost.bytes)}.",
+        f"The pilot had {counted(cost.pilot_deals, 'deal')}. Rare hard deals can double the time.",
+    ]
+
+
 def list_deals(deals: Sequence[int], total: int) -> str:
     """The first few of `total` deals."""
     listed = deals[:LISTED_DEALS]
@@ -59,9 +72,10 @@ def list_found(deals: Sequence[int]) -> list[str]:
 
 
 def list_jobs(jobs: Sequence[Job]) -> list[str]:
-    header = ("job", "state", "done", "deals", "win rate", "submitted", "game", "player")
+    left = "left" * any(job.eta_seconds for job in jobs)
+    header = ("job", "state", "done", "deals", left, "win rate", "submitted", "game", "player")
     owner = "owner" * any(job.owner for job in jobs)
-    return table([(*header, owner, "name"), *map(_job_row, jobs)], "<<>>><<<<<")
+    return table([(*header, owner, "name"), *map(_job_row, jobs)], "<<>>>><<<<<")
 
 
 def list_solves(solves: Sequence[OpenSolve]) -> list[str]:
@@ -196,6 +210,7 @@ def _job_row(job: Job) -> tuple[str, ...]:
         job.state,
         f"{job.done:,}",
         f"{job.deals:,}",
+        duration(job.eta_seconds) if job.eta_seconds else "",
         percentages(job.win_rate)[0] + mark if job.unbroken else "",
         moment(job.created_at),
         title(job.variant, job.rules),

@@ -23,6 +23,7 @@ _MODULES = {
     "Comparison": "results.compare",
     "ConflictError": "errors",
     "DealResult": "library.runner",
+    "Estimate": "results.estimates",
     "FleetStatus": "jobs.models",
     "ForbiddenError": "jobs.owners",
     "IllegalMoveError": "game.referee",
@@ -45,6 +46,8 @@ _MODULES = {
     "Variant": "game.variants",
     "Worker": "jobs.models",
     "audit": "library.shortcuts",
+    "estimate": "library.shortcuts",
+    "merge": "library.shortcuts",
     "review": "library.shortcuts",
     "run": "library.shortcuts",
     "solve": "library.shortcuts",
@@ -59,6 +62,7 @@ __all__ = [
     "Comparison",
     "ConflictError",
     "DealResult",
+    "Estimate",
     "FleetStatus",
     "ForbiddenError",
     "IllegalMoveError",
@@ -84,6 +88,8 @@ __all__ = [
     "Worker",
     "__version__",
     "audit",
+    "estimate",
+    "merge",
     "review",
     "run",
     "solve",
@@ -105,8 +111,18 @@ if TYPE_CHECKING:
     from winnable.library.local.machine import Local
     from winnable.library.position import Position
     from winnable.library.runner import DealResult
-    from winnable.library.shortcuts import audit, review, run, solve, study, variants
+    from winnable.library.shortcuts import (
+        audit,
+        estimate,
+        merge,
+        review,
+        run,
+        solve,
+        study,
+        variants,
+    )
     from winnable.results.compare import Comparison
+    from winnable.results.estimates import Estimate
     from winnable.results.manifest import Manifest
     from winnable.studies.manifest import StudyManifest
     from winnable.studies.models import Study

@@ -43,6 +43,9 @@ class Settings(BaseSettings):
     # 100,000 decks take 47 MB in the wordiest format, quagnes's.
     max_body_bytes: int = Field(default=64 * 2**20, ge=1024)
 
+    # That of the largest job, with tries. An upload waits in the temporary folder to be checked.
+    max_result_bytes: int = Field(default=2 * 10**10 + 2**27, ge=1024)
+
     # How long a silent worker keeps its chunk, and so how soon work resumes when a machine dies.
     lease_seconds: float = Field(default=15, ge=1, le=3600)
 

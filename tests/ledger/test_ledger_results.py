@@ -2,6 +2,7 @@
 
 import logging
 from collections import Counter
+from functools import partial
 
 import pytest
 
@@ -17,6 +18,8 @@ from winnable.ledger.decks import NAMES_A_BLOCK
 from winnable.ledger.listing import JobFilter
 from winnable.ledger.store import Store
 from winnable.outcomes import verdict_of
+from winnable.results.blocks import reader_of
+from winnable.results.data import JobData
 from winnable.stats import win_rate
 
 TRIES = {"player": "casual", "tries": 10}
@@ -24,9 +27,9 @@ TRIES = {"player": "casual", "tries": 10}
 
 def take_in_a_copy(ledger, job_id):
     job = ledger.get(job_id)
-    outcomes, tries = b"".join(ledger.outcomes(job)), b"".join(ledger.tries_won(job))
-    parts = tries if job.tries else b"", ledger.decks(job), ledger.names(job), ledger.hardest(job)
-    return ledger.take_in(job, outcomes, *parts)
+    readers = partial(ledger.outcomes, job), partial(ledger.tries_won, job)
+    decks = ledger.decks(job) or None, ledger.names(job)
+    return ledger.take_in(JobData(job, *readers, *decks, ledger.hardest(job)))
 
 
 def all_of(ledger, job_id):
@@ -166,9 +169,9 @@ def test_a_broken_off_retry_and_a_pilot_go_on_after_being_taken_in(empty, ledger
 
 def test_a_result_that_is_damaged_or_arrives_in_part_makes_no_job(empty, ledger, monkeypatch):
     job = ledger.cancel(empty.submit(deals=100).id)
-    for outcomes in (made_up_outcomes(101), b"\0" + made_up_outcomes(5)):
-        with pytest.raises(InputError, match="damaged"):
-            ledger.take_in(job, outcomes)
+    job.unbroken, outcomes = 100, reader_of(made_up_outcomes(100))
+    with pytest.raises(InputError, match="damaged"):
+        ledger.take_in(JobData(job.model_copy(update={"crashed_deals": [1]}), outcomes, outcomes))
     run = Store.run
 
     def lose_the_second_piece(*arguments, **named):
@@ -177,7 +180,7 @@ def test_a_result_that_is_damaged_or_arrives_in_part_makes_no_job(empty, ledger,
     monkeypatch.setattr(intake, "PIECE", 50)
     monkeypatch.setattr(Store, "run", lose_the_second_piece)
     with pytest.raises(UnavailableError, match="lost part"):
-        ledger.take_in(job, made_up_outcomes(100))
+        ledger.take_in(JobData(job, outcomes, outcomes))
     assert ledger.list_jobs().total == 1
     left = [key for key in empty.redis.keys("winnable:job:*") if job.id.encode() not in key]
     assert left and all(empty.redis.ttl(key) > 0 for key in left)

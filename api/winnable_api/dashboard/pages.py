@@ -87,6 +87,7 @@ def _page(name: str, **subject: str) -> str:
         "maxNodes": MAX_NODES,
         "ownDecks": MAX_OWN_DECKS,
         "dealBytes": MAX_DEAL_BYTES,
+        "resultBytes": service().settings.max_result_bytes,
         "bodyBytes": service().settings.max_body_bytes,
     }
     return render_template(

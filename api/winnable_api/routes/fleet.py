@@ -41,6 +41,7 @@ class Limits(Answer):
     max_own_decks: int
     """Decks in one job's file."""
     max_body_bytes: int
+    max_result_bytes: int
     max_open_jobs: int
     max_open_solves: int
 
@@ -84,6 +85,7 @@ def get_status() -> Response:
         default_max_nodes=DEFAULT_MAX_NODES,
         max_own_decks=MAX_OWN_DECKS,
         max_body_bytes=settings.max_body_bytes,
+        max_result_bytes=settings.max_result_bytes,
         max_open_jobs=settings.max_open_jobs,
         max_open_solves=settings.max_open_solves,
     )

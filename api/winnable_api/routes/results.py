@@ -1,6 +1,5 @@
 """Exporting, comparing and citing results."""
 
-import io
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
@@ -8,6 +7,7 @@ from http import HTTPStatus
 
 from flask import Response, abort, request, url_for
 from pydantic import BaseModel, Field
+from werkzeug.exceptions import RequestedRangeNotSatisfiable
 
 from winnable.errors import ConflictError
 from winnable.jobs.difficulty import read_difficulty
@@ -18,10 +18,17 @@ from winnable.results.data import JobData
 from winnable.results.export import Export, ExportFormat, export_deals
 from winnable.results.lifecycle import deals_to_retry
 from winnable.results.manifest import Manifest, make_manifest
-from winnable.results.resultfile import MEDIA_TYPE, SUFFIX, read_result, write_result
+from winnable.results.merging import MergeRequest, merged
+from winnable.results.resultfile import (
+    MEDIA_TYPE,
+    SUFFIX,
+    measure_result,
+    read_result,
+    write_result,
+)
 from winnable.results.selection import DealFilter
 from winnable_api.access import Guard, require_permission
-from winnable_api.bodies import answer, read_upload
+from winnable_api.bodies import answer, uploaded_file
 from winnable_api.callers import caller
 from winnable_api.context import service
 from winnable_api.openapi import api_blueprint, refusals, text_file
@@ -122,7 +129,10 @@ def export_flips_csv(path: PairPath) -> Response:
 )
 @Guard(download=True)
 def get_result_file(path: JobPath) -> Response:
-    """Download a job as a result file, up to its first unfinished deal"""
+    """Download a job as a result file, up to its first unfinished deal
+
+    A download resumes with the headers `Range` and `If-Range`.
+    """
     ledger = service().ledger
     job = ledger.get(path.id)
     # Workers retry deals in any order, so in the file a retry starts over.
@@ -135,7 +145,16 @@ def get_result_file(path: JobPath) -> Response:
             raise ConflictError("A retry began while the job was being read. Ask again.")
 
     pieces = write_result(replace(data, outcomes=outcomes))
-    return download(pieces, MEDIA_TYPE, f"{job.variant}-{job.id}{SUFFIX}")
+    length, tag = measure_result(data)
+    response = download(pieces, MEDIA_TYPE, f"{job.variant}-{job.id}{SUFFIX}")
+    response.set_etag(tag)
+    response.content_length = length
+    try:
+        response.make_conditional(request, accept_ranges=True, complete_length=length)
+    except RequestedRangeNotSatisfiable:
+        response.close()
+        raise
+    return response
 
 
 @blueprint.post(
@@ -152,15 +171,22 @@ def take_result_file() -> Response:
     if request.mimetype != MEDIA_TYPE:
         advice = f"Send the file as it is, with the header 'Content-Type: {MEDIA_TYPE}'."
         abort(HTTPStatus.UNSUPPORTED_MEDIA_TYPE, advice)
-    file = io.BytesIO(read_upload())
-    with long_read():
+    with uploaded_file() as file, long_read():
         data = read_result(file)
-        outcomes = b"".join(data.outcomes(0, data.job.done))
-        tries_won = b"".join(data.tries_won(0, data.job.done)) if data.job.tries else b""
-        here = data.job.model_copy(update={"owner": caller().name, "uploaded": True, "audit": None})
-        job = service().ledger.take_in(
-            here, outcomes, tries_won, data.decks or b"", data.names, data.hardest
-        )
+        return _taken_in(data, uploaded=True, audit=None)
+
+
+@blueprint.post("/merges", responses={201: Job, **refusals(404, 409, 429)})
+def merge_jobs(body: MergeRequest) -> Response:
+    """Join jobs that ask one question of adjoining ranges of deals into a new one"""
+    with long_read():
+        jobs = map(service().ledger.get, body.jobs)
+        return _taken_in(merged({f"Job {job.id}": job_data(job) for job in jobs}, "merged"))
+
+
+def _taken_in(data: JobData, **changes: object) -> Response:
+    here = data.job.model_copy(update={"owner": caller().name, **changes})
+    job = service().ledger.take_in(replace(data, job=here))
     return answer(job, HTTPStatus.CREATED, location=url_for("jobs.get_job", id=job.id))
 
 

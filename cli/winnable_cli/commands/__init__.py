@@ -47,8 +47,8 @@ for command in (
     *(runs.run, deals.solve, deals.review, deals.deal, deals.variants, study.study, runs.rerun),
     *(service.up, service.api, service.worker),
     *(jobs.jobs, jobs.job, jobs.watch, jobs.cancel, jobs.extend, jobs.retry, jobs.delete),
-    *(jobs.audit, jobs.compare, jobs.export, jobs.manifest, jobs.save, jobs.load, jobs.workers),
-    sharing.solves,
+    *(jobs.audit, jobs.compare, jobs.export, jobs.manifest, jobs.save, jobs.load, runs.merge),
+    *(jobs.workers, sharing.solves),
 ):
     app.command()(command)
 app.add_typer(study.studies, name="studies")

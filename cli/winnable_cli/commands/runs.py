@@ -7,7 +7,7 @@ from typer import Argument, Exit
 
 from winnable.errors import InputError
 from winnable_cli import options
-from winnable_cli.terminal import FAILED, show, show_json, tell
+from winnable_cli.terminal import FAILED, raising_on_signal, show, show_json, tell
 
 
 def run(
@@ -35,6 +35,9 @@ def run(
     processes: options.Processes = None,
     server: options.OnServer = None,
     detach: options.Detach = False,
+    estimate: Annotated[
+        bool, options.switch("--estimate", "Only say what it would cost, from a short pilot.")
+    ] = False,
     priority: options.Priority = None,
     name: options.Name = None,
     json: options.Json = False,
@@ -96,6 +99,10 @@ def run(
     )
     if export:
         export.export.keep.check_against(request)
+    if estimate:
+        with open_runner(server, processes) as runner:
+            cost = runner.estimate_request(request)
+        return show_json(cost) if json else show(*reports.describe_estimate(cost))
     if detach:
         return following.detach(server, request, json)
     with open_runner(server, processes, keep=bool(outputs or find)) as runner:
@@ -141,3 +148,22 @@ def rerun(
     differences = reports.rerun_differences(old, new)
     printer(*differences or [f"The rerun matches the manifest: {new.checksum}"])
     raise Exit(FAILED if differences else 0)
+
+
+def merge(
+    parts: Annotated[list[Path], Argument(metavar="FILE...", help="Result files, in any order.")],
+    save: Annotated[Path, options.file_option(help="The result file to write.")],
+    json: options.Json = False,
+) -> None:
+    """Join the result files of adjoining ranges of deals.
+
+    A gap, two verdicts for one deal, and files that ask different questions are refused.
+    """
+    from winnable.library import shortcuts
+    from winnable_cli import files, following
+
+    files.result_file(save)
+    with raising_on_signal():
+        job = shortcuts.merge(parts, save)
+    with shortcuts.open_runner(None) as runner:
+        following.report(runner, job, json, file=save)

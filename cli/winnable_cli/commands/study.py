@@ -67,6 +67,12 @@ def study(
     processes: options.Processes = None,
     server: options.OnServer = None,
     detach: Detach = False,
+    save: Annotated[
+        Path | None,
+        Option(
+            metavar="FOLDER", help="Keep a result file for each row here, and go on from those."
+        ),
+    ] = None,
     priority: options.Priority = None,
     name: Name = None,
     json: options.Json = False,
@@ -91,7 +97,9 @@ def study(
     outputs = studies.Outputs(json, csv, markdown, latex, svg, verdicts, flips, manifest)
     if detach and (server is None or outputs.paths):
         raise InputError("--detach needs --server, and writes no files: use `studies show` later.")
-    printer = files.check_outputs(outputs.paths, json, inputs=[decks])
+    if save and server:
+        raise InputError("--save is for a local study: a server keeps its own.")
+    printer = files.check_outputs(outputs.paths, json, inputs=[decks, save])
     request = study_request(
         rule_sets,
         deals,
@@ -113,7 +121,7 @@ def study(
         name=name,
     )
     with open_runner(server, processes) as runner:
-        step = partial(runner.studies.run_request, request)
+        step = partial(runner.studies.run_request, request, save=files.result_file(save))
         if server is not None:
             assert isinstance(runner, winnable.Client)
             started = runner.studies.submit_request(request)

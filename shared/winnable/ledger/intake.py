@@ -1,13 +1,9 @@
 """Takes a job into the ledger that was solved elsewhere. All its counts are made from its bytes."""
 
 from collections import Counter
-from collections.abc import Sequence
 from datetime import datetime
 
-import numpy as np
-
 from winnable.errors import InputError
-from winnable.jobs.deals import DECK_BYTES
 from winnable.jobs.models import Job
 from winnable.ledger.blocks import BLOCK
 from winnable.ledger.decks import stage_decks
@@ -15,6 +11,8 @@ from winnable.ledger.records import first_fields
 from winnable.ledger.store import Reply, Store
 from winnable.ledger.tally import SHOWN, tally_chunk, tally_tries
 from winnable.outcomes import UNKNOWN, VERDICT_MASK
+from winnable.results.blocks import even_blocks
+from winnable.results.data import JobData
 
 # About as much as the largest chunk's commit.
 PIECE = 125 * BLOCK
@@ -23,25 +21,22 @@ PIECE = 125 * BLOCK
 MOST_CRASHED = 1000
 
 
-def take_in(
-    store: Store,
-    job_id: str,
-    job: Job,
-    outcomes: bytes,
-    tries_won: bytes,
-    decks: bytes,
-    names: Sequence[str],
-    hardest: tuple[int, int] | None,
-) -> Reply:
-    """`outcomes` are those of the job's first deals. Any others are owed when it is resumed."""
-    outcomes = outcomes.rstrip(b"\0")
-    tries_won, done = tries_won[: len(outcomes)], len(outcomes)
-    _check(job, outcomes, tries_won, decks, hardest)
+def take_in(store: Store, job_id: str, data: JobData) -> Reply:
+    """Stores the job's `unbroken` deals, a piece at a time. The others are owed when it resumes."""
+    job, done, hardest = data.job, data.job.unbroken, data.hardest
+    if len(job.crashed_deals) > MOST_CRASHED:
+        raise InputError(f"A server takes a job with at most {MOST_CRASHED:,} crashed deals.")
+    crashed = [deal - job.first_deal for deal in job.crashed_deals]
     counts, increments, tried = Counter[str](), Counter[str](), Counter[str]()
     shown: dict[str, list[tuple[int, int]]] = {}
     starts = range(0, done, PIECE)
-    for start in starts:
-        piece = outcomes[start : start + PIECE], tries_won[start : start + PIECE]
+    pieces = even_blocks(data.outcomes(0, done), PIECE)
+    tries_won = even_blocks(data.tries_won(0, done) if job.tries else (), PIECE)
+    for start, outcomes in zip(starts, pieces, strict=True):
+        piece = outcomes.tobytes(), next(tries_won).tobytes() if job.tries else b""
+        own = (at - start for at in crashed if start <= at < start + len(outcomes))
+        if any(outcomes[at] & VERDICT_MASK != UNKNOWN for at in own):
+            raise InputError("The result is damaged: a deal that crashed has a verdict.")
         store.run("stage", *piece, id=job_id, start=start, deals_left=done - start)
         tally = tally_chunk(start, piece[0])
         counts.update(tally.counts)
@@ -52,7 +47,7 @@ def take_in(
     return store.run(
         "take_in",
         id=job_id,
-        decks=stage_decks(store, decks, names),
+        decks=stage_decks(store, data.decks, data.names),
         pieces=len(starts),
         fields=_fields(job, done, counts),
         done=done,
@@ -61,28 +56,8 @@ def take_in(
         tried={name: str(amount) for name, amount in tried.items()},
         shown=shown,
         hardest=hardest and {"offset": hardest[0], "nodes": hardest[1]},
-        crashed=[deal - job.first_deal for deal in job.crashed_deals],
+        crashed=crashed,
     )
-
-
-def _check(
-    job: Job, outcomes: bytes, tries_won: bytes, decks: bytes, hardest: tuple[int, int] | None
-) -> None:
-    if len(job.crashed_deals) > MOST_CRASHED:
-        raise InputError(f"A server takes a job with at most {MOST_CRASHED:,} crashed deals.")
-    verdicts, done = np.frombuffer(outcomes, np.uint8) & VERDICT_MASK, len(outcomes)
-    crashed = [deal - job.first_deal for deal in job.crashed_deals]
-    most_won = np.frombuffer(tries_won, np.uint8).max(initial=0)
-    sound = {
-        "its verdicts": done <= job.deals and verdicts.all(),
-        "its tries": len(tries_won) == (done if job.tries else 0) and most_won <= (job.tries or 0),
-        "its decks": len(decks) == (job.deals * DECK_BYTES if job.decks_sha256 else 0),
-        "its hardest deal": hardest is None or 0 <= hardest[0] < done,
-        "its crashed deals": all(0 <= at < done and verdicts[at] == UNKNOWN for at in crashed),
-    }
-    for part, is_sound in sound.items():
-        if not is_sound:
-            raise InputError(f"The result is damaged: the job does not agree with {part}.")
 
 
 def _fields(job: Job, done: int, counts: Counter[str]) -> dict[str, str]:

@@ -3,7 +3,7 @@
 import re
 import secrets
 import time
-from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator
 
 from winnable.engines.choice import engine_for
 from winnable.engines.tasks import Findings
@@ -12,7 +12,7 @@ from winnable.game.cards import Deck
 from winnable.game.numbering import numbered_deck
 from winnable.jobs.models import FleetStatus, Job, JobPage, JobRequest, JobSummary, Worker
 from winnable.jobs.owners import Caps, Usage
-from winnable.jobs.plans import plan_job
+from winnable.jobs.plans import JobPlan, plan_job
 from winnable.jobs.question import Question
 from winnable.jobs.solves import OpenSolve, Review, ReviewRequest, Solve, SolveRequest, SolveSpec
 from winnable.ledger import batches
@@ -46,6 +46,7 @@ from winnable.ledger.tokens import Tokens
 from winnable.limits import MAX_DEALS, MAX_NODES
 from winnable.outcomes import Solution
 from winnable.results import lifecycle
+from winnable.results.data import JobData
 from winnable.settings import Settings
 
 ID = re.compile("[0-9a-f]{1,64}")
@@ -87,7 +88,11 @@ class Ledger:
         self, request: JobRequest, idempotency_key: str | None = None, owner: str | None = None
     ) -> Job:
         """Submits a job. For a day, the same owner, key and request give the same job again."""
-        plan = plan_job(request)
+        return self.start(plan_job(request), idempotency_key, owner)
+
+    def start(
+        self, plan: JobPlan, idempotency_key: str | None = None, owner: str | None = None
+    ) -> Job:
         job = new_job(plan, owner, stage_decks(self._store, plan.decks, plan.names))
         record = self._store.run(
             "create",
@@ -99,18 +104,9 @@ class Ledger:
         )
         return job_of(record)
 
-    def take_in(
-        self,
-        job: Job,
-        outcomes: bytes,
-        tries_won: bytes = b"",
-        decks: bytes = b"",
-        names: Sequence[str] = (),
-        hardest: tuple[int, int] | None = None,
-    ) -> Job:
-        """Stores a job that was solved elsewhere, under a new id, from its first deals' bytes."""
-        job_id = new_job_id()
-        return job_of(take_in(self._store, job_id, job, outcomes, tries_won, decks, names, hardest))
+    def take_in(self, data: JobData) -> Job:
+        """Stores a job that was solved elsewhere and has been checked, under a new id."""
+        return job_of(take_in(self._store, new_job_id(), data))
 
     def get(self, job_id: str) -> Job:
         return job_of(self._on_job("get", job_id))

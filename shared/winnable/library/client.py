@@ -5,7 +5,7 @@ import hashlib
 import platform
 import time
 import uuid
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 from threading import Event
 from typing import Unpack
@@ -39,9 +39,11 @@ from winnable.library.server_studies import ServerStudies
 from winnable.library.tokens import Tokens
 from winnable.results.compare import DEFAULT_FLIPS, Comparison
 from winnable.results.data import JobData
+from winnable.results.estimates import Estimate
 from winnable.results.export import Export
 from winnable.results.manifest import Manifest
-from winnable.results.resultfile import MEDIA_TYPE, write_result
+from winnable.results.merging import MergeRequest
+from winnable.results.resultfile import MEDIA_TYPE, measure_result, write_result
 from winnable.results.resuming import carried_on, leads_to
 
 # A job outlasts a restart of the API or of Redis, so waiting for one does too.
@@ -178,6 +180,13 @@ class Client(Runner):
         body = body_of(request)
         return self._connection.ask(Job, "POST", "/jobs", json=body, headers=headers, repeat=True)
 
+    def estimate_request(self, request: JobRequest) -> Estimate:
+        return self._connection.ask(Estimate, "POST", "/estimates", json=body_of(request))
+
+    def merge(self, jobs: Iterable[Job | str]) -> Job:
+        body = body_of(inputs.checked(MergeRequest, jobs=list(map(id_of, jobs))))
+        return self._connection.ask(Job, "POST", "/merges", json=body)
+
     def run_request(
         self,
         request: JobRequest,
@@ -216,7 +225,7 @@ class Client(Runner):
 
     def _save(self, job: Job, file: KeptFile) -> None:
         file.require_room_for(job)
-        file.write(self._connection.download(f"{_path(job)}/results"), check=True)
+        file.write(self._connection.download_file(f"{_path(job)}/results"), check=True)
 
     def _start_saved(self, request: JobRequest, file: KeptFile) -> Job:
         """Starts the file's job, or goes on with it. A run that is killed leaves no second one."""
@@ -248,7 +257,7 @@ class Client(Runner):
         return job
 
     def _upload(self, data: JobData) -> Job:
-        headers = {"Content-Type": MEDIA_TYPE}
+        headers = {"Content-Type": MEDIA_TYPE, "Content-Length": str(measure_result(data)[0])}
         content = write_result(data)
         return self._connection.ask(Job, "POST", "/results", content=content, headers=headers)
 

@@ -34,6 +34,9 @@ PROMPT = httpx.Timeout(10, connect=5)
 # Polling starts fast, for small jobs, and slows to this.
 POLL_SECONDS = 0.5
 
+# A download outlasts a restart of the API or of Redis.
+RESUME_SECONDS = 120
+
 ATTEMPTS = 3
 RETRY_SECONDS = 0.5
 LOOPBACK = ("127.0.0.1", "localhost", "::1")
@@ -111,6 +114,29 @@ class Connection:
                 if cause := self._cause_of_break(response):
                     raise UnavailableError(f"The download broke off. {cause}") from None
                 raise
+
+    def download_file(self, path: str) -> Iterator[bytes]:
+        """A download that goes on where it broke off, if the server still has the same bytes."""
+        size, tag, progressed = 0, "", time.monotonic()
+        for pause in pauses():
+            # A proxy that compressed the file would count other bytes.
+            headers = {"Accept-Encoding": "identity"}
+            headers |= {"Range": f"bytes={size}-", "If-Range": tag} if size else {}
+            try:
+                with self._reporting(), self._http.stream("GET", path, headers=headers) as response:
+                    tag = self._checked(response).headers.get("ETag", "")
+                    if size and response.status_code != httpx.codes.PARTIAL_CONTENT:
+                        raise ConflictError(
+                            "The download broke off, and the job has changed since. Ask again."
+                        )
+                    for piece in response.iter_bytes():
+                        size, progressed = size + len(piece), time.monotonic()
+                        yield piece
+                return
+            except (UnavailableError, BusyError):
+                if not (size and tag) or time.monotonic() - progressed > RESUME_SECONDS:
+                    raise
+            time.sleep(pause)
 
     def _cause_of_break(self, download: httpx.Response) -> str | None:
         """The status was sent long before, so the server keeps the cause for those who ask."""

@@ -2,7 +2,7 @@
 
 import json
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass
 from threading import Event
 from typing import Any, Self, TypedDict, Unpack, cast
@@ -25,6 +25,7 @@ from winnable.library.studies import RuleSets, Studies, StudyOptions, study_requ
 from winnable.limits import MAX_MANIFEST_BYTES
 from winnable.outcomes import Verdict
 from winnable.results.compare import DEFAULT_FLIPS, Comparison
+from winnable.results.estimates import Estimate
 from winnable.results.export import Export, ExportFormat
 from winnable.results.manifest import Manifest, read_manifest
 from winnable.results.selection import DealFilter
@@ -97,17 +98,24 @@ class Runner(ABC):
         request = inputs.job_request(variant, deals, **options)
         return self.raising(self.run_request(request, progress, save=save))
 
+    def estimate(
+        self, variant: str, deals: int | None = None, **options: Unpack[JobOptions]
+    ) -> Estimate:
+        """What `run` would cost, from a pilot of a few seconds."""
+        return self.estimate_request(inputs.job_request(variant, deals, **options))
+
     def study(
         self,
         rule_sets: RuleSets,
         deals: int | None = None,
         *,
         progress: Progress | None = None,
+        save: FilePath | None = None,
         **options: Unpack[StudyOptions],
     ) -> Study:
         """Run several rule sets on the same deals, and compare each with the first."""
         request = study_request(rule_sets, deals, **options)
-        study = self.studies.run_request(request, progress, Event())
+        study = self.studies.run_request(request, progress, Event(), save)
         for job in study.jobs:
             self.raising(job)
         return study
@@ -212,6 +220,10 @@ class Runner(ABC):
         """Take in the job of a result file. The file stays as it is."""
 
     @abstractmethod
+    def merge(self, jobs: Iterable[Job | str]) -> Job:
+        """A new job from those that ask one question of adjoining ranges of deals."""
+
+    @abstractmethod
     def compare(
         self, first: Job | str, second: Job | str, flips: int = DEFAULT_FLIPS
     ) -> Comparison:
@@ -238,6 +250,10 @@ class Runner(ABC):
         save: FilePath | None = None,
     ) -> Job:
         """Run a job until it ends or `stop` is set, and give it as it then stands."""
+
+    @abstractmethod
+    def estimate_request(self, request: JobRequest) -> Estimate:
+        """`estimate`, once its arguments are checked."""
 
     @abstractmethod
     def inquire(

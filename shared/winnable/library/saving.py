@@ -4,6 +4,8 @@ import contextlib
 import shutil
 import tempfile
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import IO, Self
 
@@ -22,6 +24,20 @@ def open_result(path: FilePath) -> Iterator[JobData]:
     """A file's job as it is now. A run that keeps the file up to date replaces it, unnoticed."""
     with _open(Path(path)) as file:
         yield read_result(file, str(path))
+
+
+def closed_result(path: FilePath) -> JobData:
+    """A file's job, whose readers open the file only while they read. Any number can be held."""
+    with open_result(path) as data:
+        job = data.job
+
+    def read(source: str, start: int, count: int) -> Iterator[bytes]:
+        with open_result(path) as again:
+            if again.job != job:
+                raise ConflictError(f"{path} changed while it was being read. Wait for its run.")
+            yield from getattr(again, source)(start, count)
+
+    return replace(data, outcomes=partial(read, "outcomes"), tries_won=partial(read, "tries_won"))
 
 
 class KeptFile:

@@ -6,10 +6,10 @@ from contextlib import suppress
 from threading import Event
 from typing import Unpack
 
-from winnable.errors import NotFoundError
+from winnable.errors import InputError, NotFoundError
 from winnable.jobs.models import Job, Request
 from winnable.library.connection import Connection, segment
-from winnable.library.inputs import Model, Progress
+from winnable.library.inputs import FilePath, Model, Progress
 from winnable.library.studies import (
     RuleSets,
     Studies,
@@ -83,7 +83,15 @@ class ServerStudies(Studies):
     def submit_request(self, request: StudyRequest) -> Study:
         return self._post(Study, "/studies", request)
 
-    def run_request(self, request: StudyRequest, progress: Progress | None, stop: Event) -> Study:
+    def run_request(
+        self,
+        request: StudyRequest,
+        progress: Progress | None,
+        stop: Event,
+        save: FilePath | None = None,
+    ) -> Study:
+        if save is not None:
+            raise InputError("save is for a local study: a server keeps its own.", "save")
         return self.wait(self.submit_request(request), progress, stop)
 
     def run_again(

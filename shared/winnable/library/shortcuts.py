@@ -1,6 +1,8 @@
 """One call for one answer, on this machine or on a server."""
 
+import os
 from collections import deque
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Unpack, cast
 
 from winnable.errors import InputError
@@ -18,7 +20,11 @@ from winnable.library.inputs import (
     checked,
 )
 from winnable.library.runner import Runner
+from winnable.library.saving import KeptFile, closed_result
 from winnable.library.studies import RuleSets, StudyOptions
+from winnable.results.estimates import Estimate
+from winnable.results.merging import merged
+from winnable.results.resultfile import write_result
 from winnable.studies.models import Study
 
 if TYPE_CHECKING:
@@ -52,11 +58,12 @@ def study(
     server: str | None = None,
     processes: int | None = None,
     progress: Progress | None = None,
+    save: FilePath | None = None,
     **options: Unpack[StudyOptions],
 ) -> Study:
     """Run several rule sets on the same deals, and compare each with the first."""
     with open_runner(server, processes) as runner:
-        return runner.study(rule_sets, deals, progress=progress, **options)
+        return runner.study(rule_sets, deals, progress=progress, save=save, **options)
 
 
 def solve(
@@ -103,6 +110,32 @@ def audit(
             raise InputError("Give a result file's path, or audit on the Local that has the job.")
         steps = cast("Local", runner).audit_file(job, checked(AuditRequest, sample=sample))
         return deque(steps, maxlen=1).pop()
+
+
+def estimate(
+    variant: str,
+    deals: int | None = None,
+    *,
+    server: str | None = None,
+    processes: int | None = None,
+    **options: Unpack[JobOptions],
+) -> Estimate:
+    """What `run` would cost, from a pilot of a few seconds."""
+    with open_runner(server, processes) as runner:
+        return runner.estimate(variant, deals, **options)
+
+
+def merge(files: Iterable[FilePath], save: FilePath) -> Job:
+    """Join the result files of adjoining ranges of deals into the file `save`."""
+    from winnable.library.local.job import local_id
+
+    if isinstance(files, str | os.PathLike):
+        raise InputError("files is a list of the paths of result files.", "files")
+    with KeptFile(save) as file:
+        whole = merged({str(path): closed_result(path) for path in files}, local_id())
+        file.require_room_for(whole.job)
+        file.write(write_result(whole))
+    return whole.job
 
 
 def variants() -> dict[str, Variant]:

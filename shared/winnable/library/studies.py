@@ -89,7 +89,13 @@ class Studies(ABC):
         """All that is needed to cite and rerun a study that has ended."""
 
     @abstractmethod
-    def run_request(self, request: StudyRequest, progress: Progress | None, stop: Event) -> Study:
+    def run_request(
+        self,
+        request: StudyRequest,
+        progress: Progress | None,
+        stop: Event,
+        save: FilePath | None = None,
+    ) -> Study:
         """Run a study until it ends or `stop` is set, and give it as it then stands."""
 
     @abstractmethod

@@ -14,14 +14,14 @@ ReadOutcomes = Callable[[int, int], Iterable[bytes]]
 BLOCK_DEALS = 1 << 13
 
 
-def even_blocks(pieces: Iterable[bytes]) -> Iterator[Block]:
-    """The same bytes in blocks of BLOCK_DEALS, the last of which may be shorter."""
+def even_blocks(pieces: Iterable[bytes], size: int = BLOCK_DEALS) -> Iterator[Block]:
+    """The same bytes in blocks of one `size`, the last of which may be shorter."""
     rest = b""
     for piece in pieces:
         outcomes = np.frombuffer(rest + piece, dtype=np.uint8)
-        whole = len(outcomes) - len(outcomes) % BLOCK_DEALS
-        for start in range(0, whole, BLOCK_DEALS):
-            yield outcomes[start : start + BLOCK_DEALS]
+        whole = len(outcomes) - len(outcomes) % size
+        for start in range(0, whole, size):
+            yield outcomes[start : start + size]
         rest = outcomes[whole:].tobytes()
     if rest:
         yield np.frombuffer(rest, dtype=np.uint8)

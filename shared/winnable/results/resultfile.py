@@ -86,6 +86,14 @@ def write_result(data: JobData) -> Iterator[bytes]:
     yield _last_line(digest.hexdigest())
 
 
+def measure_result(data: JobData) -> tuple[int, str]:
+    """The length of a job's file, and a tag that changes whenever its bytes do."""
+    # A verdict changes only through work, which the header counts.
+    job, header = data.job, next(_contents(data))
+    body = len(data.decks or b"") + job.unbroken * (2 if job.tries else 1)
+    return len(header) + body + _LAST_LINE_BYTES, hashlib.sha256(header).hexdigest()[:32]
+
+
 def read_result(file: IO[bytes], label: str = "The file") -> JobData:
     """The job in a file, which must stay open. Raises InputError unless all of it is sound."""
     size = file.seek(0, os.SEEK_END)
@@ -185,12 +193,10 @@ def _job_data(header: _Header, file: IO[bytes], start: int, end: int) -> JobData
     outcomes = partial(_read, file, start + deck_bytes)
     tries_won = partial(_read, file, start + deck_bytes + job.unbroken)
     data = JobData(job, outcomes, tries_won, decks, header.names, header.hardest)
-    job = _counted(data)
+    job = counted(data)
     if "losses_in_doubt" not in header.job:
         job.losses_in_doubt = has_doubtful_losses(job.question, job.solver_versions, job.lost)
     job.used_max_nodes = (job.used_max_nodes or job.max_nodes) if job.done else None
-    job.retrying = min(job.retrying, deals_to_retry(job))
-    job.state = "done" if job.is_complete else "cancelled"
     return replace(data, job=job)
 
 
@@ -220,7 +226,8 @@ def _check_job(job: Job) -> None:
         _require(moment.tzinfo and 0 <= moment.timestamp() < _MAX_TIMESTAMP, "times")
 
 
-def _counted(data: JobData) -> Job:
+def counted(data: JobData) -> Job:
+    """An ended job, with all that follows from its first `unbroken` bytes."""
     job = data.job
     verdicts = np.zeros(VERDICT_MASK + 1, np.int64)
     histogram = np.zeros(job.tries + 1 if job.tries else 0, np.int64)
@@ -232,7 +239,7 @@ def _counted(data: JobData) -> Job:
             histogram += np.bincount(wins[codes != UNKNOWN], minlength=len(histogram))
     _require(verdicts[UNFINISHED] == 0, "verdicts")
     won, lost, unknown = verdicts[[WON, LOST, UNKNOWN]].tolist()
-    return job.model_copy(
+    job = job.model_copy(
         update={
             "done": job.unbroken,
             "won": won,
@@ -244,6 +251,9 @@ def _counted(data: JobData) -> Job:
             "deals_per_second": job.unbroken / job.elapsed_seconds if job.elapsed_seconds else 0,
         }
     )
+    job.retrying = min(job.retrying, deals_to_retry(job))
+    job.state = "done" if job.is_complete else "cancelled"
+    return job
 
 
 def _require(holds: object, part: str) -> None:

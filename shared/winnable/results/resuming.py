@@ -12,7 +12,14 @@ GOAL = {"precision", "find", "difficulty", "most_deals"}
 
 
 def require_same_job(held: Job, asked: JobTerms, label: str) -> None:
-    """Raises InputError, naming the first difference."""
+    if fault := difference(held, asked):
+        raise InputError(
+            f"{label} holds another job: {fault}. Ask for that job, or name another file."
+        )
+
+
+def difference(held: Job, asked: JobTerms) -> str | None:
+    """The first thing that keeps one job's deals from counting for the other, in words."""
     differences = [
         f"its {name} is {spell(getattr(held, name))}, not {spell(getattr(asked, name))}"
         for name in IDENTITY
@@ -23,10 +30,7 @@ def require_same_job(held: Job, asked: JobTerms, label: str) -> None:
     if held.rules != asked.rules:
         games = title(held.variant, held.rules), title(asked.variant, asked.rules)
         differences.insert(0, "its game is {}, not {}".format(*games))
-    if differences:
-        raise InputError(
-            f"{label} holds another job: {differences[0]}. Ask for that job, or name another file."
-        )
+    return differences[0] if differences else None
 
 
 def carried_on(held: Job, plan: JobPlan, label: str) -> Job:

@@ -3,7 +3,8 @@
 import contextlib
 import os
 import secrets
-from collections.abc import Iterator
+import time
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -29,8 +30,10 @@ from winnable.results import lifecycle, resuming
 from winnable.results.audit import audit_job, keeping
 from winnable.results.compare import DEFAULT_FLIPS, Comparison, compare_jobs, export_flips
 from winnable.results.data import JobData
+from winnable.results.estimates import Estimate, estimate
 from winnable.results.export import Export, export_deals
 from winnable.results.manifest import Manifest, make_manifest
+from winnable.results.merging import merged
 from winnable.results.resultfile import write_result
 
 MAX_PROCESSES = 1024
@@ -105,15 +108,25 @@ class Local(Runner):
         stop: Event | None = None,
         save: FilePath | None = None,
     ) -> Job:
+        return self._run_plan(plan_job(request), progress, stop, save)
+
+    def estimate_request(self, request: JobRequest) -> Estimate:
+        def run_stage(plan: JobPlan, deadline: float) -> Job:
+            def watch(job: Job) -> None:
+                if time.monotonic() > deadline:
+                    stop.set()
+
+            stop, work = Event(), LocalJob(new_job(plan), keep=False)
+            work.run(1, watch, stop)
+            return work.job
+
         plan = plan_job(request)
-        if save is None:
-            return self._run_plan(plan, progress, stop)
-        with KeptFile(save) as file:
-            if file.held is None:
-                return self._carry_on(new_job(plan), file, progress, stop)
-            job = resuming.carried_on(file.held.job, plan, str(save))
-            start = self._as_ours(replace(file.held, job=job))
-            return self._change(start, ExtendRequest(deals=job.deals), file, progress, stop)
+        load_solver(plan.question)
+        return estimate(plan, run_stage, self._processes)
+
+    def merge(self, jobs: Iterable[Job | str]) -> Job:
+        parts = {id_of(job): self._find(job) for job in jobs}
+        return self._adopt(merged(parts, local_id()))
 
     def raising(self, job: Job) -> Job:
         if job.error is not None:
@@ -180,8 +193,17 @@ class Local(Runner):
     def manifest(self, job: Job | str) -> Manifest:
         return make_manifest(self._find(job))
 
-    def _run_plan(self, plan: JobPlan, progress: Progress | None, stop: Event | None) -> Job:
-        return self._carry_on(new_job(plan), None, progress, stop)
+    def _run_plan(
+        self, plan: JobPlan, progress: Progress | None, stop: Event | None, save: FilePath | None
+    ) -> Job:
+        if save is None:
+            return self._carry_on(new_job(plan), None, progress, stop)
+        with KeptFile(save) as file:
+            if file.held is None:
+                return self._carry_on(new_job(plan), file, progress, stop)
+            job = resuming.carried_on(file.held.job, plan, str(save))
+            start = self._as_ours(replace(file.held, job=job))
+            return self._change(start, ExtendRequest(deals=job.deals), file, progress, stop)
 
     def _find(self, job: Job | str) -> JobData:
         if id_of(job) not in self._jobs:

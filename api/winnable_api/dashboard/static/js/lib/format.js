@@ -46,6 +46,11 @@ export function duration(seconds) {
   return minutes ? `${minutes} min ${rest % 60} s` : `${rest} s`;
 }
 
+export function byteSize(bytes) {
+  const power = Math.min(Math.floor(Math.log10(Math.max(bytes, 1)) / 3), 3);
+  return `${roughly(bytes / 1000 ** power)} ${["bytes", "kB", "MB", "GB"][power]}`;
+}
+
 export const moment = (text) =>
   new Date(text).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
 
