@@ -17,6 +17,7 @@ from winnable_api.problems import register_error_handlers
 from winnable_api.routes import (
     audits,
     deals,
+    estimates,
     fleet,
     games,
     jobs,

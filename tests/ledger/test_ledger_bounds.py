@@ -19,6 +19,8 @@ from winnable.ledger.listing import JobFilter
 from winnable.ledger.store import Store
 from winnable.limits import MAX_NODES, MAX_OWN_DECKS
 from winnable.outcomes import encode
+from winnable.results.blocks import reader_of
+from winnable.results.data import JobData
 from winnable.studies.requests import MAX_ROWS, StudyRequest
 
 MOST_SECONDS = 0.1
@@ -54,10 +56,15 @@ def upload_and_list_the_largest(fleet):
         Store(fleet.settings), bytes(52 * MAX_OWN_DECKS), ["♠" * MAX_NAME_LENGTH] * MAX_OWN_DECKS
     )
     job = ledger.cancel(fleet.submit(deals=3 * 10**6).id)
-    ledger.delete(ledger.take_in(job, made_up_outcomes(10**4) * 300).id)
+    job.unbroken, outcomes = job.deals, reader_of(made_up_outcomes(10**4) * 300)
+    ledger.delete(ledger.take_in(JobData(job, outcomes, outcomes)).id)
     crashed = job.model_copy(update={"crashed_deals": list(range(1, MOST_CRASHED + 1))})
+    crashed.unbroken, unknown = (
+        MOST_CRASHED,
+        reader_of(bytes([encode("unknown", 0)]) * MOST_CRASHED),
+    )
     for _ in range(100):
-        ledger.take_in(crashed, bytes([encode("unknown", 0)]) * MOST_CRASHED)
+        ledger.take_in(JobData(crashed, unknown, unknown))
     ledger.list_jobs(1000)
 
 
