@@ -102,6 +102,6 @@ def test_a_file_with_a_right_checksum_must_still_be_a_possible_job(data, cause):
 def test_the_files_that_a_release_wrote_give_the_manifests_that_it_gave(path):
     expected = json.loads(path.with_suffix(".json").read_text())
     del expected["version"], expected["format_version"]
-    expected["rules"] = {"draw": 1, "passes": 1} | expected["rules"]
+    expected["rules"] = Rules().model_dump(mode="json") | expected["rules"]
     found = make_manifest(read(path.read_bytes())).model_dump(mode="json")
     assert {name: found[name] for name in expected} == expected
