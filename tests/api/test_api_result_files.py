@@ -90,30 +90,36 @@ def made_up_file(api, clerk, path, deals):
         file.writelines(write_result(large))
 
 
-def peak_bytes(pid):
-    return 1024 * int(re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())[1])
+def peak_bytes(status):
+    return 1024 * int(re.search(r"VmHWM:\s*(\d+)", status)[1])
 
 
 ROUND_TRIP = """
-import resource, sys, winnable
+import sys, winnable
 with winnable.Client(sys.argv[1]) as client:
     client.save(client.load(sys.argv[2]), sys.argv[3])
-print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024)
+print(open("/proc/self/status").read())
 """
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
-@pytest.mark.parametrize("deals", [7 * 10**7, pytest.param(10**9, marks=pytest.mark.long)])
+@pytest.mark.parametrize("deals", [4 * 10**7, pytest.param(10**9, marks=pytest.mark.long)])
 def test_a_large_file_goes_to_a_server_and_back_in_flat_memory(fleet, tmp_path, deals):
     fleet.redis.config_set("appendonly", "no")
-    process = fleet.start_api(api_processes=1)
+    process = fleet.start_api(api_processes=1, max_body_bytes=2**20)
     (pid,), there, back = process.children(), tmp_path / "there", tmp_path / "back"
     with Api(process.url) as api:
         made_up_file(api, Clerk(fleet.settings), there, deals)
-    before = peak_bytes(pid)
+    status = Path(f"/proc/{pid}/status")
+    before = peak_bytes(status.read_text())
     command = [sys.executable, "-c", ROUND_TRIP, process.url, there, back]
-    assert int(subprocess.check_output(command)) < 300 * 10**6
-    assert peak_bytes(pid) - before < 50 * 10**6
+    client, server = (
+        peak_bytes(subprocess.check_output(command, text=True)),
+        peak_bytes(status.read_text()),
+    )
+    print(f"Peak bytes: the client {client:,}, the API {server:,}, from {before:,}")
+    assert max(client, server) < 300 * 10**6
+    assert server - before < 40 * 10**6
     with open_result(there) as sent, open_result(back) as received:
         assert (received.job.done, received.job.won) == (deals, sent.job.won)
 
