@@ -1,4 +1,4 @@
-"""What the ledger and the broker cost, and from that how many cores one Redis can feed.
+"""What it costs to accept, store and read a job. fleet_size.py has what the workers cost.
 
 Nothing is solved: stand-ins hand in made-up outcomes to a real Redis with an append-only file.
 """
@@ -17,16 +17,9 @@ import httpx
 from support.clerk import Clerk
 from support.fleet import Fleet
 from support.stand_in import commit_at, skip_solving
-from support.waiting import wait_until
-from winnable.limits import MAX_DEALS
-from winnable_worker.leaseholder import RENEW_SECONDS
-from winnable_worker.upkeep import BEAT_SECONDS
 
 # Deals a second of one core, from the slowest variants to the fastest.
 SPEEDS = (100, 10_000, 100_000)
-
-# The share of Redis's one thread that the workers may take.
-HEADROOM = 0.5
 
 REQUESTS = 200
 OPEN_JOBS = (10, 1000)
@@ -121,64 +114,6 @@ def measure_overview(fleet, seconds):
         fleet.ledger.delete(job.id)
 
 
-def upkeep_cost(fleet, seconds):
-    """Redis's CPU seconds, each second, for a busy core that is a worker of its own."""
-    job, clerk = fleet.submit(deals=MAX_DEALS), Clerk(fleet.settings)
-    token = clerk.take().token
-
-    def beat():
-        clerk.sign_on()
-        clerk.reap()
-        fleet.redis.lpop("no-such-list")  # For the wait on the bell, which would only sleep.
-        return 1
-
-    _, renewal = cost_of(fleet, lambda: clerk.renew(token) != "stop", seconds)
-    _, upkeep = cost_of(fleet, beat, seconds)
-    print(f"\nRedis's CPU for a renewal: {renewal * 1e6:.0f} µs; for a beat: {upkeep * 1e6:.0f} µs")
-    clerk.leave()
-    fleet.ledger.delete(job.id)
-    return renewal / RENEW_SECONDS + upkeep / BEAT_SECONDS
-
-
-def ledger_cost(fleet, speed, seconds):
-    job, clerk = fleet.submit(deals=MAX_DEALS), Clerk(fleet.settings, speed=speed)
-    cost = cost_of(fleet, lambda: do_chunk(clerk), seconds)
-    fleet.ledger.delete(job.id)
-    return cost
-
-
-def broker_cost(fleet, speed, seconds):
-    """The same through Celery, with a message for each chunk."""
-    worker = fleet.start_worker(2, "support.stand_in", STAND_IN_SPEED=speed, log_level="warning")
-
-    def chunks():
-        return fleet.ledger.metrics().chunks.buckets[-1][1]
-
-    def wait():
-        before = chunks()
-        time.sleep(seconds)
-        return chunks() - before
-
-    job = fleet.submit(deals=MAX_DEALS)
-    wait_until(lambda: fleet.ledger.get(job.id).done > speed * fleet.settings.chunk_seconds)
-    cost = cost_of(fleet, wait, seconds)
-    worker.stop()
-    fleet.ledger.delete(job.id)
-    return cost
-
-
-def measure_capacity(fleet, seconds):
-    upkeep = upkeep_cost(fleet, seconds)
-    print(f"{'':12}{'ledger, one process':>28}{'with Celery, two':>28}")
-    print(f"{'deals/s/core':12}" + f"{'chunks/s':>14}{'Redis µs each':>14}" * 2 + f"{'cores':>8}")
-    for speed in SPEEDS:
-        costs = [ledger_cost(fleet, speed, seconds), broker_cost(fleet, speed, seconds)]
-        cores = HEADROOM / (costs[1][1] / fleet.settings.chunk_seconds + upkeep)
-        columns = "".join(f"{rate:14,.0f}{cost * 1e6:14,.0f}" for rate, cost in costs)
-        print(f"{speed:12,}{columns}{cores:8,.0f}", flush=True)
-    print(f"cores: as many as would keep Redis {HEADROOM:.0%} busy, by the costs above.")
-
-
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seconds", type=float, default=4, help="for each rate")
@@ -190,7 +125,6 @@ def main():
             measure_accepting(fleet, api)
             measure_storage_and_status(fleet, api, options.chunks)
         measure_overview(fleet, options.seconds)
-        measure_capacity(fleet, options.seconds)
 
 
 if __name__ == "__main__":

@@ -4,6 +4,8 @@ import errno
 import logging
 import os
 import socket
+import threading
+import time
 from collections.abc import Iterable
 from contextlib import closing, suppress
 from pathlib import Path
@@ -40,6 +42,8 @@ STALL_SECONDS = 600
 DISCARD_BYTES = 256 * 2**20
 DISCARD_PIECE_BYTES = 2**16
 DISCARD_SECONDS = 5
+
+CHORE_SECONDS = 1
 
 # Workers prove that they live by touching a file, which can stall on a container's disk.
 MEMORY_FOLDER = Path("/dev/shm")
@@ -120,12 +124,30 @@ def _options(settings: Settings, listener: int) -> dict[str, Any]:
         "graceful_timeout": GRACE_SECONDS,
         "keepalive": KEEPALIVE_SECONDS,
         "worker_tmp_dir": str(MEMORY_FOLDER) if os.access(MEMORY_FOLDER, os.W_OK) else None,
+        "post_worker_init": lambda _worker: _start_chores(settings),
         "post_request": _discard_body,
         "logger_class": _SharedLogger,
         "proc_name": "winnable-api",
         # Its default path is the same for every server of this user.
         "control_socket_disable": True,
     }
+
+
+def _start_chores(settings: Settings) -> None:
+    """Every process does them, so that none has to stay alive for it."""
+    ledger = Ledger(settings)
+
+    def do_chores() -> None:
+        while True:
+            time.sleep(CHORE_SECONDS)
+            try:
+                ledger.do_chores()
+            except UnavailableError:
+                pass
+            except Exception:
+                log.exception("A chore failed")
+
+    threading.Thread(target=do_chores, name="chores", daemon=True).start()
 
 
 def _discard_body(_worker: Any, request: Any, environ: WSGIEnvironment) -> None:

@@ -17,8 +17,8 @@ HIDDEN = "***"
 URL_CREDENTIALS = re.compile(r"(?<=://)[^/\s]*:[^/\s]*(?=@)")
 BUILT_IN_FIELDS = {*vars(logging.makeLogRecord({})), "message", "asctime", "data"}
 
-# At info level these write a line or two for every task.
-CHATTY_LOGGERS = ("celery", "kombu", "multiprocessing")
+# At info level these write a line or two for every task, or a URL that may hold a secret.
+CHATTY_LOGGERS = ("celery", "kombu", "multiprocessing", "httpx", "httpcore")
 
 
 class LogFormatter(logging.Formatter):

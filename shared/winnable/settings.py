@@ -34,6 +34,9 @@ class Settings(BaseSettings):
     api_allowed_hosts: str = ""
     api_processes: int = Field(default=2, ge=1, le=256)
 
+    # Those that a job's notify_url may name, with commas between.
+    notify_hosts: str = ""
+
     max_open_jobs: int = Field(default=1000, ge=1)
     max_open_solves: int = Field(default=1000, ge=1)
 
@@ -70,6 +73,10 @@ class Settings(BaseSettings):
             )
         _check_options(url.get_secret_value())
         return url
+
+    @property
+    def hosts_to_notify(self) -> list[str]:
+        return self.notify_hosts.lower().replace(",", " ").split()
 
     @property
     def uses_tls(self) -> bool:

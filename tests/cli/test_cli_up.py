@@ -8,10 +8,12 @@ from pathlib import Path
 
 import pytest
 from command_line import ROOT, Running, refusal, still_running
+from redis import Redis
 
 import winnable
 from support.fleet import compile_solver
 from support.waiting import wait_until
+from winnable.resources import memory_bytes
 
 DEMO = [sys.executable, ROOT / "scripts" / "demo.py"]
 DATA = "my data"
@@ -54,9 +56,11 @@ def test_a_service_locks_its_folder_mends_itself_and_stops_cleanly(tmp_path):
     assert not still_running(family)
 
 
-def test_a_service_whose_ledger_holds_tokens_starts_again_without_one(tmp_path):
+def test_a_service_caps_its_memory_and_starts_again_though_its_ledger_holds_tokens(tmp_path):
     with up(tmp_path, workers=0) as service, client_of(service) as client:
         token = client.tokens.add("ada", "admin").token
+        redis = Redis.from_url(Path(DATA, "redis-url").read_text().strip())
+        assert redis.info("memory")["maxmemory"] == memory_bytes() // 2
         assert service.press_ctrl_c().status == 0
     with up(tmp_path, workers=0) as service, client_of(service) as stranger:
         with pytest.raises(winnable.WinnableError, match="token"):

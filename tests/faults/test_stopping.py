@@ -2,6 +2,7 @@
 
 import signal
 import subprocess
+import sys
 import time
 from functools import cache
 
@@ -95,6 +96,16 @@ def test_cancel_and_delete_end_a_hard_deal_and_free_the_worker(fleet):
     easy = fleet.wait_for(easy.id, timeout=ALLOWED_SECONDS)
     # It is solved in the memory that the stopped search left behind.
     clean_run_of(easy).assert_equals(fleet, easy)
+
+
+def test_a_worker_that_is_to_exit_when_idle_does_so_only_after_its_work(fleet):
+    job = fleet.submit(deals=10**9, max_nodes=2000)
+    command = [sys.executable, "-m", "winnable_cli", "worker", "--processes=1"]
+    worker = fleet.start("worker", [*command, "--exit-when-idle=1"])
+    fleet.wait_for(job.id, lambda job: job.elapsed_seconds > 3)
+    assert worker.running
+    fleet.ledger.cancel(job.id)
+    assert (worker.wait(), fleet.ledger.workers()) == (0, [])
 
 
 def test_a_worker_ends_in_time_though_redis_has_gone_silent(fleet):

@@ -89,6 +89,7 @@ def test_any_order_of_events_gives_the_clean_result(empty, ledger, monkeypatch, 
 
 def test_the_running_rate_is_over_the_unbroken_run(empty, ledger, clerk):
     job = empty.submit(deals=1000)
+    clerk.sign_on()
     first, second = clerk.take(), clerk.take()
     clerk.hand_in(second)
     job = ledger.get(job.id)

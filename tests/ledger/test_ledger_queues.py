@@ -75,7 +75,9 @@ def test_three_streams_of_short_jobs_leave_a_long_one_its_share(
 
 
 def test_a_study_is_one_claimant_whose_rows_share_its_time(ledger, clerk):
-    request = StudyRequest(rule_sets=["agnes"], sweep=["spaces", "pack", "runs"], deals=HUGE)
+    request = StudyRequest(
+        rule_sets=[f"agnes:max_nodes={5000 + row}" for row in range(12)], deals=HUGE
+    )
     study = ledger.studies.create(request)
     small = submit(ledger, None, SPEED)
     while not ledger.get(small.id).finished:

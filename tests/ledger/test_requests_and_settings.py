@@ -47,7 +47,7 @@ def test_a_bad_field_is_named(fields):
         ({"precision": 1e-300}, "precision", "wider interval"),
         ({"deals": 2, "first_deal": 2**53 - 1}, "deals", "last deal"),
         ({"deal_file": "AS KS"}, "deal_file", "2 cards"),
-        ({"deal_file": "", "first_deal": 2}, "first_deal", "numbered from 1"),
+        ({"deal_file": "", "first_deal": 2}, "first_deal", "leave out first_deal"),
     ],
 )
 def test_a_job_that_cannot_be_run_is_refused(fields, field, words):

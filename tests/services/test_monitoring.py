@@ -76,6 +76,20 @@ def test_the_alerts_fire_when_they_should_and_only_then():
     assert "SUCCESS" in output("promtool", "test", "rules", cases)
 
 
+def test_the_manuals_autoscaling_query_holds_its_peak_and_has_no_value_in_an_outage(tmp_path):
+    manual = (ROOT / "docs" / "monitoring.md").read_text()
+    (expression,) = re.findall(r"^ceil\(.*", manual, re.MULTILINE)
+    backlog = {"series": "winnable_backlog_seconds", "values": "6000 5400 stale 4200 600 0"}
+    wanted = {"0m": [10], "1m": [10], "2m": [], "4m": [10], "5m": [0]}
+    checks = [
+        {"expr": expression, "eval_time": at, "exp_samples": [{"value": each} for each in cores]}
+        for at, cores in wanted.items()
+    ]
+    case = {"interval": "1m", "input_series": [backlog], "promql_expr_test": checks}
+    (tmp_path / "case.yml").write_text(yaml.safe_dump({"tests": [case]}))
+    assert "SUCCESS" in output("promtool", "test", "rules", tmp_path / "case.yml")
+
+
 def test_prometheus_answers_every_query_of_the_grafana_dashboard(service, job, prometheus):
     panels = json.loads(DASHBOARD.read_text())["panels"]
     queries = [target["expr"] for panel in panels for target in panel["targets"]]

@@ -26,7 +26,7 @@ POLL_SECONDS = 0.05
 RENEW_SECONDS = 0.5
 
 # A player who withdraws one question is about to ask the next.
-TASK_RENEW_SECONDS = 0.1
+SINGLE_RENEW_SECONDS = 0.1
 
 # A chunk or a batch that has taken this many times as long as planned hands in what it has.
 OVERRUN = 2
@@ -158,8 +158,9 @@ class Leaseholder:
     def _watch(self, work: Chunk | Task, search: Search, future: Future[Any]) -> None:
         """Keeps the lease until the search ends, and ends the search when it should."""
         lease_seconds = self._settings.lease_seconds
-        usual = RENEW_SECONDS if isinstance(work, Chunk) else TASK_RENEW_SECONDS
-        renew_seconds = min(usual, lease_seconds / 6)
+        usual = self._ledger.paced(min(RENEW_SECONDS, lease_seconds / 6))
+        is_single = isinstance(work, Task) and work.size == 1
+        renew_seconds = min(usual, SINGLE_RENEW_SECONDS) if is_single else usual
         started = renewed = time.monotonic()
         progress, stalls = search.progress, 0
         future.add_done_callback(lambda _: self._wake.set())
@@ -168,7 +169,7 @@ class Leaseholder:
             if self._stopping:
                 search.stop()
                 continue
-            if now - started > OVERRUN * self._settings.chunk_seconds:
+            if now - started > OVERRUN * self._settings.chunk_seconds * self._ledger.pace:
                 search.finish()
             if now - renewed >= renew_seconds:
                 # Stalls are counted rather than timed: a process that was frozen has not stalled.

@@ -11,8 +11,8 @@ from winnable.engines.choice import ENGINES
 from winnable.errors import FormatError, InputError, UnavailableError, WinnableError
 from winnable.ledger.ledger import Ledger
 from winnable.ledger.store import UnsuitableError
-from winnable.library.local.machine import available_cores
 from winnable.logs import configure_logging
+from winnable.resources import default_processes
 from winnable.settings import Settings, load_settings
 from winnable_worker.app import Sender, make_app
 from winnable_worker.leaseholder import REDIS_RETRY_SECONDS
@@ -28,16 +28,22 @@ log = logging.getLogger(__name__)
 START_SECONDS = 2
 
 
-def run_worker(processes: int | None = None, wait_for_redis: bool = False) -> None:
-    """Works for the Redis at WINNABLE_REDIS_URL until SIGTERM or Ctrl-C ends this process.
+def run_worker(
+    processes: int | None = None, wait_for_redis: bool = False, exit_when_idle: float | None = None
+) -> None:
+    """Works for the Redis at WINNABLE_REDIS_URL until SIGTERM or Ctrl-C ends this process,
+    or it has had no work for `exit_when_idle` seconds.
 
     By default it uses every core. Raises WinnableError if it cannot start. Once started, it waits
     out any outage of Redis; with `wait_for_redis` it does so from the first.
     """
     if processes is None:
-        processes = available_cores()
+        processes = default_processes()
     if processes < 1:
         raise InputError("A worker needs at least one process.", "processes")
+    idle_seconds = inf if exit_when_idle is None else exit_when_idle
+    if not idle_seconds > 0:
+        raise InputError("--exit-when-idle takes a number of seconds above 0.", "exit_when_idle")
     settings = load_settings()
     configure_logging(settings)
     _await_ledger(settings, inf if wait_for_redis else START_SECONDS)
@@ -47,7 +53,7 @@ def run_worker(processes: int | None = None, wait_for_redis: bool = False) -> No
     # Containers that are restarted have the same host name and pid.
     name = f"{secrets.token_hex(3)}@{socket.gethostname()}"
     app = make_app(settings, budget, monitor.contact)
-    upkeep = Upkeep(settings, name, processes, budget, Sender(app), monitor)
+    upkeep = Upkeep(settings, name, processes, budget, Sender(app), monitor, idle_seconds)
 
     def on_ready(_consumer: object) -> None:
         if upkeep.ident is None:

@@ -2,6 +2,7 @@
 
 import logging
 import os
+import signal
 import socket
 import threading
 import time
@@ -30,6 +31,7 @@ class Upkeep(threading.Thread):
         largest_budget: int,
         send: Callable[[str, int], None],
         monitor: Monitor,
+        idle_seconds: float,
     ) -> None:
         super().__init__(name="upkeep", daemon=True)
         self._ledger = WorkLedger(settings, worker, largest_budget=largest_budget)
@@ -41,6 +43,7 @@ class Upkeep(threading.Thread):
             "pid": os.getpid(),
             "version": VERSION,
         }
+        self._idle_seconds = idle_seconds
         self._leaving = False
         self._chores = threading.Lock()
         self._last_beat = self._in_touch_since = time.monotonic()
@@ -54,7 +57,9 @@ class Upkeep(threading.Thread):
                 with self._chores:
                     if not self._leaving:
                         self._do_chores()
-                self._ledger.wait_for_bell(self._beat_seconds)
+                if not self._ledger.wait_for_bell(self._beat_seconds):
+                    # In a large fleet, enough others are listening meanwhile.
+                    time.sleep(max(self._ledger.paced(self._beat_seconds) - self._beat_seconds, 0))
             except Exception as error:
                 self._report(error)
                 time.sleep(self._beat_seconds)
@@ -78,7 +83,7 @@ class Upkeep(threading.Thread):
             if not is_alive(pid) and (lease := self._ledger.release(token, crashed=True)):
                 fields = self._ledger.log_fields(lease)
                 log.warning("A solver process died, and its lease is reclaimed", extra=fields)
-        if self._may_reap():
+        if self._may_reap() and beat.needs_reaping:
             for lease in self._ledger.reap():
                 log.warning(
                     "A lease expired, and is reclaimed", extra=self._ledger.log_fields(lease)
@@ -87,6 +92,9 @@ class Upkeep(threading.Thread):
             self._ledger.size_from_pilot(job_id)
         for version in beat.starved_queues:
             self._send(version, self._processes)
+        if beat.idle_seconds > self._idle_seconds:
+            log.info("No work has come, so the worker stops")
+            os.kill(os.getpid(), signal.SIGTERM)
 
     def _may_reap(self) -> bool:
         """An outage expires every lease. Their owners get time to renew before any is taken."""

@@ -4,10 +4,13 @@ from typing import Literal
 
 from flask import Response
 from prometheus_client import generate_latest
+from pydantic import Field
 
 from winnable.engines.choice import ENGINES
-from winnable.jobs.models import Answer, FleetStatus, Worker
+from winnable.jobs.history import EventList, History, Span
+from winnable.jobs.models import Answer, FleetStatus, Request, Worker
 from winnable.jobs.owners import Role
+from winnable.ledger.history import MAX_EVENTS
 from winnable.limits import DEFAULT_MAX_NODES, MAX_DEALS, MAX_NODES, MAX_OWN_DECKS
 from winnable.version import VERSION
 from winnable_api.access import is_authorized, needs_token
@@ -44,6 +47,8 @@ class Limits(Answer):
     max_result_bytes: int
     max_open_jobs: int
     max_open_solves: int
+    notify_hosts: list[str]
+    """Those that a job's `notify_url` may name."""
 
 
 class Status(FleetStatus):
@@ -58,9 +63,17 @@ class Status(FleetStatus):
     limits: Limits
     version: str
     solver_version: str
-    """That of the first engine."""
+    """That of the Agnes engine."""
     solver_versions: dict[str, str]
     """By engine."""
+
+
+class HistoryQuery(Request):
+    span: Span = "hour"
+
+
+class EventsQuery(Request):
+    limit: int = Field(default=50, ge=1, le=MAX_EVENTS)
 
 
 class Health(Answer):
@@ -88,6 +101,7 @@ def get_status() -> Response:
         max_result_bytes=settings.max_result_bytes,
         max_open_jobs=settings.max_open_jobs,
         max_open_solves=settings.max_open_solves,
+        notify_hosts=settings.hosts_to_notify,
     )
     status = Status(
         **dict(service().ledger.status()),
@@ -101,6 +115,18 @@ def get_status() -> Response:
         solver_versions={engine.name: engine.version for engine in ENGINES},
     )
     return answer(status)
+
+
+@blueprint.get("/history", responses={200: History, **refusals(503)})
+def get_history(query: HistoryQuery) -> Response:
+    """Get the speed, the cores and the backlog over an hour, a day or a week"""
+    return answer(service().ledger.history(query.span))
+
+
+@blueprint.get("/events", responses={200: EventList, **refusals(503)})
+def list_events(query: EventsQuery) -> Response:
+    """List the jobs that ended, the workers that came and went, and the work taken back"""
+    return answer(EventList(events=service().ledger.events(query.limit)))
 
 
 @probes.get("/healthz", responses={200: Health, **refusals(503)})

@@ -70,8 +70,14 @@ def api(
     serve(host, port, allow_open, wait_for_redis=wait_for_redis)
 
 
-def worker(processes: options.Processes = None, wait_for_redis: WaitForRedis = False) -> None:
+def worker(
+    processes: options.Processes = None,
+    wait_for_redis: WaitForRedis = False,
+    exit_when_idle: Annotated[
+        float | None, Option(metavar="SECONDS", help="Stop after this long without work.")
+    ] = None,
+) -> None:
     """Run a worker, on the Redis at WINNABLE_REDIS_URL."""
     from winnable_worker.main import run_worker
 
-    run_worker(processes, wait_for_redis)
+    run_worker(processes, wait_for_redis, exit_when_idle)

@@ -9,9 +9,10 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from winnable.errors import WinnableError
+from winnable.errors import InputError, WinnableError
 from winnable.ledger.server import redis_command
 from winnable.ledger.store import OLDEST_REDIS
+from winnable.resources import memory_bytes
 from winnable_cli.launcher.children import Program
 from winnable_cli.launcher.folder import DataFolder, write_secret
 from winnable_cli.launcher.ports import LOOPBACK, lasting_port
@@ -27,6 +28,7 @@ requirepass {password}
 appendonly yes
 appendfsync everysec
 save ""
+maxmemory {maxmemory}
 maxmemory-policy noeviction
 """
 KEPT_URL = re.compile(r"redis://:(?P<password>\w+)@[\d.]+:(?P<port>\d{1,5})/0\s*", re.ASCII)
@@ -51,7 +53,8 @@ def configure(server: str, folder: DataFolder, remote: RemoteAccess | None) -> t
     port, password = _port_and_password(folder)
     addresses = remote.addresses if remote else LOOPBACK
     path = folder.redis / "redis.conf"
-    write_secret(path, CONFIGURATION.format(addresses=addresses, port=port, password=password))
+    fields = {"addresses": addresses, "port": port, "password": password, "maxmemory": _maxmemory()}
+    write_secret(path, CONFIGURATION.format(**fields))
     options = ["--pidfile", str(folder.redis_pid)]
     if remote:
         options += remote.prepare(folder, password)
@@ -60,6 +63,14 @@ def configure(server: str, folder: DataFolder, remote: RemoteAccess | None) -> t
     command = redis_command(folder.redis, server, str(path), *options)
     program = Program("Redis", command, folder.logs / "redis.log", 0, inherited_files=[folder.lock])
     return program, url
+
+
+def _maxmemory() -> str:
+    """Half of the memory leaves room for the workers, and for Redis to rewrite its file."""
+    size = os.environ.get("WINNABLE_REDIS_MAXMEMORY") or str(memory_bytes() // 2)
+    if not re.fullmatch(r"\d{1,18}([kmg]b?)?", size, re.ASCII | re.IGNORECASE):
+        raise InputError("WINNABLE_REDIS_MAXMEMORY should look like 500mb or 8gb.")
+    return size
 
 
 def _port_and_password(folder: DataFolder) -> tuple[int, str]:

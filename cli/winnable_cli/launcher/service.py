@@ -18,8 +18,9 @@ from winnable.game.variants import resolve_rules
 from winnable.jobs.question import Question
 from winnable.ledger.ledger import Ledger
 from winnable.ledger.store import UnsuitableError
-from winnable.library.local.machine import MAX_PROCESSES, available_cores
+from winnable.library.local.machine import MAX_PROCESSES
 from winnable.library.local.pool import load_solver
+from winnable.resources import default_processes
 from winnable.settings import load_settings
 from winnable_cli.launcher import redis_server
 from winnable_cli.launcher.children import Children, Program
@@ -51,7 +52,7 @@ class Service:
         allow_open: bool = False,
         remote: RemoteAccess | None = None,
     ) -> None:
-        self.workers = available_cores() if workers is None else workers
+        self.workers = default_processes() if workers is None else workers
         if not 0 <= self.workers <= MAX_PROCESSES:
             raise InputError(f"--workers must be from 0 to {MAX_PROCESSES}.")
         self._data_dir, self._host, self._port = data_dir, host, port

@@ -104,6 +104,8 @@ class JobRequest(Approach, RulesRequest):
     name: Name | None = None
     priority: Priority = "normal"
     """On a server, higher work gets most of the fleet. Nothing starves."""
+    notify_url: str | None = Field(default=None, max_length=2000)
+    """On a server, the job is posted here whenever it ends. An admin must have listed the host."""
 
     @model_validator(mode="before")
     @classmethod
@@ -205,6 +207,8 @@ class Job(JobTerms, Answer):
     deals_per_second: float = 0
     """The recent speed while the job runs, and the average once it has ended."""
     eta_seconds: float | None = None
+    stalled_since: datetime | None = None
+    """When a running job last advanced, if no worker is at work or none can take it."""
     solver_version: str
     solver_versions: list[str] = Field(default_factory=list)
     """Every engine version that took part, the oldest first. `solver_version` is the last."""
@@ -344,6 +348,8 @@ class Worker(Answer):
     processes: int
     busy: int
     """The processes that hold a chunk or a solve."""
+    jobs: list[str] = Field(default_factory=list)
+    """The ids of the jobs that they are on."""
     deals: int
     """The deals it has solved since it started."""
     deals_per_second: float

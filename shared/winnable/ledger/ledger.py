@@ -10,15 +10,17 @@ from winnable.engines.tasks import Findings
 from winnable.errors import InputError, NotFoundError
 from winnable.game.cards import Deck
 from winnable.game.numbering import numbered_deck
+from winnable.jobs.history import Event, History, Span
 from winnable.jobs.models import FleetStatus, Job, JobPage, JobRequest, JobSummary, Worker
 from winnable.jobs.owners import Caps, Usage
 from winnable.jobs.plans import JobPlan, plan_job
 from winnable.jobs.question import Question
 from winnable.jobs.solves import OpenSolve, Review, ReviewRequest, Solve, SolveRequest, SolveSpec
-from winnable.ledger import batches
+from winnable.ledger import batches, notifications
 from winnable.ledger.blocks import read_bytes
 from winnable.ledger.changes import change_job
 from winnable.ledger.decks import read_decks, read_names, stage_decks
+from winnable.ledger.history import read_events, read_history
 from winnable.ledger.intake import take_in
 from winnable.ledger.listing import JobFilter, list_jobs, read_jobs
 from winnable.ledger.metrics import (
@@ -88,19 +90,27 @@ class Ledger:
         self, request: JobRequest, idempotency_key: str | None = None, owner: str | None = None
     ) -> Job:
         """Submits a job. For a day, the same owner, key and request give the same job again."""
-        return self.start(plan_job(request), idempotency_key, owner)
+        more = {}
+        if request.notify_url is not None:
+            more["notify_url"] = str(notifications.checked_url(request.notify_url, self._settings))
+        return self.start(plan_job(request), idempotency_key, owner, **more)
 
     def start(
-        self, plan: JobPlan, idempotency_key: str | None = None, owner: str | None = None
+        self,
+        plan: JobPlan,
+        idempotency_key: str | None = None,
+        owner: str | None = None,
+        **more: str,
     ) -> Job:
-        job = new_job(plan, owner, stage_decks(self._store, plan.decks, plan.names))
+        """`more` are fields of the job's record that are not among its terms."""
+        job = new_job(plan, owner, stage_decks(self._store, plan.decks, plan.names), **more)
         record = self._store.run(
             "create",
             job=job,
             max_open=self._settings.max_open_jobs,
             idempotency=digest_of(idempotency_key, owner),
             idempotency_seconds=IDEMPOTENCY_SECONDS,
-            digest=digest_of(f"{plan.deals} {job['fields']['spec']} {job.get('decks')}"),
+            digest=digest_of(f"{plan.deals} {job['fields']['spec']} {job.get('decks')} {more}"),
         )
         return job_of(record)
 
@@ -137,8 +147,9 @@ class Ledger:
 
         Waits briefly for the workers' last commits, so the counts that it gives are final.
         """
-        deadline = time.monotonic() + CANCEL_SECONDS
         record = self._on_job("cancel", job_id)
+        # The workers of a large fleet learn of it later.
+        deadline = time.monotonic() + CANCEL_SECONDS * min(record["pace"], 2)
         while record["state"] == "cancelling" and time.monotonic() < deadline:
             time.sleep(CANCEL_POLL_SECONDS)
             record = self._on_job("get", job_id)
@@ -309,6 +320,19 @@ class Ledger:
 
     def metrics(self) -> ClusterMetrics:
         return metrics_of(self._store.run("snapshot", shown=JOBS_SHOWN))
+
+    def history(self, span: Span) -> History:
+        return read_history(self._store, span)
+
+    def events(self, limit: int) -> list[Event]:
+        """The latest, newest first."""
+        return read_events(self._store, limit)
+
+    def do_chores(self) -> None:
+        """Tells of the jobs that have ended, and gives back the disk of deleted ones."""
+        self._store.shrink_file()
+        while notifications.send_next(self._store, self._settings):
+            pass
 
     def count_request(self, method: str, route: str, status: int, seconds: float) -> None:
         """Counts an HTTP request, and never raises. Labels must come from a bounded set."""

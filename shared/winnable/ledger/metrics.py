@@ -19,7 +19,8 @@ from typing import get_args
 from winnable.errors import UnavailableError
 from winnable.jobs.models import FleetStatus
 from winnable.jobs.question import Player
-from winnable.ledger.records import count, recent_speed
+from winnable.ledger.records import count
+from winnable.ledger.speeds import recent_speed
 from winnable.ledger.store import Reply, Store
 from winnable.stats import WinRate, win_rate
 
@@ -126,7 +127,7 @@ def status_of(snapshot: Reply) -> FleetStatus:
         **snapshot["fleet"],
         open_jobs=snapshot["open_jobs"],
         open_solves=solves,
-        deals_per_second=round(recent_speed(totals, "resumed_ms"), 2),
+        deals_per_second=round(recent_speed(totals), 2),
         backlog_deals=count(totals, "deals") + solves,
         backlog_seconds=count(totals, "ms") / 1000 + solves * SOLVE_SECONDS,
     )

@@ -4,7 +4,6 @@ import hashlib
 import json
 import secrets
 from datetime import UTC, datetime
-from math import exp
 from typing import TypeVar
 
 from winnable.engines.choice import engine_for
@@ -13,16 +12,11 @@ from winnable.jobs.owners import Usage
 from winnable.jobs.plans import JobPlan
 from winnable.jobs.solves import OpenSolve, Review, Solve, SolveSpec
 from winnable.ledger.refusals import CPU_CAP, FULL
+from winnable.ledger.speeds import recent_speed
 from winnable.ledger.store import Reply
 from winnable.stats import win_rate
 
 JOB_ID_BYTES = 6
-
-# FADE_MS in common.lua.
-FADE_SECONDS = 10
-
-# Commits come in bursts. A speed is held for this long after the last one before it starts to fall.
-HOLD_SECONDS = 5
 
 OBSTACLES = {
     "no_workers": "No worker is running. Start one with `winnable worker`.",
@@ -120,6 +114,7 @@ def job_of(record: Reply) -> Job:
             "elapsed_seconds": _elapsed_seconds(record),
             "deals_per_second": round(speed, 2),
             "eta_seconds": round(deals_owed(record) / speed, 1) if going and speed > 0.01 else None,
+            "stalled_since": _stalled_since(record),
             "solver_version": versions[-1],
             "solver_versions": versions,
             "created_at": _moment(record, "created_ms"),
@@ -157,8 +152,9 @@ def worker_of(record: Reply) -> Worker:
     return Worker(
         id=record["id"],
         busy=record["busy"],
+        jobs=sorted(record["jobs"]),
         deals=count(record, "deals"),
-        deals_per_second=round(recent_speed(record, "started_ms"), 2),
+        deals_per_second=round(recent_speed(record), 2),
         solver_version=about["solver_versions"][0],
         started_at=_moment(record, "started_ms") or datetime.now(UTC),
         seen_at=_moment(record, "seen_ms") or datetime.now(UTC),
@@ -215,17 +211,17 @@ def _elapsed_seconds(record: Reply) -> float:
 
 
 def _speed_of_job(record: Reply) -> float:
-    if record["state"] not in FINISHED_STATES:
-        return recent_speed(record, "resumed_ms")
-    return count(record, "done") / max(_elapsed_seconds(record), 0.001)
+    if record["state"] in FINISHED_STATES:
+        return count(record, "done") / max(_elapsed_seconds(record), 0.001)
+    return 0 if _stalled_since(record) else recent_speed(record)
 
 
-def recent_speed(record: Reply, since: str) -> float:
-    """Deals a second, from the fading count that `add_to_speed` keeps."""
-    if "faded_ms" not in record:
-        return 0.0
-    measured = max(count(record, "faded_ms") - count(record, since), 1) / 1000
-    silent: float = max(0, (record["now"] - count(record, "faded_ms")) / 1000 - HOLD_SECONDS)
-    # What a steady deal a second would have added up to by now.
-    weight = FADE_SECONDS * (1 - exp(-measured / FADE_SECONDS))
-    return float(record["faded_deals"]) / weight * exp(-silent / HOLD_SECONDS)
+def _stalled_since(record: Reply) -> datetime | None:
+    """A job that waits for its turn, or for one hard deal, has not stalled."""
+    is_at_work = "working_since" in record and not record.get("obstacle")
+    if record["state"] != "running" or is_at_work:
+        return None
+    own = _moment(record, "faded_ms") or _moment(record, "resumed_ms")
+    if record.get("obstacle") or "active_ms" not in record:
+        return own
+    return datetime.fromtimestamp(record["active_ms"] / 1000, UTC)

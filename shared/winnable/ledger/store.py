@@ -24,11 +24,11 @@ Reply = dict[str, Any]
 
 T = TypeVar("T")
 
-# Each file uses what those before it define.
+# Each file uses what those before it define. Lua allows 200 local names at the top of a script.
 LUA_FILES = (
-    *("common", "ranges", "owners", "budgets", "queues", "backlog", "states", "leases", "claim"),
-    *("commit", "limits", "decks", "jobs", "changes", "intake", "solves", "studies", "fleet"),
-    "migration",
+    *("common", "speeds", "ranges", "owners", "budgets", "queues", "backlog", "states", "leases"),
+    *("claim", "commit", "limits", "decks", "jobs", "changes", "intake", "solves", "studies"),
+    *("history", "chores", "fleet", "migration"),
 )
 
 # Redis turns these away at the door when it is full. All the others finish work or free memory,
@@ -40,12 +40,14 @@ NEEDS_MEMORY = frozenset(
 READS_ONLY = frozenset(
     {"get", "get_all", "page", "open_ids", "scan", "summarize", "get_study", "usage"}
     | {"open_solve_ids", "open_solves", "worker_ids", "workers", "snapshot", "obstacle"}
-    | {"lacks_messages", "migration_read"}
+    | {"history", "events", "lacks_messages", "migration_read"}
 )
 
 # Short, so that the API answers 503 promptly and a worker renews its lease in time.
 TIMEOUT_SECONDS = 2
 OLDEST_REDIS = 7
+
+LEAST_FREED_BYTES = 10**6
 
 # More than any process has threads. A socket is opened only when all others are in use.
 MOST_CONNECTIONS = 10_000
@@ -176,6 +178,20 @@ class Store:
                 " yes. Set that to no, in its configuration file too."
             )
         return None
+
+    def shrink_file(self) -> None:
+        """Has Redis write its append-only file anew, once much of it is of deleted jobs."""
+        with self.explained():
+            freed = int(self.redis.get(key("freed")) or 0)
+            if freed < LEAST_FREED_BYTES:
+                return
+            file = self.redis.info("persistence")
+            if file["aof_rewrite_in_progress"] or freed < file.get("aof_current_size", 0) / 10:
+                return
+            # Only one process gets the count. A hosted Redis may refuse, and looks after itself.
+            if self.redis.getdel(key("freed")) and file["aof_enabled"]:
+                with suppress(redis.ResponseError):
+                    self.redis.bgrewriteaof()
 
     def _setting(self, name: str) -> str | None:
         """None if Redis will not say, as a hosted one may not."""

@@ -56,6 +56,8 @@ class Beat:
     finished_pilots: list[str]
     starved_queues: list[str]
     urgent_work_waits: bool
+    needs_reaping: bool
+    idle_seconds: float
 
 
 class WorkLedger:
@@ -70,14 +72,17 @@ class WorkLedger:
         worker: str,
         engines: Sequence[Engine] = ENGINES,
         largest_budget: int = MAX_NODES,
+        store: Store | None = None,
     ) -> None:
-        self._store = Store(settings)
+        self._store = store or Store(settings)
         self._worker, self._largest_budget = worker, largest_budget
         self._versions = [engine.version for engine in engines]
         self._heirs = heirs_of(engines)
         self._lease_ms = round(settings.lease_seconds * 1000)
         self._chunk_seconds = settings.chunk_seconds
         self._next_token = secrets.token_hex(16)
+        self.pace = 1.0
+        """By this factor a large fleet reports less often, as of the last claim or beat."""
 
     def claim(self, pid: int, unready: Collection[str] = ()) -> Grant:
         """Leases the most urgent work, but none for the versions that are `unready`.
@@ -99,6 +104,10 @@ class WorkLedger:
             if work or "lease" not in reply:
                 messages = {self._heirs[version]: n for version, n in reply["messages"].items()}
                 return Grant(work, messages, list(reply["needed"]))
+
+    def paced(self, seconds: float) -> float:
+        """The time between reports that a small fleet makes every so many seconds."""
+        return min(seconds * self.pace, self._lease_ms / 4000)
 
     def lacks_messages(self) -> bool:
         """Whether work is owed, and no message waits that would bring a process to it."""
@@ -196,7 +205,15 @@ class WorkLedger:
             keep_seconds=WORKER_SECONDS,
         )
         holders = {lease["token"]: lease["pid"] for lease in reply["leases"]}
-        return Beat(holders, list(reply["pilots"]), list(reply["starved"]), reply["urgent"])
+        self.pace = reply["pace"]
+        return Beat(
+            holders,
+            finished_pilots=list(reply["pilots"]),
+            starved_queues=list(reply["starved"]),
+            urgent_work_waits=reply["urgent"],
+            needs_reaping=reply["overdue"],
+            idle_seconds=reply["idle_ms"] / 1000,
+        )
 
     def reap(self) -> list[Reply]:
         """Takes back every worker's expired leases, and describes them."""
@@ -240,6 +257,7 @@ class WorkLedger:
     def _work_of(self, reply: Reply) -> Chunk | Task | None:
         """None if the lease has ended, so that the next claim is worth making."""
         lease = reply["lease"]
+        self.pace = lease["pace"]
         try:
             spec = read_spec(JobTerms, reply) if "job" in lease else read_spec(SolveSpec, reply)
             if engine_for(spec.question).version != lease["version"]:

@@ -65,7 +65,7 @@ _MAX_TIMESTAMP = 32_503_680_000
 _NOT_STORED = {
     *("state", "done", "won", "lost", "unknown", "win_rate", "crashed"),
     *("tries_histogram", "won_within", "found"),
-    *("deals_per_second", "eta_seconds", "error", "notice", "owner", "study"),
+    *("deals_per_second", "eta_seconds", "stalled_since", "error", "notice", "owner", "study"),
 }
 
 

@@ -33,6 +33,8 @@ end
 local function update_backlog(id)
   local old, new = call('HGET', key('backlog'), id), entry_of(id)
   if old == new then return end
+  -- The fleet's speed is not to count the time before its first job.
+  if not exists(key('backlog')) then call('DEL', key('totals')) end
   if not old then call('ZADD', key('backlog', 'order'), job_field(id, 'created_ms'), id) end
   call('HSET', key('backlog'), id, new)
   replace_entry(old, new)

@@ -4,7 +4,7 @@
 -- worker that can hold it, and tries it if there is none, since few deals spend their budget. Its
 -- `limit` is a budget for which it was refused the memory. That one it does not try for a while.
 
-local LIMIT_MS = 60000
+local LIMIT_MS, LARGEST_MS = 60000, 5000
 
 local function live_workers()
   return call('ZRANGEBYSCORE', key('workers'), now, '+inf')
@@ -17,22 +17,33 @@ end
 local function set_limit(worker, version, nodes)
   call('SET', key('worker', worker, 'limit', version), nodes, 'PX', LIMIT_MS)
   call('SET', key('limited'), 1, 'PX', LIMIT_MS)
+  call('DEL', key('largest'))
+end
+
+local function find_largest_budgets(version)
+  local sure, tried = 0, 0
+  for _, worker in ipairs(live_workers()) do
+    local budget = tonumber(call('HGET', key('worker', worker), 'budget:' .. version))
+    if budget then
+      local most = math.min(limit_of(worker, version) - 1, 2 ^ 40)
+      sure, tried = math.max(sure, math.min(budget, most)), math.max(tried, most)
+    end
+  end
+  return {sure = sure, tried = tried}
 end
 
 local known_budgets = {}
 
 -- The largest budget that some live worker is sure to hold, and the largest that one would try.
-local function largest_budgets(version)
+-- Finding them reads every worker, so a claim keeps them in `largest` until the fleet changes.
+local function largest_budgets(version, may_write)
   if known_budgets[version] then return known_budgets[version] end
-  local sure, tried = 0, 0
-  for _, worker in ipairs(live_workers()) do
-    local budget = tonumber(call('HGET', key('worker', worker), 'budget:' .. version))
-    if budget then
-      local most = limit_of(worker, version) - 1
-      sure, tried = math.max(sure, math.min(budget, most)), math.max(tried, most)
-    end
+  local kept = call('HGET', key('largest'), version)
+  known_budgets[version] = kept and cjson.decode(kept) or find_largest_budgets(version)
+  if may_write and not kept then
+    call('HSET', key('largest'), version, cjson.encode(known_budgets[version]))
+    call('PEXPIRE', key('largest'), LARGEST_MS, 'NX')
   end
-  known_budgets[version] = {sure = sure, tried = tried}
   return known_budgets[version]
 end
 
@@ -46,7 +57,7 @@ local function fits(taker, version, nodes)
     end
   end
   if nodes >= (taker.limits[version] or 0) then return false end
-  return nodes <= taker.budget or nodes > largest_budgets(version).sure
+  return nodes <= taker.budget or nodes > largest_budgets(version, true).sure
 end
 
 local function cannot_write()

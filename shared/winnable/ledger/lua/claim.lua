@@ -50,15 +50,16 @@ local function new_lease(args)
   local holder = key(work.kind, work.id)
   lease[work.kind], lease.path, lease.version = work.id, work.path, work.version
   lease.owner, lease.granted_ms = call('HGET', holder, 'owner') or nil, now
-  lease.paid = lease.job and cut_chunk(work.id, lease, args.seconds) or SOLVE_SECONDS
+  lease.pace = fleet_pace()
+  lease.paid = lease.job and cut_chunk(work.id, lease, args.seconds * lease.pace) or SOLVE_SECONDS
   serve(work.path, lease.paid)
   grant(lease)
+  note_activity()
   call('DEL', key('preparing', work.version))
   call('HSET', holder, 'state', 'running')
   if lease.job then
     call('HSETNX', holder, 'started_ms', now)
     call('HSETNX', holder, 'resumed_ms', now)
-    call('HSETNX', key('totals'), 'resumed_ms', now)
     settle(work.id)
   else
     call('HSET', holder, 'token', lease.token)

@@ -113,12 +113,14 @@ local function time_chunk(lease, solved, seconds)
   local deals, spent = unpack(call('HMGET', job, 'timed_deals', 'timed_seconds'))
   call('HSET', job, 'timed_deals', (deals or 0) * TIMING_MEMORY + solved,
     'timed_seconds', (spent or 0) * TIMING_MEMORY + seconds)
-  add_to_speed(job, solved)
-  add_to_speed(key('totals'), solved)
+  local since = note_activity()
+  add_to_speed(job, 'resumed_ms', since, solved, seconds)
+  add_to_speed(key('totals'), 'working_ms', since, solved, seconds)
+  call('HINCRBY', key('sample'), 'deals', solved)
   local worker = key('worker', lease.worker)
   if exists(worker) then
     call('HINCRBY', worker, 'deals', solved)
-    add_to_speed(worker, solved)
+    add_to_speed(worker, 'started_ms', since, solved, seconds)
   end
 end
 

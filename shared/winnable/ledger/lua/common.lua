@@ -71,13 +71,12 @@ local function free_memory()
   return limit - tonumber(info:match('used_memory:(%d+)')) + exempt
 end
 
--- A speed is a count that fades with this time constant. Python divides it by the time.
-local FADE_MS = 10000
+local EVENTS_KEPT = 1000
 
-local function add_to_speed(name, deals)
-  local last = call('HMGET', name, 'faded_deals', 'faded_ms')
-  local faded = (last[1] or 0) * math.exp(math.min(0, (last[2] or now) - now) / FADE_MS)
-  call('HSET', name, 'faded_deals', faded + deals, 'faded_ms', now)
+local function log_event(event)
+  event.ms = now
+  call('LPUSH', key('events'), cjson.encode(event))
+  call('LTRIM', key('events'), 0, EVENTS_KEPT - 1)
 end
 
 -- The jobs that this call has ended, for the caller's log.

@@ -46,11 +46,13 @@ local function use_decks(id, digest)
   for _, part in ipairs({'cards', 'names'}) do call('PERSIST', decks_key(digest, part)) end
 end
 
+-- Gives about the bytes that this frees.
 local function release_decks(id)
   local digest = job_field(id, 'decks')
-  if not digest then return end
+  if not digest then return 0 end
   call('SREM', decks_key(digest, 'jobs'), id)
-  if not exists(decks_key(digest, 'jobs')) then
-    call('UNLINK', decks_key(digest, 'cards'), decks_key(digest, 'names'))
-  end
+  if exists(decks_key(digest, 'jobs')) then return 0 end
+  local bytes = call('STRLEN', decks_key(digest, 'cards'))
+  call('UNLINK', decks_key(digest, 'cards'), decks_key(digest, 'names'))
+  return bytes
 end

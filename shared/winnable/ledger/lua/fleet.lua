@@ -29,13 +29,46 @@ local function set_cores(worker, cores)
   if cores > 0 then call('HSET', key('cores'), worker, cores) else call('HDEL', key('cores'), worker) end
 end
 
-local function unlist(worker)
+local function unlist(worker, kind)
   set_cores(worker, 0)
-  call('ZREM', key('workers'), worker)
+  if call('ZREM', key('workers'), worker) == 0 then return end
+  call('DEL', key('largest'))
+  log_event({kind = kind, worker = worker})
 end
 
 local function silent_workers(limit)
   return call('ZRANGEBYSCORE', key('workers'), '-inf', '(' .. digits(now), 'LIMIT', 0, limit)
+end
+
+-- It costs the same for any fleet, but for workers that fell silent since the last beat of any.
+local function fleet_size()
+  local workers = call('ZCOUNT', key('workers'), now, '+inf')
+  if workers == 0 then return {workers = 0, cores = 0, busy_cores = 0} end
+  local cores, busy = tonumber(call('GET', key('cores', 'total')) or 0), call('HLEN', key('leases'))
+  for _, silent in ipairs(silent_workers(-1)) do
+    cores = cores - (call('HGET', key('cores'), silent) or 0)
+    busy = busy - call('SCARD', key('worker', silent, 'leases'))
+  end
+  return {workers = workers, cores = cores, busy_cores = math.min(busy, cores)}
+end
+
+local function sample_history()
+  take_sample(function() return fleet_size().cores end)
+end
+
+-- Whether `reap` has anything to do.
+local function any_overdue()
+  for _, name in ipairs({key('expiries'), key('open', 'singles'), key('open', 'batches')}) do
+    if call('ZCOUNT', name, '-inf', now) > 0 then return true end
+  end
+  return false
+end
+
+-- For how long a worker has had no work, and no engine was being compiled for any.
+local function idle_ms(worker, versions)
+  if any_of('preparing', versions) then call('HSET', worker, 'worked_ms', now) end
+  local worked, started = unpack(call('HMGET', worker, 'worked_ms', 'started_ms'))
+  return now - (worked or started)
 end
 
 -- The queues that lack a message for work that is owed. `heirs` gives the queue for each version.
@@ -56,12 +89,20 @@ function op.beat(args)
     for version in pairs(args.heirs) do call('HSET', worker, 'budget:' .. version, args.budget) end
   end
   call('EXPIRE', worker, args.keep_seconds)
-  call('ZADD', key('workers'), now + args.lease_ms, args.id)
+  if call('ZADD', key('workers'), now + args.lease_ms, args.id) == 1 then
+    call('DEL', key('largest'))
+    log_event({kind = 'worker_joined', worker = args.id})
+  end
   set_cores(args.id, args.cores)
-  for _, silent in ipairs(silent_workers(REAP_AT_ONCE)) do unlist(silent) end
+  for _, silent in ipairs(silent_workers(REAP_AT_ONCE)) do unlist(silent, 'worker_lost') end
   mark_served(args.versions, now + args.lease_ms)
+  sample_history()
+  local leases = leases_of(args.id)
   return {
-    leases = leases_of(args.id),
+    leases = leases,
+    idle_ms = #leases == 0 and idle_ms(worker, args.versions) or 0,
+    overdue = any_overdue(),
+    pace = fleet_pace(),
     pilots = call('SMEMBERS', key('sizing')),
     starved = starved(args.versions, args.heirs),
     urgent = any_of('urgent', args.versions),
@@ -90,25 +131,13 @@ end
 
 function op.leave(args)
   for _, lease in ipairs(leases_of(args.id)) do take_back(lease, false) end
-  unlist(args.id)
+  unlist(args.id, 'worker_left')
   call('DEL', key('worker', args.id))
   local others = live_workers()
   if #others == 0 then call('DEL', key('served')) end
   for version in pairs(args.heirs) do
     if not is_served_by(others, version) then call('ZREM', key('served'), version) end
   end
-end
-
--- It costs the same for any fleet, but for workers that fell silent since the last beat of any.
-local function fleet_size()
-  local workers = call('ZCOUNT', key('workers'), now, '+inf')
-  if workers == 0 then return {workers = 0, cores = 0, busy_cores = 0} end
-  local cores, busy = tonumber(call('GET', key('cores', 'total')) or 0), call('HLEN', key('leases'))
-  for _, silent in ipairs(silent_workers(-1)) do
-    cores = cores - (call('HGET', key('cores'), silent) or 0)
-    busy = busy - call('SCARD', key('worker', silent, 'leases'))
-  end
-  return {workers = workers, cores = cores, busy_cores = math.min(busy, cores)}
 end
 
 function op.worker_ids()
@@ -119,7 +148,12 @@ function op.workers(args)
   local workers = {}
   for _, id in ipairs(args.ids) do
     local worker = read_hash(key('worker', id))
-    worker.id, worker.now, worker.busy = id, now, call('SCARD', key('worker', id, 'leases'))
+    local leases = leases_of(id)
+    worker.id, worker.now, worker.busy, worker.jobs = id, now, #leases, {}
+    worker.working_since = working_since()
+    for _, lease in ipairs(leases) do
+      if lease.job then worker.jobs[lease.job] = true end
+    end
     if worker.about then table.insert(workers, worker) end
   end
   return {workers = workers}
@@ -132,7 +166,7 @@ end
 -- `args.shown` is how many of the open jobs to describe. Without it, the counters are left out too.
 function op.snapshot(args)
   local totals, ids, entries = read_backlog(args.shown or 0)
-  totals.now = now
+  totals.now, totals.working_since = now, working_since()
   return {
     fleet = fleet_size(),
     totals = totals,
@@ -150,4 +184,5 @@ function op.count(args)
   if tonumber(call('GET', last) or 0) >= args.batch then return end
   call('SET', last, args.batch, 'EX', args.keep_seconds)
   add_all(key('metrics'), args.increments)
+  sample_history()
 end

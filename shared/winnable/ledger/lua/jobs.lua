@@ -15,7 +15,10 @@ local function view(id)
   job.crashed = call('ZCARD', job_key(id, 'crashed'))
   job.crashed_offsets = call('ZRANGE', job_key(id, 'crashed'), 0, CRASHED_SHOWN - 1)
   if job.tries then job.tried = read_hash(job_key(id, 'tried')) end
-  if OPEN[job.state] then job.obstacle = obstacle(job) end
+  if OPEN[job.state] then
+    job.obstacle = obstacle(job)
+    job.working_since, job.active_ms = working_since()
+  end
   return job
 end
 
@@ -144,7 +147,9 @@ function op.cancel(args)
     call('HSET', job_key(args.id), 'state', 'cancelling')
     settle(args.id)
   end
-  return view(args.id)
+  local job = view(args.id)
+  job.pace = fleet_pace()
+  return job
 end
 
 function op.delete(args)
@@ -156,7 +161,7 @@ function op.delete(args)
   close_job(id, 'cancelled')
   revoke_leases(id)
   remove_from_lists('jobs', job_field(id, 'owner'), id)
-  release_decks(id)
+  call('INCRBY', key('freed'), digits(release_decks(id) + (job_field(id, 'done') or 0)))
   call('UNLINK', job_key(id))
   for _, part in ipairs(JOB_PARTS) do call('UNLINK', job_key(id, part)) end
   call('SET', key('deleted', id), args.call, 'EX', 60)

@@ -50,6 +50,9 @@ local function drop(lease)
   call('HDEL', key('leases'), lease.token)
   call('ZREM', key('expiries'), lease.token)
   call('SREM', key('worker', lease.worker, 'leases'), lease.token)
+  if exists(key('worker', lease.worker)) then
+    call('HSET', key('worker', lease.worker), 'worked_ms', now)
+  end
   if lease.job then call('SREM', job_key(lease.job, 'leases'), lease.token) end
 end
 
@@ -78,7 +81,10 @@ end
 local function take_back(lease, crashed)
   drop(lease)
   if lease.job then requeue_chunk(lease, crashed) else requeue_solve(lease, crashed) end
-  if crashed then call('HINCRBY', key('metrics'), 'reclaimed', 1) end
+  if crashed then
+    call('HINCRBY', key('metrics'), 'reclaimed', 1)
+    log_event({kind = 'lease_reclaimed', worker = lease.worker, job = lease.job})
+  end
   ring_bell(lease.version)
 end
 
@@ -120,7 +126,10 @@ end
 function op.renew(args)
   local lease = read_lease(args.token)
   if not lease then return {order = 'stop'} end
-  if args.advanced then prolong(lease) end
+  if args.advanced then
+    prolong(lease)
+    note_activity()
+  end
   return {order = order_for(lease, args.taker)}
 end
 

@@ -36,7 +36,7 @@ end
 
 local function migrate_job(id, fields)
   local ticket = call('ZSCORE', key('jobs'), id)
-  call('HDEL', job_key(id), 'lane', 'turn', 'retry_call')
+  call('HDEL', job_key(id), 'lane', 'turn', 'retry_call', 'faded_deals', 'faded_ms')
   for field, value in pairs(fields) do call('HSET', job_key(id), field, value) end
   set_job_path(id, ticket)
   for old, part in pairs({decks = 'cards', names = 'names'}) do

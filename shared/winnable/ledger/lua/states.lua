@@ -23,7 +23,7 @@ local function close_job(id, state)
     call('HMGET', job_key(id), 'state', 'resumed_ms', 'owner', 'path', 'version'))
   if not OPEN[before] then return end
   call('HINCRBY', job_key(id), 'elapsed_ms', resumed and math.max(0, now - resumed) or 0)
-  call('HDEL', job_key(id), 'resumed_ms', 'faded_deals', 'faded_ms')
+  call('HDEL', job_key(id), 'resumed_ms', 'faded_seconds', 'faded_ms', 'notify_tries')
   call('HSET', job_key(id), 'state', state, 'finished_ms', now)
   forget_path(path, version)
   leave_backlog(id)
@@ -32,7 +32,9 @@ local function close_job(id, state)
   call('SREM', key('sizing'), id)
   call('HINCRBY', key('metrics'), 'ended ' .. state, 1)
 
-  local done, problem = unpack(call('HMGET', job_key(id), 'done', 'error'))
+  local done, problem, url = unpack(call('HMGET', job_key(id), 'done', 'error', 'notify_url'))
+  if url then call('ZADD', key('notifications'), now, id) end
+  log_event({kind = 'job_' .. state, job = id, deals = tonumber(done or 0)})
   table.insert(ended, {
     job = id, owner = owner or nil, state = state, deals = tonumber(done or 0), error = problem or nil,
   })

@@ -1,7 +1,6 @@
 """`Local`: jobs and single deals on this machine's cores."""
 
 import contextlib
-import os
 import secrets
 import time
 from collections.abc import Iterable, Iterator
@@ -26,6 +25,7 @@ from winnable.library.local.pool import Pool, load_solver
 from winnable.library.local.studies import LocalStudies
 from winnable.library.runner import Notify, Runner, id_of
 from winnable.library.saving import KeptFile, open_result
+from winnable.resources import default_processes
 from winnable.results import lifecycle, resuming
 from winnable.results.audit import audit_job, keeping
 from winnable.results.compare import DEFAULT_FLIPS, Comparison, compare_jobs, export_flips
@@ -39,13 +39,6 @@ from winnable.results.resultfile import write_result
 MAX_PROCESSES = 1024
 
 
-def available_cores() -> int:
-    """The cores that this process may use."""
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
-
-
 class Local(Runner):
     """Solves on this machine, in `processes` processes: by default, one for each core.
 
@@ -56,7 +49,7 @@ class Local(Runner):
     def __init__(self, processes: int | None = None, *, keep: bool = True) -> None:
         if processes is not None and not 1 <= processes <= MAX_PROCESSES:
             raise InputError(f"processes must be from 1 to {MAX_PROCESSES}.", "processes")
-        self._processes = processes or available_cores()
+        self._processes = processes or default_processes()
         self._keep = keep
         self._jobs: dict[str, JobData] = {}
         self._files = contextlib.ExitStack()
