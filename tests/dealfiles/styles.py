@@ -133,6 +133,7 @@ class Writer:
         """Piles that only their grouping or their marks tell apart."""
         self.usual, board = False, self.board
         between = self.rng.choice(["\n", "\n\n", " | ", " / ", "  ", "; ", ", ", "\t", "], ["])
+        between = self.rng.choice([between] * 5 + [";\n", "\n  ", "\n-\n", " # pile\n"])
         self.sign = self.rng.choice([sign for sign in (" ", ",", "\n", "") if sign != between])
         if any(board.hidden) and self.rng.random() < 0.3:
             between = self.sign = " "
@@ -156,6 +157,8 @@ class Writer:
         lines = [self.sign.join(names[start : start + size]) for start in range(0, 52, size)]
         if self.rng.random() < 0.3:
             lines = textwrap.wrap(" ".join(names), self.rng.randint(60, 100))
+            # A break just before the stock is also what a layout would have.
+            self.usual &= len(lines[-1].split()) != self.board.rules.stock_size
         elif size == 1 and self.rng.random() < 0.5:
             lines = [f"{number}. {name}" for number, name in enumerate(names, 1)]
             lines = self.pick([lines], [sorted(lines), lines[::-1]], 0.5)

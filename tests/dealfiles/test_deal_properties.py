@@ -132,12 +132,12 @@ def test_a_bad_deal_among_many_is_reported_by_its_lines(format, place):
         read_decks("".join(texts), AGNES)
 
 
-def test_a_file_holds_up_to_100_000_deals():
+def test_a_file_holds_a_limited_number_of_deals(monkeypatch):
     line = write_deal(DECKS[0], AGNES, "sequence")
-    with pytest.raises(InputError, match="more than 100,000 deals"):
-        read_decks(line * 100_001, AGNES)
-    with pytest.raises(InputError, match=r"^Line 100000: "):
-        read_decks(line * 99_999 + line[3:], AGNES)
+    monkeypatch.setattr(dealfiles, "MAX_OWN_DECKS", 1000)
+    assert len(read_decks(line * 1000, AGNES).decks) == 1000
+    with pytest.raises(InputError, match="more than 1,000 deals"):
+        read_decks(line * 1001, AGNES)
 
 
 def test_one_deal_is_not_picked_from_several():

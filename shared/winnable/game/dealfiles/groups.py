@@ -43,7 +43,8 @@ def check_even(
         # All but the last are alike, give or take what wrapping does to long lines.
         is_even = max(rest) - min(rest[:-1] or rest) <= max(rest) // 8
         are_columns = len(rules.columns) > 1 and tuple(rest[: len(rules.columns)]) == rules.columns
-        if are_columns or not is_even or rest[:-1] == [rules.stock_size]:
+        is_stock_apart = len(set(rest)) == len(rest) == 2 and rules.stock_size in rest
+        if are_columns or is_stock_apart or not is_even:
             groups = f"groups of {listed(sizes)}, like the piles of a layout"
             raise fault(span, f"these cards stand in {groups}. {_ADVICE}")
 

@@ -30,7 +30,7 @@ from winnable.game.dealfiles.groups import check_even
 from winnable.game.dealfiles.labels import meaning_of, plain
 from winnable.game.dealfiles.numerals import from_digits
 from winnable.game.dealfiles.piles import Entry, Piles
-from winnable.game.dealfiles.remarks import Remarks
+from winnable.game.dealfiles.remarks import Remarks, check_order
 from winnable.game.tokens import LONE_CARDS, RANK_OF, SMALL, Line, lines_of, tokenize
 
 TABLEAU = "tableau piles"
@@ -145,13 +145,16 @@ class _Reader:
         rest, unused = {key: value for key, value in deal.items() if key not in used}, []
         if isinstance(rest.get("rules"), dict):  # They change the variant, and so stand for it.
             rest.pop("variant", None)
-            rest |= {plain(key): value for key, value in rest.pop("rules").items()}
+        for key in ("rules", "options", "settings", "config"):
+            if isinstance(rest.get(key), dict):
+                rest |= {plain(name): value for name, value in rest.pop(key).items()}
         for key, value in rest.items():
             if value in (None, "", []) or self._remarks.check_rule(key, value, self._span):
                 continue
             is_pile = meaning_of(key) not in (None, "number", "name") and isinstance(value, list)
             if is_pile or _holds_cards(value):
                 raise fault(self._span, f"the cards under {quoted(key)} have no place in the deal.")
+            check_order(f"{key} {value}" if value else "", self._span)
             unused.append(key)
         if unused:
             keys = quoted(", ".join(unused))

@@ -37,10 +37,11 @@ _OTHER_FORMS = {
     r"^[a-z]* ?[01](?: [a-z]* ?\d\d?){2,17}$|^tableau piles$": "heads columns that run down the "
     f"page. {BOARD_ADVICE}",
     r"^(?:redeals?|pass) (?:left )?\d": "is not read. Give the redeals made, as in 'Redeals: 1'.",
-    r"\b(?:reverse|backward|by (?:col|pile)|column ?(?:wise|major)|from the (?:end|back)"
-    r"|(?:top|bottom|free|last)(?: card)? (?:first|last|to top|to bottom))": "speaks of the "
-    "cards' order, and only the format's own order is read.",
 }
+_OTHER_ORDER = re.compile(
+    r"\b(?:reverse|backward|by (?:col|pile)|column ?(?:wise|major)|from the (?:end|back)"
+    r"|(?:top|bottom|free|last)(?: card)? (?:first|last|to top|to bottom))"
+)
 
 
 class Remarks:
@@ -77,9 +78,7 @@ class Remarks:
                 raise not_read(line, cause)
         if self.obey(line):
             return False
-        if draw := re.search(r"\b(?:draw|turn) ?([0-9]|one|three)\b", words):
-            self.check_rule("draw", draw[1], line.number)
-        check_prose(line, after_a_deal=self._has_deals)
+        self._check_says_nothing(line)
         self._titles += 1
         if self._titles == DECK_SIZE - 1:
             raise not_read(line, f"ends {self._titles} lines without a deal, which could be one.")
@@ -100,8 +99,9 @@ class Remarks:
 
     def skip_notes(self, notes: Line) -> None:
         """Pass over the words beside a deal's cards."""
+        self._has_deals = True
         if not self.obey(notes):
-            check_prose(notes, after_a_deal=True)
+            self._check_says_nothing(notes)
             self.note(f"Line {notes.number} has notes beside its cards, which were not used.")
 
     def obey(self, line: Line) -> bool:
@@ -156,6 +156,12 @@ class Remarks:
         more = f"Text was skipped in {faults.counted(self._count - _MOST_NOTES, 'more place')}."
         return (*self._notes, *[more] * (self._count > _MOST_NOTES))
 
+    def _check_says_nothing(self, line: Line) -> None:
+        check_prose(line, after_a_deal=self._has_deals)
+        check_order(line.bare, line.number)
+        if draw := re.search(r"\b(?:draw|turn) ?([0-9]|one|three)\b", plain(line.bare)):
+            self.check_rule("draw", draw[1], line.number)
+
     def _check_none_awaited(self) -> None:
         if self._awaited:
             raise not_read(self._awaited, "names a deal without its cards.")
@@ -179,6 +185,13 @@ def check_prose(line: Line, after_a_deal: bool = False) -> None:
     if not is_prose(line):
         advice = "Keep to one format in a file, and write cards like QS: the rank comes first."
         raise not_read(line, f"could be a deal, but not in a form that is read here. {advice}")
+
+
+def check_order(text: str, place: int | Span) -> None:
+    """Refuse words that would be skipped, and may say that the cards come in another order."""
+    if found := _OTHER_ORDER.search(plain(text)):
+        cause = "speaks of the cards' order, and only the format's own order is read"
+        raise fault(place, f"{quoted(found[0])} {cause}. Put them in that order, and take it out.")
 
 
 def _as_name(text: str) -> str:

@@ -15,7 +15,7 @@ from winnable.game.dealfiles.faults import checked_deck, fault, quoted, stopped_
 from winnable.game.dealfiles.groups import check_even
 from winnable.game.dealfiles.labels import meaning_of, numbered, plain
 from winnable.game.dealfiles.piles import Entry
-from winnable.game.dealfiles.remarks import Remarks, check_prose, is_prose
+from winnable.game.dealfiles.remarks import Remarks, check_order, check_prose, is_prose
 from winnable.game.dealfiles.table import Table, no_deal
 from winnable.game.tokens import PADDING, Line
 
@@ -84,11 +84,14 @@ class _Deck:
         self._remarks.skip_comment(line)
         if not self.words:
             self._first, self._names, self._runs_on = line.number, self._remarks.names(name), False
-        joint = self._trail + "\n" * min(line.number - self._last, _FEW)
-        self._gaps += joint + line.gaps[start].strip(PADDING), *line.gaps[start + 1 : end]
+        lead, trail = line.gaps[start].strip(PADDING), line.gaps[end].strip(PADDING)
+        if line.shape == "c":  # With a card on each line, even its padding could mark a pile.
+            lead, trail = line.gaps[0], line.gaps[1].strip() + line.comment[:1]
+        joint = self._trail + "\n" * min(line.number - self._last, _FEW) + lead
+        self._gaps += joint, *line.gaps[start + 1 : end]
         self.words += line.words[start:end]
         self._cards += line.cards[start:end]
-        self._last, self._trail = line.number, line.gaps[end].strip(PADDING)
+        self._last, self._trail = line.number, trail
         if self._first == self._last and DECK_SIZE < len(self.words) <= DECK_SIZE + _FEW:
             self.close()
         whole = len(self.words) - len(self.words) % DECK_SIZE
@@ -128,6 +131,7 @@ class _Deck:
             return ""
         check_prose(name := line.part(0, start))
         _check_no_pile(name)
+        check_order(name.text, line.number)
         cell = re.match('"((?:[^"]|"")*+)"', name.text)
         return cell[1].replace('""', '"') if cell else name.text.strip(PADDING + ":|=-[(")
 
