@@ -1,6 +1,7 @@
 """`Local`: jobs and single deals on this machine's cores."""
 
 import contextlib
+import os
 import secrets
 import time
 from collections.abc import Iterable, Iterator
