@@ -175,6 +175,7 @@ def test_what_could_be_a_deal_or_its_moves_is_never_dropped(case):
 
 NAMED = {
     "first cell": (row("mon", A) + row("3D view", B), ["mon", "3D view"]),
+    "signs in front": (row("=deck 1", A) + row("-2", B), ["=deck 1", "-2"]),
     "a card as a name": (HEADER + row("AS", A) + row("", B), ["AS", ""]),
     "quoted": (row('"a; ""b"""', A, sign=";") + row("été", B, sign=";"), ['a; "b"', "été"]),
     "second cell": ("id,name,cards\n" + row("1", "4C", A) + row("2", "b", B), ["4C", "b"]),

@@ -133,7 +133,8 @@ class _Deck:
         _check_no_pile(name)
         check_order(name.text, line.number)
         cell = re.match('"((?:[^"]|"")*+)"', name.text)
-        return cell[1].replace('""', '"') if cell else name.text.strip(PADDING + ":|=-[(")
+        bare = name.text.lstrip(PADDING + "|").rstrip(PADDING + ":|=-[(")
+        return cell[1].replace('""', '"') if cell else bare
 
     def _cut(self, start: int) -> Entry:
         span, end = (self._first, self._last), start + DECK_SIZE
