@@ -6,11 +6,12 @@ import pytest
 from games import OPTIONS, endings, positions_from
 
 from winnable.engines.general.core.game import Lemma
+from winnable.engines.general.duties import Reduction
 from winnable.engines.general.front import GeneralSolver
 
 
-def solve(board, lemmas, max_nodes=20_000, core_only=False):
-    return GeneralSolver(board.rules, max_nodes, lemmas, core_only=core_only).solve(board)
+def solve(board, lemmas, max_nodes=20_000, core_only=False, reductions=Reduction.NONE):
+    return GeneralSolver(board.rules, max_nodes, lemmas, core_only, reductions).solve(board)
 
 
 @pytest.mark.parametrize("core_only", [True, False])

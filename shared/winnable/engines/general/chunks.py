@@ -1,17 +1,14 @@
 """The kernel's one entrance: deal, solve and tally a run of deals."""
 
 from winnable.engines.general.core.position import read_piles
-from winnable.engines.general.core.proof import Memory, prove
+from winnable.engines.general.core.proof import Memory
 from winnable.engines.general.core.table import ROOT
-from winnable.engines.general.search import search
+from winnable.engines.general.search import solve
 from winnable.engines.general.tracing import trace
 from winnable.engines.kernel.compiler import Array, entry
 from winnable.engines.kernel.dealing import shuffle
 from winnable.engines.kernel.tally import count_deal, goes_on
 from winnable.outcomes import UNFINISHED, WON
-
-# The core searches breadth first, and would seldom reach a win.
-_TRY_BEFORE_THE_CORE = 100_000
 
 
 @entry
@@ -32,10 +29,7 @@ def solve_chunk(
     while goes_on(tally, outcomes, signals):
         shuffle(dealer, decks, tally.done)
         read_piles(game, dealer.piles, memory.desks[0].start, memory.nodes[ROOT].position)
-        budget = min(plan.budget, _TRY_BEFORE_THE_CORE) if plan.core_only else plan.budget
-        verdict, nodes, winner = search(game, plan, memory, budget, signals)
-        if plan.core_only and verdict not in (WON, UNFINISHED):
-            verdict, nodes, winner = prove(game, memory, plan.budget, signals)
+        verdict, nodes, winner = solve(game, plan, memory, signals)
         if verdict == UNFINISHED:
             return
         if verdict == WON and len(line):

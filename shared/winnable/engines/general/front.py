@@ -6,18 +6,17 @@ from typing import Self
 import numpy as np
 
 from winnable.engines.general.chunks import solve_chunk
-from winnable.engines.general.core.game import Lemma, make_game
+from winnable.engines.general.core.game import Lemma, lemmas_that_hold, make_game
 from winnable.engines.general.core.proof import DESK, Memory
 from winnable.engines.general.core.table import NODE, index_size
+from winnable.engines.general.duties import Reduction
 from winnable.engines.general.lines import moves_of
-from winnable.engines.general.search import PLAN
+from winnable.engines.general.plan import make_plan
 from winnable.engines.kernel.front import CompiledSolver, allocate
 from winnable.game.referee import Board, Move
 from winnable.game.rules import Rules
 from winnable.jobs.question import Question
 from winnable.limits import DEFAULT_MAX_NODES
-
-W = [8, 4, 4, 1, 4, 2, 2, 2, 6, 4, 2, 8, 3, 1, 2, 1, 2, 3, 0]
 
 
 class GeneralSolver(CompiledSolver):
@@ -30,17 +29,19 @@ class GeneralSolver(CompiledSolver):
         max_nodes: int = DEFAULT_MAX_NODES,
         lemmas: Lemma = Lemma.ALL,
         core_only: bool = False,
+        reductions: Reduction = Reduction.ALL,
     ) -> None:
         """With `core_only` a loss rests on the core alone, after a brief try for a win."""
-        memory, plans = allocate(_make_memory, max_nodes), np.zeros(1, PLAN)
-        plans["budget"], plans["core_only"] = _room_for(max_nodes), core_only
-        plans["order"]["weights"][0, : len(W)] = W
+        memory, lemmas = allocate(_make_memory, max_nodes), lemmas & lemmas_that_hold(rules)
+        plans = make_plan(rules, _room_for(max_nodes), lemmas, reductions, core_only)
         super().__init__(rules, make_game(rules, lemmas), plans, memory)
 
     @classmethod
     def of(cls, question: Question) -> Self:
-        lemmas = Lemma.ALL if question.pruning else Lemma.NONE
-        return cls(question.rules, question.max_nodes, lemmas, core_only=question.engine == "core")
+        rules, max_nodes = question.rules, question.max_nodes
+        if not question.pruning:
+            return cls(rules, max_nodes, Lemma.NONE, reductions=Reduction.NONE)
+        return cls(rules, max_nodes, core_only=question.engine == "core")
 
     def _moves_of(self, start: Board, codes: Sequence[int]) -> tuple[Move, ...]:
         return moves_of(start, codes)

@@ -4,7 +4,7 @@ import numpy as np
 
 from winnable.engines.kernel.compiler import Array, Record, inlined, int64, lowest
 
-STAGES, ESTIMATES = 62, 1024
+STAGES, ESTIMATES = 14, 1024
 
 FRONTIER = np.dtype(
     [

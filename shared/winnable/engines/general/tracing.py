@@ -32,6 +32,7 @@ def _step_to(game: Record, memory: Memory, node: int) -> int:
     for number in range(desk.steps.count):
         step = desk.steps.each[number]
         take_step(game, desk.start, position, desk.here, step, after)
+        after.duty = nodes[node].position.duty
         if is_same(after, nodes[node].position):
             break
     return int64(STEP_CODE * int64(step.card) + step.target)

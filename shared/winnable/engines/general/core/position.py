@@ -23,9 +23,10 @@ POSITION = np.dtype(
     {
         # `dealt` is the size of the waste, or else the number of stock cards dealt since the start.
         # `redeals` are those left. `closed` says that no space may be filled yet.
-        "names": ["under", "dealt", "redeals", "closed", "words"],
-        "formats": [("u1", DECK_SIZE), "u1", "u1", "u1", ("i8", WORDS)],
-        "offsets": [0, DECK_SIZE, DECK_SIZE + 1, DECK_SIZE + 2, 0],
+        # The core leaves `duty` at 0: see `duties.py`.
+        "names": ["under", "dealt", "redeals", "closed", "duty", "words"],
+        "formats": [("u1", DECK_SIZE), "u1", "u1", "u1", "u1", ("i8", WORDS)],
+        "offsets": [0, DECK_SIZE, DECK_SIZE + 1, DECK_SIZE + 2, DECK_SIZE + 3, 0],
     }
 )
 
@@ -35,6 +36,7 @@ START = np.dtype(
         ("row", "i8", DECK_SIZE),  # the waste from its bottom card, and then the stock
         ("undealt", "i8", DECK_SIZE + 1),  # the row's cards from each place on
         ("reserves", "i8"),  # the cards that are in a reserve, or will be dealt to one
+        ("singles", "i8"),  # those that cover nothing, and that nothing will cover
         ("above", "i8", DECK_SIZE),  # for each of them, those that come later in its pile
     ]
 )
@@ -91,7 +93,7 @@ def _read_talon(game: Record, piles: Record, start: Record) -> None:
         start.row[place] = _by_level(piles, piles.waste, place)
     for place in range(piles.stock_size):
         start.row[piles.waste_size + place] = _by_level(piles, piles.stock, place)
-    start.undealt[start.row_size] = start.reserves = 0
+    start.undealt[start.row_size] = start.reserves = start.singles = 0
     for place in range(start.row_size - 1, -1, -1):
         start.undealt[place] = start.undealt[place + 1] | 1 << start.row[place]
     for pile in range(game.reserves):
@@ -106,6 +108,7 @@ def _read_talon(game: Record, piles: Record, start: Record) -> None:
             start.above[card] = above
             above |= 1 << card
         start.reserves |= above
+        start.singles |= above if size + coming == 1 else 0
 
 
 @inlined
