@@ -2,12 +2,14 @@
 
 import random
 from contextlib import suppress
+from itertools import chain
 
 from pydantic import ValidationError
 
-from winnable.game.cards import DECK_SIZE, SUIT_SIZE
+from winnable.game.cards import DECK_SIZE, SUIT_SIZE, parse_card
 from winnable.game.referee import Board, play_moves
 from winnable.game.rules import Rules, option_values
+from winnable.game.variants import resolve_rules
 
 OPTIONS = [name for name in Rules.model_fields if name != "columns"]
 CHOICES = {name: option_values(name) for name in OPTIONS} | {
@@ -77,3 +79,23 @@ def positions_from(start, most):
             seen[key] = board
             boards.extend(play_moves(board, [move]) for move in board.legal_moves())
     return list(seen.values())
+
+
+def drawn(variant, columns, stock="", waste="", reserves=""):
+    """Piles from their first card, with `/` between them. Cards that are not shown are home."""
+
+    def piles(text):
+        return [[parse_card(name) for name in pile.split()] for pile in text.split("/") if text]
+
+    columns, reserves = piles(columns), piles(reserves)
+    sizes = {"columns": [4] * len(columns), "reserve": [len(pile) for pile in reserves]}
+    board = Board(resolve_rules(variant, sizes), tuple(range(DECK_SIZE)))
+    board.columns, board.hidden, board.reserves = columns, [0] * len(columns), reserves
+    board.stock, board.waste = ([parse_card(n) for n in text.split()] for text in (stock, waste))
+    shown = set(chain(board.stock, board.waste, *columns, *reserves))
+    for suit in range(4):
+        board.foundations[suit] = sorted(set(range(13 * suit, 13 * suit + 13)) - shown)
+        assert board.foundations[suit] == [
+            13 * suit + n for n in range(len(board.foundations[suit]))
+        ]
+    return board

@@ -17,7 +17,8 @@ def solve(board, lemmas, max_nodes=20_000, core_only=False, reductions=Reduction
 @pytest.mark.parametrize("core_only", [True, False])
 def test_a_loss_without_lemmas_has_seen_exactly_the_positions_that_the_referee_allows(core_only):
     compared = []
-    for board in endings(1 + core_only, 400) + endings(5, 60, pack_up=True):
+    boards = endings(1 + core_only, 350, cells=0) + endings(5, 100, 12, 22, pack_up=True)
+    for board in boards + endings(6, 100, 12, 22, cells=1, spaces="none"):
         solution = solve(board, Lemma.NONE, 70, core_only)
         if solution.verdict == "lost" and solution.nodes > 8:
             positions = positions_from(board, solution.nodes)
@@ -41,3 +42,12 @@ def test_no_lemma_changes_a_verdict_alone_or_with_the_others_and_each_spares_nod
             spared[lemmas] += plain.verdict == "lost" and solution.nodes < plain.nodes
     assert min(verdicts["won"], verdicts["lost"]) > 100
     assert min(spared.values()) > 10, spared
+
+
+def test_the_reductions_change_no_verdict():
+    verdicts = Counter()
+    for board in endings(7, 100, 14, 26, reserve=(1, 1, 1), cells=0) + endings(8, 100, 14, 26):
+        core = solve(board, Lemma.ALL).verdict
+        assert {core, solve(board, Lemma.ALL, reductions=Reduction.ALL).verdict} != {"won", "lost"}
+        verdicts[core] += 1
+    assert min(verdicts["won"], verdicts["lost"]) > 40

@@ -1,0 +1,82 @@
+"""For each lemma and reduction a small position that it settles sooner, and traps for rasher rules.
+
+A line is a column from its floor. Cards that are not shown are home.
+"""
+
+import pytest
+from games import drawn
+
+from winnable.engines.general.core.game import Lemma
+from winnable.engines.general.duties import Reduction
+from winnable.engines.general.front import GeneralSolver
+
+# The jack of diamonds lies on its ten and on both its parents, so each of these is lost.
+BLOCK = "KD QD KC QS QC TD JD"
+
+SPARING = {
+    Lemma.RELAXATION: ("klondike", f"{BLOCK} / KS QH / KH", {}),
+    Lemma.SAFE_HOME: ("klondike:take_back=false", f"{BLOCK} / KS / KH QH JH / JS / JC", {}),
+    Lemma.LATE_DEALS: ("klondike:draw=1", f"{BLOCK} / KS", {"stock": "QH KH JH"}),
+    Lemma.LIKE_PARENTS: (
+        "klondike:spaces=none:take_back=false",
+        f"{BLOCK} / KS QH JC / KH JS / TH / JH / TS / TC / 9D",
+        {},
+    ),
+    Reduction.IDLE_RESERVES: (
+        "king-albert:spaces=none:take_back=false",
+        f"{BLOCK} / KS / KH",
+        {"reserves": "QH / JS / JC"},
+    ),
+}
+
+
+def solve(board, switch):
+    lemmas = switch if isinstance(switch, Lemma) else Lemma.NONE
+    reductions = switch if isinstance(switch, Reduction) else Reduction.NONE
+    return GeneralSolver(board.rules, 100_000, lemmas, reductions=reductions).solve(board)
+
+
+@pytest.mark.parametrize("switch", SPARING, ids=lambda switch: switch.name)
+def test_each_switch_proves_a_loss_in_fewer_nodes(switch):
+    variant, columns, piles = SPARING[switch]
+    board = drawn(variant, columns, **piles)
+    plain, spared = solve(board, None), solve(board, switch)
+    assert plain.verdict == spared.verdict == "lost"
+    assert spared.nodes < plain.nodes
+
+
+NO_SPACES = "klondike:spaces=none:take_back=false:draw=1:passes=1"
+TRAPS = {
+    "a safe card stays in the waste, to keep the next pass in step": (
+        "klondike",
+        "KC JS JD QC / KD QD",
+        {"stock": "KH QH JC KS QS TC", "waste": "JH"},
+    ),
+    "a card waits for a child that is next, if that brings other cards along": (
+        f"{NO_SPACES}:runs=any",
+        "KC JD QD / KD QS",
+        {"stock": "KS"},
+    ),
+    "a card waits to carry off what is dealt on it": (
+        f"{NO_SPACES}:runs=any:pack=suit:stock=columns",
+        " / KH / QC QH",
+        {"stock": "JC KD KC"},
+    ),
+    "a card waits for a child that must be taken back": (
+        "klondike:spaces=none:draw=1:passes=1",
+        "KD / KC / TS JS QS",
+        {"stock": "KS KH"},
+    ),
+    "the narrow search misses this win": (
+        f"{NO_SPACES}:runs=single:pack=any",
+        "QH JS / TS KH / JH / KS",
+        {"stock": "QS"},
+    ),
+}
+
+
+@pytest.mark.parametrize("name", TRAPS)
+def test_a_trap_is_won(name):
+    variant, columns, piles = TRAPS[name]
+    board = drawn(variant, columns, **piles)
+    assert GeneralSolver(board.rules, 100_000).solve(board).verdict == "won"
