@@ -8,7 +8,6 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from common import describe_machine, positive
-
 from winnable.engines.choice import solver_for
 from winnable.game.variants import VARIANTS, resolve_rules
 from winnable.jobs.audits import audit_question

@@ -13,7 +13,6 @@ import sys
 import time
 
 from common import describe_machine, positive
-
 from winnable.engines.choice import solver_for
 from winnable.game.variants import resolve_rules
 from winnable.jobs.deals import Deals

@@ -2,7 +2,6 @@
 
 from collections import Counter
 
-import pytest
 from games import OPTIONS, endings, positions_from
 
 from winnable.engines.general.core.game import Lemma
@@ -14,16 +13,16 @@ def solve(board, lemmas, max_nodes=20_000, core_only=False, reductions=Reduction
     return GeneralSolver(board.rules, max_nodes, lemmas, core_only, reductions).solve(board)
 
 
-@pytest.mark.parametrize("core_only", [True, False])
-def test_a_loss_without_lemmas_has_seen_exactly_the_positions_that_the_referee_allows(core_only):
+def test_a_loss_without_lemmas_has_seen_exactly_the_positions_that_the_referee_allows():
     compared = []
-    boards = endings(1 + core_only, 350, cells=0) + endings(5, 100, 12, 22, pack_up=True)
+    boards = endings(2, 350, cells=0) + endings(5, 100, 12, 22, pack_up=True)
     for board in boards + endings(6, 100, 12, 22, cells=1, spaces="none"):
-        solution = solve(board, Lemma.NONE, 70, core_only)
+        solution = solve(board, Lemma.NONE, 70)
         if solution.verdict == "lost" and solution.nodes > 8:
             positions = positions_from(board, solution.nodes)
             assert len(positions or ()) == solution.nodes, board.rules
             assert not any(position.is_won for position in positions)
+            assert solve(board, Lemma.NONE, 200, core_only=True).nodes == solution.nodes
             compared.append(board.rules)
     assert len(compared) > 25
     for option in OPTIONS:

@@ -1,4 +1,4 @@
-"""The searches that are tried on a position, one after the other, and the room that they work in."""
+"""The searches that are tried on a position, in their order, and the room that they work in."""
 
 import numpy as np
 
