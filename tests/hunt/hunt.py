@@ -1,0 +1,157 @@
+"""Search for wrong losses, and shrink the first one found to a drawn position.
+
+A faulty pruning rule shows only where every way to win needs a move that it leaves out. Such boards
+lie on the border between won and lost. So the hunt changes a small board a card or two at a time,
+keeps to that border, and has each loss searched again. A win counts once the referee replays it.
+"""
+
+import argparse
+import random
+import sys
+import time
+from collections import Counter
+from dataclasses import dataclass
+from itertools import count
+
+from judging import LaidOut, judge
+from shrinking import shrink
+from small_boards import Changer, piles_in_play, random_rules, small_board, with_piles
+
+from winnable.engines import general
+from winnable.engines.choice import engine_for, solver_for
+from winnable.engines.general.front import GeneralSolver
+from winnable.game.dealfiles.board import write
+from winnable.game.referee import Board
+from winnable.game.variants import title
+from winnable.jobs.question import Question
+from winnable.outcomes import LOST, UNKNOWN, WON
+
+BUDGET = 2000
+BOARDS_FOR_A_MIX = 8
+STEPS = 400
+
+# A walk ends after this many changes that all kept the verdict, or searches that gave none.
+PATIENCE, MOST_UNKNOWNS = 60, 5
+# The chance of taking up a change that keeps the verdict, once the walk is on the border.
+DRIFT = 0.15
+
+
+SEARCHES = {
+    "fast": lambda rules: solver_for(Question(rules=rules, max_nodes=BUDGET)),
+    "general": lambda rules: GeneralSolver(rules, BUDGET),
+    "core": lambda rules: GeneralSolver(rules, BUDGET, core_only=True),
+    "unpruned": lambda rules: solver_for(Question(rules=rules, max_nodes=BUDGET, pruning=False)),
+}
+
+# Each suspect, the reference that searches its losses again, and the pair's share of the mixes.
+# The general engine settles far more boards with its lemmas, but a fast engine may share their
+# mistakes. So all are held to the unpruned search too.
+PAIRS = {
+    ("fast", "general"): 5,
+    ("fast", "unpruned"): 1,
+    ("general", "unpruned"): 1,
+    ("core", "unpruned"): 1,
+}
+
+
+@dataclass
+class Find:
+    """A board that the suspect calls lost and the reference wins."""
+
+    board: Board
+    suspect: str
+    reference: str
+
+    def shows_on(self, board):
+        return (
+            judge(SEARCHES[self.suspect](board.rules), LaidOut(board))() == LOST
+            and SEARCHES[self.reference](board.rules).solve(board).verdict == "won"
+        )
+
+    def shrunk(self):
+        return shrink(self.board, self.shows_on)
+
+    def report(self):
+        board = self.shrunk()
+        moves = SEARCHES[self.reference](board.rules).solve(board).moves
+        return (
+            f"The {self.suspect} search calls this lost under {title('agnes', board.rules)}\n\n"
+            f"{write(board)}\nIt is won by: {' '.join(map(str, moves))}"
+        )
+
+
+class Hunt:
+    def __init__(self):
+        self.seen = Counter()
+
+    def try_mix(self, seed):
+        """A `Find`, if the walks under one mix of rules meet one. The seed decides everything."""
+        chance = random.Random(seed)
+        (pair,) = chance.choices(list(PAIRS), PAIRS.values())
+        rules = random_rules(chance)
+        while pair[0] == "fast" and engine_for(Question(rules=rules)) is general.ENGINE:
+            rules = random_rules(chance)
+        solvers = [SEARCHES[name](rules) for name in pair]
+        self.seen["mixes"] += 1
+        for _ in range(BOARDS_FOR_A_MIX):
+            if board := self._walk(*small_board(rules, chance), solvers, chance):
+                return Find(board, *pair)
+        return None
+
+    def _walk(self, board, limits, solvers, chance):
+        laid_out, changer = LaidOut(board), Changer(board, limits, chance)
+        first_opinion, second_opinion = (judge(solver, laid_out) for solver in solvers)
+        piles, verdict = [bytes(pile) for pile in piles_in_play(board)], first_opinion()
+        is_on_border, last_crossing, unknowns, known = False, 0, 0, {}
+        for step in range(STEPS):
+            if step - last_crossing > PATIENCE or unknowns > MOST_UNKNOWNS:
+                break
+            changed = changer.changed(piles)
+            if is_new := (key := tuple(changed)) not in known:
+                laid_out.replace(changed)
+                known[key] = first_opinion()
+                unknowns += known[key] == UNKNOWN
+            found = known[key]
+            crosses = {verdict, found} == {WON, LOST}
+            if crosses:
+                is_on_border, last_crossing = True, step
+            if is_new and found == LOST and is_on_border:
+                second = second_opinion()
+                if second == WON:
+                    return with_piles(board, changed)
+                self.seen["confirmed" if second == LOST else "open"] += 1
+                unknowns += second == UNKNOWN
+            self.seen["boards"] += is_new
+            if found != UNKNOWN and (crosses or not is_on_border or chance.random() < DRIFT):
+                piles, verdict = changed, found
+        return None
+
+    def summary(self):
+        return (
+            "{mixes:,} mixes, {boards:,} boards, {confirmed:,} losses confirmed, {open:,} left open"
+        ).format_map(self.seen)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--minutes", type=float, default=60, help="of CPU time (default: 60)")
+    parser.add_argument("--seed", type=int, default=1, help="of the first mix (default: 1)")
+    options = parser.parse_args()
+
+    hunt, started, minutes = Hunt(), time.process_time(), 0
+    for seed in count(options.seed):
+        find = hunt.try_mix(seed)
+        seconds = time.process_time() - started
+        is_over = find or seconds >= 60 * options.minutes
+        if is_over or seconds // 60 > minutes:
+            minutes = seconds // 60
+            print(f"{seconds:,.0f} CPU seconds: {hunt.summary()}", flush=True)
+        if find:
+            sys.exit(f"A wrong loss, with --seed {seed}. {find.report()}")
+        if is_over:
+            print(f"No wrong loss. To go on from here, give --seed {seed + 1}.")
+            return
+
+
+if __name__ == "__main__":
+    main()
