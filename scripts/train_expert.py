@@ -27,7 +27,7 @@ from winnable.engines.blind.judgment import (
     make_judge,
 )
 from winnable.engines.blind.profiles import WEIGHTS, save_judge
-from winnable.engines.blind.rehearsal import LESSON, rehearse
+from winnable.engines.blind.rehearsal import EXAMPLE, rehearse
 from winnable.engines.blind.search import make_tree, room_for
 from winnable.engines.kernel.dealing import make_dealer
 from winnable.game.variants import resolve_rules
@@ -35,7 +35,7 @@ from winnable.game.variants import resolve_rules
 # Far from the deals that rates are reported on, and from those that settings were tuned on.
 FIRST_DEAL = 2_000_000_000
 
-LESSONS_A_ROUND = 10_000
+EXAMPLES_A_ROUND = 10_000
 ROUNDS_REMEMBERED = 20
 PATIENCE = 700
 ROW_RATE, OUTPUT_RATE, BIAS_RATE = 0.002, 0.0005, 0.005
@@ -54,7 +54,7 @@ class Course:
     last_budget: int
     foresight: float
     reviews: int = 3
-    """The old lessons that are studied again for each new one."""
+    """The old examples that are studied again for each new one."""
 
 
 COURSES = {
@@ -87,34 +87,34 @@ def add_row(_context, target, source, factor):
 
 
 @njit(error_model="numpy", _nrt=False)
-def study(lessons, order, rows, outputs, biases, row_rates, pace, sums, step):
-    """A step of gradient descent on the cross-entropy for each lesson, in this order."""
+def study(examples, order, rows, outputs, biases, row_rates, pace, sums, step):
+    """A step of gradient descent on the cross-entropy for each example, in this order."""
     for index in order:
-        lesson = lessons[index]
+        example = examples[index]
         for unit in range(UNITS):
             sums[unit] = 0
-        for at in range(lesson.size):
-            add_row(sums, rows[lesson.facts[at]], np.float32(1))
-        own, shared = outputs[lesson.stage], outputs[SHARED]
-        odds = biases[lesson.stage] + biases[SHARED] - lesson.disorder * DISORDER_WEIGHT / ONE
+        for at in range(example.size):
+            add_row(sums, rows[example.facts[at]], np.float32(1))
+        own, shared = outputs[example.stage], outputs[SHARED]
+        odds = biases[example.stage] + biases[SHARED] - example.disorder * DISORDER_WEIGHT / ONE
         for unit in range(UNITS):
             odds += max(sums[unit], 0) * (own[unit] + shared[unit])
-        error = pace * (lesson.chance - chance(int(odds * ONE)) / CERTAIN)
+        error = pace * (example.chance - chance(int(odds * ONE)) / CERTAIN)
         for unit in range(UNITS):
             step[unit] = error * (own[unit] + shared[unit]) * (sums[unit] > 0)
             own[unit] += OUTPUT_RATE * error * max(sums[unit], 0)
             shared[unit] += OUTPUT_RATE * error * max(sums[unit], 0)
-        biases[lesson.stage] += BIAS_RATE * error
+        biases[example.stage] += BIAS_RATE * error
         biases[SHARED] += BIAS_RATE * error
-        for at in range(lesson.size):
-            add_row(rows[lesson.facts[at]], step, row_rates[lesson.facts[at]])
+        for at in range(example.size):
+            add_row(rows[example.facts[at]], step, row_rates[example.facts[at]])
 
 
 @njit
-def count_facts(lessons, counts):
-    for lesson in lessons:
-        for at in range(lesson.size):
-            counts[lesson.facts[at]] += 1
+def count_facts(examples, counts):
+    for example in examples:
+        for at in range(example.size):
+            counts[example.facts[at]] += 1
 
 
 class Pupil:
@@ -128,22 +128,22 @@ class Pupil:
         self.outputs[SHARED], self.biases[SHARED] = np.resize([0.25, -0.25], UNITS), 5
         self.weights = self.rows, self.outputs, self.biases
         self.means = [each.copy() for each in self.weights]
-        self.counts, self.lessons_seen = np.zeros(FEATURES), 0
+        self.counts, self.examples_seen = np.zeros(FEATURES), 0
         self.judges = make_judge()
         self.advise(1)
 
-    def meet(self, lessons: np.ndarray) -> None:
-        """Count the facts. The first lessons also say which rows start as more than zero."""
-        count_facts(lessons, self.counts)
-        if not self.lessons_seen:
-            spread = 0.1 * np.sqrt(np.minimum(self.counts / len(lessons), 1))
+    def meet(self, examples: np.ndarray) -> None:
+        """Count the facts. The first examples also say which rows start as more than zero."""
+        count_facts(examples, self.counts)
+        if not self.examples_seen:
+            spread = 0.1 * np.sqrt(np.minimum(self.counts / len(examples), 1))
             noise = np.random.default_rng(2).random(self.rows.shape) - 0.5
             self.rows[:] = noise * spread[:, None]
-        self.lessons_seen += len(lessons)
+        self.examples_seen += len(examples)
 
-    def learn(self, lessons: np.ndarray, order: np.ndarray, pace: float) -> None:
-        rates = (ROW_RATE / np.sqrt(self.counts / self.lessons_seen + RARE)).astype(np.float32)
-        study(lessons, order, *self.weights, rates, pace, *np.zeros((2, UNITS), np.float32))
+    def learn(self, examples: np.ndarray, order: np.ndarray, pace: float) -> None:
+        rates = (ROW_RATE / np.sqrt(self.counts / self.examples_seen + RARE)).astype(np.float32)
+        study(examples, order, *self.weights, rates, pace, *np.zeros((2, UNITS), np.float32))
 
     def advise(self, share: float) -> None:
         """Move the means this share of the way to the latest weights, and give the judge them."""
@@ -163,14 +163,14 @@ def train(variant: str, course: Course) -> np.ndarray:
         make_tree(room_for(PATIENCE)),
         np.zeros(1, HIDDEN),
     )
-    lessons = np.zeros(ROUNDS_REMEMBERED * LESSONS_A_ROUND, LESSON)
+    examples = np.zeros(ROUNDS_REMEMBERED * EXAMPLES_A_ROUND, EXAMPLE)
     remembered: list[np.ndarray] = []
     deal, played, won = FIRST_DEAL, 0, 0
     for number in range(course.rounds):
         done = number / course.rounds
         budget = course.first_budget + int((course.last_budget - course.first_budget) * done * done)
-        first = number % ROUNDS_REMEMBERED * LESSONS_A_ROUND
-        fresh = lessons[first : first + LESSONS_A_ROUND]
+        first = number % ROUNDS_REMEMBERED * EXAMPLES_A_ROUND
+        fresh = examples[first : first + EXAMPLES_A_ROUND]
         dealing = make_dealer(rules, deal, "winnable"), np.zeros(0, np.uint8)
         size, games, wins = rehearse(*table, *dealing, budget, PATIENCE, course.foresight, fresh)
         deal, played, won = deal + games, played + games, won + wins
@@ -179,7 +179,7 @@ def train(variant: str, course: Course) -> np.ndarray:
         remembered = [np.arange(first, first + size), *remembered][:ROUNDS_REMEMBERED]
         reviews = pupil.lots.choice(np.concatenate(remembered), course.reviews * size)
         order = pupil.lots.permutation(np.concatenate([remembered[0], reviews]))
-        pupil.learn(lessons, order, pace=1 - 0.9 * done)
+        pupil.learn(examples, order, pace=1 - 0.9 * done)
         pupil.advise(share=1 / (1 + number / 15))
 
         if (number + 1) * 10 // course.rounds > number * 10 // course.rounds:

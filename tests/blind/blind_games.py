@@ -25,17 +25,27 @@ def player(rules, name, **asked):
 def rule_mixes(seed, count):
     """Rules with every option chosen at random, each with its own source of random numbers."""
     chance = random.Random(seed)
-    for _ in range(count):
+    while count:
+        # Half of the games keep to the usual packing and piles, so that runs and deals matter.
+        left_alone = chance.choice([(), ("pack_up", "cells", "filled_cells")])
         options = {
             name: chance.choice(option_values(name))
             for name in Rules.model_fields
-            if name != "columns"
+            if option_values(name) and name not in left_alone
         }
         options["passes"] = chance.choice([1, 2, 3, 9, "unlimited", "unlimited"])
         if options["stock"] != "waste":
             options |= {"draw": 1, "passes": 1}
-        columns = [chance.randint(1, 4) for _ in range(chance.choice([1, 3, 5, 7, 8, 9, 10]))]
-        yield Rules(columns=tuple(columns), **options), random.Random(chance.random())
+        columns = [chance.randint(1, 4) for _ in range(chance.choice([1, 3, 5, 7, 8, 9, 10, 18]))]
+        options["reserve"] = chance.choice([(), (), (5,), (2, 1, 3)])
+        if chance.random() < 0.2:
+            options["face_down"] = tuple(map(chance.randrange, columns))
+        try:
+            rules = Rules(columns=tuple(columns), **options)
+        except ValueError:
+            continue
+        count -= 1
+        yield rules, random.Random(chance.random())
 
 
 def shuffled(chance):
@@ -47,7 +57,7 @@ def in_sight(board, peek=False):
     knows_stock = board.redeals or (peek and len(board.stock) <= 2)
     return (
         [(down, pile[down:]) for pile, down in zip(board.columns, board.hidden, strict=True)],
-        [list(pile) for pile in (*board.foundations, *board.reserves, board.waste)],
+        [list(pile) for pile in (*board.foundations, *board.reserves, *board.cells, board.waste)],
         list(board.stock) if knows_stock else len(board.stock),
     )
 

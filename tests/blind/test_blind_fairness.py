@@ -20,11 +20,12 @@ from winnable.game.referee import Board, play_moves
 from winnable.game.variants import resolve_rules
 
 MAIN_GAMES = ("agnes", "whitehead", "agnes-bernauer-closed", "klondike", "klondike-vegas")
+OTHER_GAMES = ("canfield", "yukon", "northwest-territory")
 
 
 def games(seed, mixes):
     yield from rule_mixes(seed, mixes)
-    for name in MAIN_GAMES:
+    for name in MAIN_GAMES + OTHER_GAMES:
         yield resolve_rules(name), random.Random(f"{seed} {name}")
 
 

@@ -7,12 +7,14 @@ import pytest
 from blind_games import PLAYERS, TRIAL_NODES, after, player, rule_mixes, wander
 
 import known
+from winnable.engines.blind.front import BlindSolver
 from winnable.engines.control import Control
 from winnable.engines.protocol import Stopped
 from winnable.game.numbering import numbered_deck
 from winnable.game.referee import Board, play_moves, replay
 from winnable.game.rules import Rules
 from winnable.game.variants import VARIANTS, resolve_rules
+from winnable.jobs.question import Question
 from winnable.limits import MAX_NODES
 from winnable.outcomes import verdict_of
 
@@ -41,7 +43,7 @@ def test_every_variant_is_played_to_the_end(variant, name):
 
 
 @pytest.mark.parametrize("name", PLAYERS)
-@pytest.mark.parametrize("columns", [(52,), (26, 26), (1,), (5,) * 10])
+@pytest.mark.parametrize("columns", [(52,), (26, 26), (1,), (5,) * 10, (2,) * 18])
 def test_layouts_at_the_limits_are_played(columns, name):
     for options in ({}, {"stock": "waste", "passes": "unlimited", "face_down": True}):
         solver = player(Rules(columns=columns, base="ace", **options), name, peek=True)
@@ -96,7 +98,7 @@ def test_a_line_that_outgrows_its_room_comes_back_whole(monkeypatch):
     assert player(rules, "casual", tries=3).solve(deck) == whole
 
 
-@pytest.mark.parametrize("variant", ["agnes", "whitehead", "klondike"])
+@pytest.mark.parametrize("variant", ["agnes", "whitehead", "klondike", "yukon", "canfield"])
 def test_the_expert_beats_the_casual_player(variant):
     casual, expert = (player(variant, name).solve_range(1, 150).won for name in PLAYERS)
     assert expert > 2 * casual
@@ -112,7 +114,7 @@ def test_the_expert_gains_from_a_budget(variant):
 
 
 @pytest.mark.parametrize("variant", ["agnes", "whitehead", "klondike"])
-def test_the_expert_never_comes_back_to_a_layout_but_to_deal(variant):
+def test_the_expert_never_comes_back_to_a_layout(variant):
     rules = resolve_rules(variant)
     solver = player(rules, "expert", max_nodes=3000)
     for number in range(1, 11):
@@ -124,8 +126,42 @@ def test_the_expert_never_comes_back_to_a_layout_but_to_deal(variant):
                 # The order of the columns matters only while a deal can reach them.
                 is_ordered = rules.stock == "columns" and board.stock
                 columns = board.columns if is_ordered else sorted(board.columns)
-                layouts.append(str((columns, board.foundations, board.stock)))
+                stock = board.stock if rules.stock == "columns" else []
+                layouts.append(str((columns, board.foundations, stock)))
         assert len(set(layouts)) == len(layouts)
+
+
+def test_the_expert_moves_no_card_to_and_fro_between_deals():
+    """Its judgment wavers in this deal between the two parents of a jack."""
+    rules = resolve_rules("whitehead")
+    board, layouts = Board(rules, numbered_deck(3, rules)), []
+    for move in (
+        BlindSolver(Question(rules=rules, player="expert", max_nodes=400_000)).solve(board).moves
+    ):
+        board.play(move)
+        if move.card is not None:
+            layouts.append(str((sorted(board.columns), board.foundations)))
+    assert len(set(layouts)) == len(layouts) > 20
+
+
+@pytest.mark.parametrize("name", PLAYERS)
+def test_the_score_is_the_cards_home_at_the_end_of_the_game(name):
+    rules = resolve_rules("klondike-vegas")
+    solver = BlindSolver(Question(rules=rules, player=name, max_nodes=400), counts_home=True)
+    decks = [numbered_deck(number, rules) for number in range(1, 21)]
+    ends = [replay(rules, deck, solver.solve(deck).moves) for deck in decks]
+    scores = [sum(map(len, end.foundations)) for end in ends]
+    assert list(solver.solve_range(1, 20).tries_won) == scores
+    assert len(set(scores)) > 5
+
+
+@pytest.mark.parametrize("variant", ["freecell", "eight-off"])
+def test_cells_help_the_expert_win(variant):
+    with_cells, without = (
+        player(resolve_rules(variant, changes), "expert").solve_range(1, 20, verify=True).won
+        for changes in ({}, {"cells": 0, "filled_cells": 0})
+    )
+    assert with_cells > without + 5
 
 
 def test_the_expert_finds_a_win_that_needs_a_split_with_no_card_going_home():

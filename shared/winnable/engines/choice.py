@@ -2,7 +2,6 @@
 
 from winnable.engines import agnes, blind, general, klondike
 from winnable.engines.protocol import Engine, Solver
-from winnable.errors import InputError
 from winnable.game.rules import Rules
 from winnable.jobs.question import Question
 
@@ -11,8 +10,6 @@ ENGINES = (agnes.ENGINE, klondike.ENGINE, blind.ENGINE, general.ENGINE)
 
 def engine_for(question: Question) -> Engine:
     if question.is_blind:
-        if not blind.ENGINE.can_play(question.rules):
-            raise InputError("The blind players do not play by these rules.", "player")
         return blind.ENGINE
     if question.pruning and question.engine == "auto" and not _is_faster_in_general(question.rules):
         for engine in (agnes.ENGINE, klondike.ENGINE):

@@ -22,6 +22,7 @@ class _Step(NamedTuple):
 def with_sideways_moves_deferred(start: Board, moves: Iterable[Move]) -> Iterator[Move]:
     """The same game. `planned` is the board as the expert has it, and `shown` as the line does."""
     planned, shown = start.copy(), start.copy()
+    planned.unknown = shown.unknown = frozenset()  # The referee would refuse trial moves.
     waiting: list[_Step] = []
     for move in moves:
         target = planned.columns[move.column - 1] if move.column else []
@@ -30,6 +31,9 @@ def with_sideways_moves_deferred(start: Board, moves: Iterable[Move]) -> Iterato
         if is_sideways:
             waiting = _shortened(shown, waiting, step, planned)
             continue
+        others = _of_other_cards(waiting, step)
+        if others != waiting and _leads_to(planned, shown, [step, *others]):
+            waiting = others
         while waiting and not _leads_to(planned, shown, [step, *waiting]):
             yield _play(shown, waiting.pop(0))
         yield _play(shown, step)
@@ -44,9 +48,13 @@ def _is_sideways(board: Board, move: Move) -> bool:
     return False
 
 
+def _of_other_cards(waiting: list[_Step], step: _Step) -> list[_Step]:
+    return [each for each in waiting if each.move.card != step.move.card]
+
+
 def _shortened(shown: Board, waiting: list[_Step], step: _Step, planned: Board) -> list[_Step]:
     """The waiting steps and one more, less those of its card that it undoes or replaces."""
-    others = [each for each in waiting if each.move.card != step.move.card]
+    others = _of_other_cards(waiting, step)
     for steps in ([], others, [*others, step]):
         if _leads_to(planned, shown, steps):
             return steps

@@ -16,9 +16,9 @@ def _is_buried(card: int, above: int) -> bool:
 @kernel
 def disorder(game: Record, view: Record) -> int:
     total = _NOT_HOME * count(CARDS & ~view.home)
-    for pile in range(game.columns + game.reserves):
+    for pile in range(game.piles):
         card, above = int64(view.top[pile]), 0
-        total += _FACE_DOWN * int64(view.face_down[pile])
+        total += _FACE_DOWN * int64(view.face_down[pile]) if pile < game.columns else 0
         while is_card(card):
             under = int64(view.under[card])
             if pile >= game.columns:

@@ -30,8 +30,8 @@ from winnable.engines.blind.survey import (
 from winnable.engines.blind.view import is_floor, next_deal_size, reach
 from winnable.engines.kernel.compiler import Array, Record, count, inlined, int64, kernel, lowest
 from winnable.engines.kernel.splicing import spliced
-from winnable.engines.widths import NARROW_COLUMNS
 from winnable.game.cards import DECK_SIZE, SUIT_SIZE
+from winnable.game.rules import MAX_COLUMNS
 
 # What the head of a run lies on.
 _FLOOR, _FEW_FACE_DOWN, _MANY_FACE_DOWN, _PARENT, _STRANGER, _OWN_SUIT = range(6)
@@ -45,6 +45,7 @@ _UNKNOWN = _COMING + 3
 _PLIGHTS = _UNKNOWN + 1
 
 _GAPS, _SHORT, _LONG = 4, 6, 8
+_MOST_SPACES = 10
 
 # Each kind of fact is a table, with these sides.
 _TABLES = (
@@ -59,7 +60,7 @@ _TABLES = (
     (3, 3, 4, 4),  # a coming card's way to the top, playability, the next one's, and shifts before
     (DECK_SIZE, 3),  # its place in the stock, and its playability
     (DECK_SIZE + 1,),  # the unknown cards
-    (NARROW_COLUMNS + 1, 4),  # the spaces, and the redeals left
+    (_MOST_SPACES + 1, 4),  # the spaces, and the redeals left
     (_LONG, _LONG, _LONG),  # the cards that could turn up, be taken from the talon, and are unknown
     (_LONG, _LONG, _LONG),  # those that could turn up, are out of reach, and are coming
     (_LONG, _LONG, _LONG),  # those that could turn up, are unknown but playable, and are unknown
@@ -83,7 +84,7 @@ _TABLES = (
     FEATURES,
 ) = accumulate(map(prod, _TABLES), initial=0)
 
-MAX_FEATURES = 7 * DECK_SIZE + 2 * NARROW_COLUMNS + 5
+MAX_FEATURES = 7 * DECK_SIZE + 2 * MAX_COLUMNS + 5
 
 
 @inlined
@@ -132,7 +133,8 @@ def _describe_card(
     if is_piled and not holds(survey.heads | survey.heaped, card):
         return size + 2
     plight, parent = _plight(game, view, survey, card, beneath), int64(game.parent[card])
-    first, second = _seen_from(survey, beneath, parent), _seen_from(survey, beneath, parent ^ TWIN)
+    first = _seen_from(survey, beneath, parent)
+    second = _seen_from(survey, beneath, parent ^ game.to_second)
     if game.alternate:
         first, second = min(first, second), max(first, second)
     facts[size + 2] = _cell(_PARENTS, plight, first, PLACES, second, PLACES)
@@ -161,7 +163,7 @@ def _describe_columns(game: Record, view: Record, survey: Record, facts: Array, 
         facts[size + 1] = _cell(_TOP, level, min(runs, 3), 4, is_reached, 2)
         spaces += is_floor(top)
         size += 2
-    facts[size] = _ROOM + spaces * 4 + min(view.redeals_left, 3)
+    facts[size] = _ROOM + min(spaces, _MOST_SPACES) * 4 + min(view.redeals_left, 3)
     return size + 1
 
 

@@ -1,20 +1,24 @@
 """The engine as Python sees it."""
 
+from collections.abc import Sequence
 from typing import Self
 
 import numpy as np
 
+from winnable.engines.blind.deferring import with_sideways_moves_deferred
 from winnable.engines.blind.game import make_game
 from winnable.engines.blind.hidden import HIDDEN
 from winnable.engines.blind.host import TABLE, play_chunk
 from winnable.engines.blind.judgment import CERTAIN, make_judge
 from winnable.engines.blind.profiles import Profile, profile_for
 from winnable.engines.blind.search import make_tree, room_for
+from winnable.engines.blind.seating import TO_CELL
 from winnable.engines.blind.settings import MAX_CANDIDATES, SETTINGS
 from winnable.engines.blind.trials import Head
 from winnable.engines.blind.view import VIEW
 from winnable.engines.kernel.compiler import Array
 from winnable.engines.kernel.front import CompiledSolver
+from winnable.game.referee import Board, Move
 from winnable.game.rules import Rules
 from winnable.jobs.question import Question
 
@@ -49,24 +53,33 @@ class BlindSolver(CompiledSolver):
     entrance = staticmethod(play_chunk)
     example = Question(rules=Rules(), player="casual")
 
-    def __init__(self, question: Question) -> None:
+    def __init__(self, question: Question, counts_home: bool = False) -> None:
+        """With `counts_home`, which excludes `tries`, a deal's second byte is its score."""
         if question.player == "expert":
             profile = profile_for(question.rules)
             settings, judges = _expert_settings(profile, question.max_nodes), profile.load_judge()
         else:
             settings, judges = np.zeros(1, SETTINGS), make_judge()
-        settings["tries"] = question.tries or 1
+        settings["tries"], settings["counts_home"] = question.tries or 1, counts_home
         room = room_for(int(settings["patience"][0])) + room_for(int(settings["last_patience"][0]))
         guesses = np.zeros(1, HIDDEN)
         guesses["is_imagined"] = True
         head = Head(settings, judges, guesses, make_tree(room))
         games = make_game(question.rules, question.peek)
         super().__init__(question.rules, games, np.zeros(1, VIEW), head, np.zeros(1, TABLE))
-        self._counts_tries = question.tries is not None
+        self._has_details = counts_home or question.tries is not None
+        self._defers = question.player == "expert" and question.rules.stock != "columns"
 
     @classmethod
     def of(cls, question: Question) -> Self:
         return cls(question)
 
+    def _moves_of(self, start: Board, codes: Sequence[int]) -> tuple[Move, ...]:
+        moves = (
+            Move(move.card, cell=True) if move.column == TO_CELL else move
+            for move in super()._moves_of(start, codes)
+        )
+        return tuple(with_sideways_moves_deferred(start, moves) if self._defers else moves)
+
     def _room_for_tries(self, count: int) -> tuple[Array, ...]:
-        return (np.zeros(count if self._counts_tries else 0, np.uint8),)
+        return (np.zeros(count if self._has_details else 0, np.uint8),)

@@ -14,14 +14,14 @@ from winnable.engines.blind.view import (
     stock_size,
 )
 from winnable.engines.kernel.compiler import Record, inlined, int64, kernel
-from winnable.engines.widths import NARROW_COLUMNS
 from winnable.game.cards import DECK_SIZE
+from winnable.game.rules import MAX_COLUMNS
 
 PEEK_SIZE = 2
 
 # Real cards lie in rows: each column's from its bottom, and then the stock from its end.
 # Imagined cards have no places, and turn up in the order in which they lie here.
-STOCK_ROW = NARROW_COLUMNS
+STOCK_ROW = MAX_COLUMNS
 HIDDEN = np.dtype(
     [("is_imagined", "?"), ("shown", "i8"), ("cards", "u1", (STOCK_ROW + 1) * DECK_SIZE)],
     align=True,

@@ -12,7 +12,7 @@ from winnable.engines.blind.moves import DEAL, REDEAL, TALON, source_of
 from winnable.engines.blind.seating import our_card, seat, their_move
 from winnable.engines.blind.trials import Head
 from winnable.engines.blind.view import is_won, stock_size
-from winnable.engines.kernel.compiler import Array, Record, entry, inlined, int64
+from winnable.engines.kernel.compiler import Array, Record, count, entry, inlined, int64
 from winnable.engines.kernel.dealing import shuffle
 from winnable.engines.kernel.signals import is_stopped
 from winnable.engines.kernel.splicing import spliced
@@ -76,10 +76,10 @@ def _play_game(
 
 
 @inlined
-def _hand_back(table: Record, piles: Record, line: Array) -> int:
+def _hand_back(game: Record, table: Record, piles: Record, line: Array) -> int:
     """Write the game's moves as far as they fit, and count them, if a line is wanted."""
     for index in range(min(table.moves_made, len(line))):
-        line[index] = their_move(piles, int64(table.moves[index]))
+        line[index] = their_move(game, piles, int64(table.moves[index]))
     return int(table.moves_made) if len(line) else 0
 
 
@@ -95,7 +95,7 @@ def play_chunk(
     outcomes: Array,
     tallies: Array,
     line: Array,
-    tries_won: Array,
+    details: Array,
 ) -> None:
     """The entrance that `CompiledSolver` describes."""
     game, view, settings, table = games[0], views[0], head.settings[0], tables[0]
@@ -113,9 +113,9 @@ def play_chunk(
             wins += ending == WON
             if ending == WON or not wins:
                 verdict = ending
-                tally.line_length = _hand_back(table, dealer.piles, line)
+                tally.line_length = _hand_back(game, table, dealer.piles, line)
         if tally.line_length > len(line):
             return
-        if len(tries_won):
-            tries_won[tally.done] = wins
+        if len(details):
+            details[tally.done] = count(view.home) if settings.counts_home else wins
         count_deal(tally, outcomes, signals, verdict, settings.nodes)

@@ -1,7 +1,7 @@
 """The moves that are worth a thought, and what each does to a view.
 
-A move is its card, plus 256 times its target, plus 65,536 times its source. A target is a column or
-`FOUNDATION`. A source is a pile, `FOUNDATION`, or `TALON` plus a place in the talon.
+A move is its card, plus 256 times its target, plus 65,536 times its source. A target is a column,
+a cell or `FOUNDATION`. A source is a pile, `FOUNDATION`, or `TALON` plus a place in the talon.
 """
 
 from winnable.engines.blind.game import (
@@ -13,11 +13,12 @@ from winnable.engines.blind.game import (
     UNLIMITED,
     holds,
     is_card,
+    is_carried,
     is_run,
     packs,
+    suit_of,
 )
 from winnable.engines.blind.view import (
-    BOTTOM,
     HOME,
     MAX_PILES,
     is_floor,
@@ -27,12 +28,14 @@ from winnable.engines.blind.view import (
 )
 from winnable.engines.kernel.compiler import Array, Record, inlined, int64, kernel, lowest
 from winnable.game.cards import DECK_SIZE
+from winnable.game.rules import MAX_COLUMNS
 
 FOUNDATION, TALON = MAX_PILES, MAX_PILES + 1
 NO_MOVE, REDEAL, DEAL = range(NUMBERS - 3, NUMBERS)
 
-# Each card can go home, to two parents, and to two kinds of space.
-MAX_MOVES = 5 * DECK_SIZE + 1
+# A column takes at most eight cards. Each card can go to a cell and to two kinds of space. That
+# leaves the four foundations, and the deal.
+MAX_MOVES = 8 * MAX_COLUMNS + 3 * DECK_SIZE + 4 + 1
 
 
 @inlined
@@ -82,6 +85,16 @@ def _deal(game: Record, view: Record) -> None:
     view.has_dealt = True
 
 
+@inlined
+def _leave_column(game: Record, view: Record, column: int) -> None:
+    """Its last face-up card has gone."""
+    view.uncovered = view.face_down[column] > 0
+    filler = int64(view.top[game.columns])
+    if game.reserve_fills_spaces and not view.uncovered and is_card(filler):
+        view.top[game.columns] = view.under[filler]
+        put(view, filler, column)
+
+
 @kernel
 def play(game: Record, view: Record, move: int) -> None:
     """Make a legal move. The cards of a deal must have been shown."""
@@ -101,7 +114,8 @@ def play(game: Record, view: Record, move: int) -> None:
         view.home ^= 1 << card
     else:
         last, view.top[source] = int64(view.top[source]), view.under[card]
-        view.uncovered = view.top[source] >= BOTTOM and view.face_down[source] > 0
+        if source < game.columns and not is_card(view.top[source]):
+            _leave_column(game, view, source)
     if target == FOUNDATION:
         view.home |= 1 << card
         view.under[card] = HOME
@@ -118,15 +132,15 @@ def waste_top(game: Record, view: Record) -> int:
 
 @inlined
 def is_spare(game: Record, view: Record, card: int) -> bool:
-    """Whether no card will need this one to lie on. A base card needs none."""
-    return card & LEVEL_MASK <= 1 or not game.children[card] & ~view.home
+    """Whether no card will need this one to lie on. Those of its own suit can go home."""
+    return card & LEVEL_MASK <= 1 or not game.children[card] & ~(view.home | suit_of(card))
 
 
 @kernel
 def safe_move(game: Record, view: Record) -> int:
     """A move home that gives nothing up, or `NO_MOVE`."""
     wanted = next_home(view)
-    for pile in range(game.columns + game.reserves):
+    for pile in range(game.piles):
         card = int64(view.top[pile])
         if is_card(card) and holds(wanted, card) and is_spare(game, view, card):
             return make_move(card, pile, FOUNDATION)
@@ -172,6 +186,27 @@ def _offer(
 
 
 @inlined
+def _free_cell(game: Record, view: Record) -> int:
+    """The first one's pile, or else 0."""
+    for cell in range(game.first_cell, game.piles):
+        if not is_card(view.top[cell]):
+            return cell
+    return 0
+
+
+@inlined
+def _offer_alone(view: Record, card: int, source: int, cell: int, moves: Array, count: int) -> int:
+    """Add the moves of a bare card to its foundation, and to this cell if there is one."""
+    if holds(next_home(view), card):
+        moves[count] = make_move(card, source, FOUNDATION)
+        count += 1
+    if cell:
+        moves[count] = make_move(card, source, cell)
+        count += 1
+    return count
+
+
+@inlined
 def _may_split(game: Record, view: Record, under: int, is_thorough: bool) -> bool:
     """The usual reasons are to send a card of the run home, or through a space card by card."""
     has_reason = is_thorough or game.single_to_space or holds(next_home(view), under)
@@ -184,20 +219,20 @@ def list_moves(
 ) -> int:
     """Fill `moves` with moves of cards, among them those at these places of the talon."""
     on_cards, in_spaces = welcome(game, view)
-    wanted, count, in_hand = next_home(view), 0, 0
-    for pile in range(game.columns + game.reserves):
+    cell, count, in_hand = _free_cell(game, view), 0, 0
+    for pile in range(game.piles):
         card, spaces = int64(view.top[pile]), in_spaces
-        if is_card(card) and holds(wanted, card):
-            moves[count] = make_move(card, pile, FOUNDATION)
-            count += 1
+        if is_card(card):
+            count = _offer_alone(view, card, pile, cell * (pile < game.first_cell), moves, count)
         while is_card(card):
             under = int64(view.under[card])
-            is_head = pile >= game.columns or not is_run(game, card, under)
+            is_last = pile >= game.columns or not is_carried(game, card, under)
+            is_head = is_last or not is_run(game, card, under)
             may_move = is_head or _may_split(game, view, under, is_thorough)
             if may_move and holds(on_cards | spaces, card):
                 count = _offer(game, view, card, pile, spaces, moves, count)
-            if is_head:
-                in_hand |= 1 << card
+            in_hand |= int64(is_head) << card
+            if is_last:
                 break
             card, spaces = under, 0 if game.single_to_space else spaces
     while talon_places:
@@ -205,9 +240,7 @@ def list_moves(
         talon_places &= talon_places - 1
         card = int64(view.talon[place])
         in_hand |= 1 << card
-        if holds(wanted, card):
-            moves[count] = make_move(card, TALON + place, FOUNDATION)
-            count += 1
+        count = _offer_alone(view, card, TALON + place, cell, moves, count)
         if holds(on_cards | in_spaces, card):
             count = _offer(game, view, card, TALON + place, in_spaces, moves, count)
     foundation_tops = view.home & ~(view.home >> 1) & CARDS if game.take_back else 0

@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from winnable.engines.blind.game import LEVEL_MASK, NUMBERS, SUIT_STEP, UNLIMITED
+from winnable.engines.blind.game import LEVEL_MASK, NUMBERS, SUIT_ORDER, SUIT_STEP, UNLIMITED
 from winnable.engines.blind.hidden import PEEK_SIZE, STOCK_ROW, peek, slot
 from winnable.engines.blind.moves import DEAL, FOUNDATION, REDEAL, card_of, put, target_of
 from winnable.engines.blind.view import (
     BOTTOM,
     HOME,
+    IN_CELL,
     IN_TALON,
-    MAX_PILES,
     UNSEEN,
     floor_of,
 )
@@ -17,7 +17,10 @@ from winnable.engines.kernel.compiler import Record, inlined, int64, kernel
 from winnable.engines.kernel.tally import DEAL_MOVE, MOVE_STEP, REDEAL_MOVE
 from winnable.game.cards import SUIT_SIZE, SUITS
 
-_OUR_SUITS = np.array(["CSDH".index(suit) for suit in SUITS])
+# In a line, the column of a move to a cell.
+TO_CELL = MOVE_STEP - 1
+
+_OUR_SUITS = np.array([SUIT_ORDER.index(suit) for suit in SUITS])
 _THEIR_SUITS = np.argsort(_OUR_SUITS)
 
 
@@ -29,13 +32,13 @@ def our_card(piles: Record, card: int) -> int:
 
 
 @inlined
-def their_move(piles: Record, move: int) -> int:
+def their_move(game: Record, piles: Record, move: int) -> int:
     """As a line holds it."""
     if move >= REDEAL and move <= DEAL:
         return DEAL_MOVE if move == DEAL else REDEAL_MOVE
     card, target = card_of(move), target_of(move)
     rank = ((card & LEVEL_MASK) + piles.base_rank) % SUIT_SIZE
-    column = 0 if target == FOUNDATION else target + 1
+    column = 0 if target == FOUNDATION else target + 1 if target < game.columns else TO_CELL
     return int((_THEIR_SUITS[card // SUIT_STEP] * SUIT_SIZE + rank) * MOVE_STEP + column)
 
 
@@ -66,8 +69,8 @@ def _lay_talon(game: Record, piles: Record, view: Record, hidden: Record) -> Non
 
 @kernel
 def _lay_piles(game: Record, piles: Record, view: Record, hidden: Record) -> None:
-    for pile in range(MAX_PILES):
-        view.top[pile], view.face_down[pile] = BOTTOM + pile, 0
+    for pile in range(game.piles):
+        view.top[pile] = BOTTOM + pile if pile < game.first_cell else IN_CELL
     for column in range(game.columns):
         view.face_down[column] = piles.hidden[column]
         if not piles.hidden[column]:
@@ -78,9 +81,12 @@ def _lay_piles(game: Record, piles: Record, view: Record, hidden: Record) -> Non
                 _hide(view, hidden, card, slot(column, depth))
             else:
                 put(view, card, column)
-    for reserve in range(game.reserves):
+    for reserve in range(game.first_cell - game.columns):
         for depth in range(int64(piles.reserve_sizes[reserve])):
             put(view, our_card(piles, piles.reserves[reserve, depth]), game.columns + reserve)
+    for cell in range(game.piles - game.first_cell):
+        if piles.cell_sizes[cell]:
+            put(view, our_card(piles, piles.cells[cell, 0]), game.first_cell + cell)
 
 
 @kernel

@@ -13,6 +13,7 @@ SETTINGS = np.dtype(
     [
         ("is_expert", "?"),
         ("tries", "i8"),
+        ("counts_home", "?"),  # a deal's detail is its cards home, and not its tries won
         ("budget", "i8"),  # of the search of each real turn
         ("patience", "i8"),
         ("is_keen", "?"),  # in real turns, and in the trials with two cards left

@@ -16,6 +16,7 @@ from winnable.engines.blind.game import (
 from winnable.engines.blind.moves import welcome
 from winnable.engines.blind.view import MAX_PILES, is_floor, next_deal_size, next_home, reach
 from winnable.engines.kernel.compiler import Record, count, inlined, int64, kernel, lowest
+from winnable.game.rules import MAX_COLUMNS
 
 # A card's depth is the runs above its own, with the card that the next deal will bring.
 DEPTHS = 5
@@ -27,7 +28,7 @@ IN_REACH, NEAR_REACH, OUT_OF_REACH = range(3)
 # A card's place. `BENEATH` is its place as a card above it sees it. The top rank has no parents,
 # and sees `SPACE` or `NO_SPACE` where they would be.
 AT_HOME, UNKNOWN, BENEATH, SPACE, NO_SPACE, IN_COLUMN = range(6)
-IN_HEAP = IN_COLUMN + 2 * DEPTHS  # a reserve, or a waste that will not be dealt again
+IN_HEAP = IN_COLUMN + 2 * DEPTHS  # a reserve, a cell, or a waste that will not be dealt again
 IN_STOCK = IN_HEAP + DEPTHS
 PLACES = IN_STOCK + 9
 
@@ -49,7 +50,7 @@ SURVEY = np.dtype(
         ("run_length", "u1", NUMBERS),
         ("above", "i8", NUMBERS),
         ("cards", "i8", MAX_PILES + 1),
-        ("runs", "i8", MAX_PILES),
+        ("runs", "i8", MAX_COLUMNS),
     ],
     align=True,
 )
@@ -117,8 +118,8 @@ def _reach_after(game: Record, view: Record, taken: int) -> int:
 
 
 @inlined
-def _look_ahead(game: Record, view: Record, survey: Record) -> int:
-    """Play every seen card that can be played, in a kinder game where no move uses anything up.
+def _play_relaxation(game: Record, view: Record, survey: Record) -> int:
+    """Play every seen card that can be played, in a relaxation where no move uses anything up.
 
     Gives the places of the talon that came within reach.
     """
@@ -156,7 +157,7 @@ def _look_ahead(game: Record, view: Record, survey: Record) -> int:
 
 @inlined
 def _survey_stock(game: Record, view: Record, survey: Record) -> None:
-    now, later, survey.locked = reach(game, view), _look_ahead(game, view, survey), 0
+    now, later, survey.locked = reach(game, view), _play_relaxation(game, view, survey), 0
     waiting = survey.coming
     while waiting:
         card = lowest(waiting)
@@ -176,7 +177,7 @@ def take_survey(game: Record, view: Record, survey: Record) -> None:
     dealt_on = next_deal_size(game, view)
     for column in range(game.columns):
         _survey_column(game, view, survey, column, game.stock == TO_COLUMNS and column < dealt_on)
-    for reserve in range(game.reserves):
+    for reserve in range(game.piles - game.columns):
         pile, depth = game.columns + reserve, int(game.stock == TO_RESERVES and reserve < dealt_on)
         card, survey.cards[pile] = int64(view.top[pile]), 0
         while is_card(card):

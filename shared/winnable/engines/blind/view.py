@@ -23,15 +23,16 @@ from winnable.engines.blind.game import (
     is_card,
 )
 from winnable.engines.kernel.compiler import Record, inlined, int64, kernel
-from winnable.engines.widths import NARROW_COLUMNS
 from winnable.game.cards import DECK_SIZE
+from winnable.game.rules import MAX_CELLS, MAX_COLUMNS
 
-# Piles are numbered with the columns first, and then the reserves.
-MAX_PILES = 2 * NARROW_COLUMNS
+# Each column and reserve starts with a card.
+MAX_PILES = DECK_SIZE + MAX_CELLS
 
 # What a card lies on, if not on another. Empty columns are alike, but for those that the short last
 # deal reaches. A reserve, or a column's face-down cards, is `BOTTOM` plus the pile's number.
 UNSEEN, HOME, IN_TALON, FLOOR, LAST_DEAL_FLOOR, BOTTOM = range(NUMBERS, NUMBERS + 6)
+IN_CELL = BOTTOM + MAX_PILES
 
 VIEW = np.dtype(
     [
@@ -39,7 +40,7 @@ VIEW = np.dtype(
         ("home", "i8"),
         ("unseen", "i8"),  # which cards are hidden somewhere: all that the player has not seen
         ("top", "u1", MAX_PILES),  # a card, or what the pile's first card would lie on
-        ("face_down", "u1", MAX_PILES),
+        ("face_down", "u1", MAX_COLUMNS),
         ("talon", "u1", DECK_SIZE),
         ("talon_size", "i1"),
         ("turned", "i1"),
