@@ -2,7 +2,8 @@
 
 A faulty pruning rule shows only where every way to win needs a move that it leaves out. Such boards
 lie on the border between won and lost. So the hunt changes a small board a card or two at a time,
-keeps to that border, and has each loss searched again. A win counts once the referee replays it.
+keeps to hard wins, and has each loss beside them searched again.
+A find counts once the referee has replayed its win.
 """
 
 import argparse
@@ -20,7 +21,7 @@ from small_boards import Changer, piles_in_play, random_rules, small_board, with
 from winnable.engines import general
 from winnable.engines.choice import engine_for, solver_for
 from winnable.engines.general.front import GeneralSolver
-from winnable.game.dealfiles.board import write
+from winnable.game.dealfiles.writing import write_position
 from winnable.game.referee import Board
 from winnable.game.variants import title
 from winnable.jobs.question import Question
@@ -28,13 +29,15 @@ from winnable.outcomes import LOST, UNKNOWN, WON
 
 BUDGET = 2000
 BOARDS_FOR_A_MIX = 8
-STEPS = 400
+STEPS = 2000
 
-# A walk ends after this many changes that all kept the verdict, or searches that gave none.
+# A walk ends after this many changes in a row that lead to no border, or searches left unknown.
 PATIENCE, MOST_UNKNOWNS = 60, 5
-# The chance of taking up a change that keeps the verdict, once the walk is on the border.
-DRIFT = 0.15
 
+# The chance of moving to a win that is one effort class easier. Two classes double the nodes.
+DESCENT = 0.135
+# Wins beyond this class count as no harder, which keeps the searches short.
+HARD_ENOUGH = 15
 
 SEARCHES = {
     "fast": lambda rules: solver_for(Question(rules=rules, max_nodes=BUDGET)),
@@ -64,7 +67,7 @@ class Find:
 
     def shows_on(self, board):
         return (
-            judge(SEARCHES[self.suspect](board.rules), LaidOut(board))() == LOST
+            judge(SEARCHES[self.suspect](board.rules), LaidOut(board))()[0] == LOST
             and SEARCHES[self.reference](board.rules).solve(board).verdict == "won"
         )
 
@@ -76,7 +79,7 @@ class Find:
         moves = SEARCHES[self.reference](board.rules).solve(board).moves
         return (
             f"The {self.suspect} search calls this lost under {title('agnes', board.rules)}\n\n"
-            f"{write(board)}\nIt is won by: {' '.join(map(str, moves))}"
+            f"{write_position(board, 'board')}\nIt is won by: {' '.join(map(str, moves))}"
         )
 
 
@@ -99,31 +102,34 @@ class Hunt:
         return None
 
     def _walk(self, board, limits, solvers, chance):
+        """Wander to a win, climb to harder ones, and have each loss beside them searched again."""
         laid_out, changer = LaidOut(board), Changer(board, limits, chance)
         first_opinion, second_opinion = (judge(solver, laid_out) for solver in solvers)
-        piles, verdict = [bytes(pile) for pile in piles_in_play(board)], first_opinion()
-        is_on_border, last_crossing, unknowns, known = False, 0, 0, {}
+        piles, effort, known = [bytes(pile) for pile in piles_in_play(board)], None, {}
+        last_on_border = unknowns = 0
         for step in range(STEPS):
-            if step - last_crossing > PATIENCE or unknowns > MOST_UNKNOWNS:
+            if step - last_on_border > PATIENCE or unknowns > MOST_UNKNOWNS:
                 break
             changed = changer.changed(piles)
-            if is_new := (key := tuple(changed)) not in known:
+            if (key := tuple(changed)) not in known:
                 laid_out.replace(changed)
-                known[key] = first_opinion()
-                unknowns += known[key] == UNKNOWN
-            found = known[key]
-            crosses = {verdict, found} == {WON, LOST}
-            if crosses:
-                is_on_border, last_crossing = True, step
-            if is_new and found == LOST and is_on_border:
-                second = second_opinion()
-                if second == WON:
-                    return with_piles(board, changed)
-                self.seen["confirmed" if second == LOST else "open"] += 1
-                unknowns += second == UNKNOWN
-            self.seen["boards"] += is_new
-            if found != UNKNOWN and (crosses or not is_on_border or chance.random() < DRIFT):
-                piles, verdict = changed, found
+                verdict, _ = known[key] = first_opinion()
+                if verdict == LOST and effort is not None:
+                    verdict, _ = second_opinion()
+                    if verdict == WON:
+                        return with_piles(board, changed)
+                    self.seen["confirmed" if verdict == LOST else "open"] += 1
+                self.seen["boards"] += 1
+                unknowns += verdict == UNKNOWN
+            verdict, new_effort = known[key]
+            if effort is None:
+                piles = changed
+                if verdict == WON:
+                    effort, last_on_border = min(new_effort, HARD_ENOUGH), step
+            elif verdict == LOST:
+                last_on_border = step
+            elif verdict == WON and chance.random() < DESCENT ** (effort - new_effort):
+                piles, effort = changed, min(new_effort, HARD_ENOUGH)
         return None
 
     def summary(self):

@@ -6,7 +6,7 @@ from small_boards import hidden_cards, piles_in_play
 from winnable.engines.control import Control
 from winnable.engines.kernel.dealing import make_position_dealer
 from winnable.engines.kernel.tally import TALLY
-from winnable.outcomes import VERDICT_MASK
+from winnable.outcomes import VERDICT_BITS, VERDICT_MASK
 
 
 class LaidOut:
@@ -19,6 +19,7 @@ class LaidOut:
         rows = [
             *record["columns"][0, : len(board.columns)],
             *record["reserves"][0, : len(board.reserves)],
+            *record["cells"][0, : len(board.cells)],
             record["waste"][0],
             record["stock"][0],
         ]
@@ -38,7 +39,7 @@ class LaidOut:
 
 
 def judge(solver, laid_out):
-    """A function that gives the outcome code of the board as it then is, and writes no line."""
+    """A function that gives the verdict and the effort class of the board as it then is."""
     if not solver.entrance.overloads:
         solver.warm_up()
     outcomes, tallies = np.zeros(1, np.uint8), np.zeros(1, TALLY)
@@ -58,6 +59,6 @@ def judge(solver, laid_out):
     def verdict():
         done[0] = 0
         compiled.entry_point(*arguments)
-        return outcome[0] & VERDICT_MASK
+        return outcome[0] & VERDICT_MASK, outcome[0] >> VERDICT_BITS
 
     return verdict

@@ -22,12 +22,17 @@ def _simpler_boards(board):
         if board.level(card) == len(board.foundations[suit_of(card)]):
             yield from _under_rules_that_fit(_sent_home(board, card), options)
     for column in range(len(board.columns)):
-        if not any(board.columns[column : column + 1] + board.reserves[column : column + 1]):
+        beside = slice(column, column + (board.rules.stock == "reserve"))
+        if not board.columns[column] and not any(board.reserves[beside]):
             narrower = board.copy()
-            del narrower.columns[column], narrower.reserves[column : column + 1]
+            del narrower.columns[column], narrower.hidden[column], narrower.reserves[beside]
             yield from _under_rules_that_fit(narrower, options)
     if board.base_rank:
         yield from _under_rules_that_fit(_built_from_aces(board), options)
+    if board.rules.reserve and not any(board.reserves):
+        without_reserves = board.copy()
+        without_reserves.reserves = []
+        yield from _under_rules_that_fit(without_reserves, options | {"reserve": ()})
     for name in OPTIONS:
         if options[name] != (usual := Rules.model_fields[name].default):
             yield from _under_rules_that_fit(board, options | {name: usual})
@@ -51,6 +56,9 @@ def _built_from_aces(board):
 def _under_rules_that_fit(board, options):
     """The board, with each size of the first column at the opening from which play can reach it."""
     sizes = [max(len(column), 1) for column in board.columns]
+    if isinstance(options["face_down"], tuple):
+        counts = (min(hidden, size - 1) for hidden, size in zip(board.hidden, sizes, strict=True))
+        options = options | {"face_down": tuple(counts)}
     for spare in range(DECK_SIZE - sum(sizes) + 1 if sizes else 0):
         with suppress(ValueError):
             columns = (sizes[0] + spare, *sizes[1:])
@@ -68,5 +76,6 @@ def rearranged(board, rules):
         base_rank=board.base_rank,
         waste=board.waste,
         reserves=board.reserves,
+        cells=[cell for cell in board.cells if cell],
         redeals=board.redeals,
     )

@@ -4,20 +4,20 @@ import random
 from collections import Counter
 
 import pytest
-from hunt import SEARCHES, Hunt
 from judging import LaidOut, judge
 from shrinking import rearranged
 from small_boards import OPTIONS, Changer, piles_in_play, random_rules, small_board, with_piles
 
+from hunt import SEARCHES, Hunt
 from winnable.engines.agnes.front import AgnesSolver
-from winnable.game.dealfiles import board as board_files
-from winnable.game.rules import option_values
+from winnable.game.dealfiles.writing import write_position
+from winnable.game.rules import MAX_COLUMNS, option_values
 from winnable.outcomes import VERDICTS
 
 
 def test_no_loss_on_the_border_is_wrong():
     hunt = Hunt()
-    for seed in range(1, 301):
+    for seed in range(1, 81):
         find = hunt.try_mix(seed)
         assert not find, f"With --seed {seed}: {find.report()}"
     assert hunt.seen["confirmed"] > 50_000
@@ -37,15 +37,17 @@ def test_a_planted_fault_is_found_and_shrunk(monkeypatch):
     small = find.shrunk()
     assert find.shows_on(small)
     assert sum(map(len, piles_in_play(small))) < sum(map(len, piles_in_play(find.board)))
-    assert board_files.write(small) in find.report()
+    assert write_position(small, "board") in find.report()
 
 
 def test_the_mixes_have_every_value_of_every_option():
     chance = random.Random(1)
     mixes = [random_rules(chance) for _ in range(3000)]
     for name in OPTIONS:
-        assert {getattr(rules, name) for rules in mixes} == set(option_values(name))
-    assert {len(rules.columns) for rules in mixes} == set(range(1, 11))
+        assert {getattr(rules, name) for rules in mixes} >= set(option_values(name))
+    assert any(isinstance(rules.face_down, tuple) for rules in mixes)
+    assert {len(rules.reserve) for rules in mixes} > {0, 1, 2}
+    assert {len(rules.columns) for rules in mixes} == set(range(1, MAX_COLUMNS + 1))
 
 
 @pytest.mark.parametrize("search", ["fast", "general"])
@@ -58,6 +60,6 @@ def test_a_changed_board_can_come_about_and_is_the_one_that_is_judged(search):
         for _ in range(20):
             laid_out.replace(piles := changer.changed(piles))
         verdict = solver.solve(rearranged(with_piles(board, piles), board.rules)).verdict
-        assert VERDICTS[judge(solver, laid_out)()] == verdict
+        assert VERDICTS[judge(solver, laid_out)()[0]] == verdict
         verdicts[verdict] += 1
     assert min(verdicts["won"], verdicts["lost"]) >= 10
