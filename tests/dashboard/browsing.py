@@ -18,6 +18,13 @@ BUDGET = 20_000
 CARDS_SHOWN = """() => [...document.querySelectorAll('#table .card')].map(
     (card) => [card.dataset.pile, card.dataset.card, card.classList.contains('down')])"""
 
+# Shows the position after so many moves of the line that is watched.
+SEEK = """(step) => {
+    const seek = document.getElementById('seek');
+    seek.value = step;
+    seek.dispatchEvent(new Event('input'));
+}"""
+
 
 def button(page, name):
     return page.get_by_role("button", name=name, exact=True)
@@ -104,6 +111,8 @@ def piles_on(board):
         piles[f"columns-{number}"] = names(column, hidden)
     for number, reserve in enumerate(board.reserves, 1):
         piles[f"reserves-{number}"] = names(reserve)
+    for number, cell in enumerate(board.cells, 1):
+        piles[f"cells-{number}"] = names(cell)
     for suit, foundation in zip(SUITS, board.foundations, strict=True):
         piles[f"foundation-{suit}"] = names(foundation)
     return {name: cards for name, cards in piles.items() if cards}

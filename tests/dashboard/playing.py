@@ -15,6 +15,9 @@ from winnable.game.variants import resolve_rules
 WON_DEAL, LOST_DEAL = 5, 2
 SOUND_MOVES = ["8C>F", "8D>F", "9D>F", "TD>F", "8H>F", "deal"]
 
+# The address to which a solve is sent.
+SOLVES = re.compile(r"/solves(\?|$)")
+
 
 def open_deal(page, service, variant="agnes", **query):
     page.goto(f"{service.url}/deal?{urlencode({'variant': variant, **query}, doseq=True)}")
@@ -72,7 +75,7 @@ def solves_asked(page):
     asked = []
 
     def note(request):
-        if request.method == "POST" and request.url.endswith("/solves"):
+        if request.method == "POST" and SOLVES.search(request.url):
             asked.append(request.post_data_json)
 
     page.on("request", note)

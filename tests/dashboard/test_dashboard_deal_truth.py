@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from dashboard.browsing import SAMPLES, button, choose, clipboard, piles_on, piles_shown
 from dashboard.conftest import FLAGS, chromium_program
-from dashboard.playing import WON_DEAL, board_after, card_names, click, open_deal, press
+from dashboard.playing import SOLVES, WON_DEAL, board_after, card_names, click, open_deal, press
 from support.waiting import wait_until
 from winnable.errors import NotFoundError
 from winnable.game.cards import parse_deck
@@ -113,7 +113,7 @@ def test_a_link_holds_the_budget_that_gave_its_verdict(service, page):
         else:
             route.fulfill(json={"state": "done", "verdict": "unknown", "max_nodes": 12_000_000})
 
-    page.route("**/solves", as_unknown)
+    page.route(SOLVES, as_unknown)
     open_deal(page, service, deal=WON_DEAL)
     button(page, "Search 48M nodes").click()
     expect(verdict).to_contain_text("Won")
@@ -124,7 +124,7 @@ def test_a_link_holds_the_budget_that_gave_its_verdict(service, page):
 
 def test_a_solve_waits_then_searches_and_is_withdrawn_when_nobody_wants_it(service, page):
     def asked(tab, action):
-        with tab.expect_response(lambda response: response.url.endswith("/solves")) as answer:
+        with tab.expect_response(SOLVES) as answer:
             action()
         return answer.value.json()["id"]
 
@@ -166,7 +166,7 @@ def test_a_page_that_has_been_left_asks_again_only_when_it_is_back(service, page
     # Longer than the page waits between two requests.
     page.wait_for_timeout(2500)
     assert [method for method in methods if method != "GET"] == ["DELETE"]
-    with page.expect_response(lambda response: response.url.endswith("/solves")):
+    with page.expect_response(SOLVES):
         page.evaluate("dispatchEvent(new PageTransitionEvent('pageshow'))")
     button(page, "Stop").click()
     wait_until(lambda: not service.ledger.status().busy_cores, what="the worker to be free")

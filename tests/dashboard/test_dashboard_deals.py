@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 from dashboard.browsing import (
     CARDS_SHOWN,
     SAMPLES,
+    SEEK,
     button,
     choose,
     clipboard,
@@ -32,7 +33,7 @@ SAMPLE = parse_deck((SAMPLES / "sequence.txt").read_text().split())
 
 # As one string, which Playwright hands over far faster than thousands of lists.
 VISIT = f"""(steps) => JSON.stringify(steps.map((step) => {{
-    document.querySelectorAll('#moves button')[step - 1].click();
+    ({SEEK})(step);
     return ({CARDS_SHOWN})();
 }}))"""
 
@@ -52,7 +53,11 @@ def first_win(service, variant, rules):
         ("agnes", {"columns": "3,3,3,3,3,3,3,3,3,3"}),
         ("pysolfc-whitehead", {}),
         ("agnes-bernauer-closed", {}),
-        pytest.param("klondike", {}, marks=pytest.mark.long),
+        ("eight-off", {}),
+        *(
+            pytest.param(variant, {}, marks=pytest.mark.long)
+            for variant in ("klondike", "canfield", "fan", "raglan", "yukon")
+        ),
     ],
 )
 def test_every_position_shown_is_the_referees(service, page, variant, changes):
@@ -61,7 +66,7 @@ def test_every_position_shown_is_the_referees(service, page, variant, changes):
     board = Board(rules, numbered_deck(deal, rules))
     options = "".join(f"&rule={name}={value}" for name, value in changes.items())
     page.goto(f"{service.url}/deal?variant={variant}&deal={deal}{options}")
-    expect(page.locator("#moves li")).to_have_count(len(moves))
+    expect(page.locator("#seek")).to_have_attribute("max", str(len(moves)))
     assert piles_shown(page) == piles_on(board)
     positions = {}
     for step, move in enumerate(moves, 1):
@@ -82,7 +87,7 @@ def test_the_keyboard_alone_picks_a_deal_and_plays_it(service, page):
         page.keyboard.press(key)
     step = page.locator("#step")
     expect(step).to_contain_text("moves to go")
-    total = page.locator("#moves li").count()
+    total = int(page.locator("#seek").get_attribute("max"))
     for key, move in [("ArrowRight", 1), ("End", total), ("ArrowLeft", total - 1)]:
         page.keyboard.press(key)
         expect(step).to_contain_text(f"Move {move} of {total}:")

@@ -57,7 +57,7 @@ def test_submit_watch_replay_and_cancel(service, page):
     page.locator("#examples dd").first.get_by_role("link").first.click()
     expect(page.locator("#verdict")).to_contain_text("each checked by the referee")
     button(page, "Next move").click()
-    for _ in range(page.locator("#moves li").count() - 1):
+    for _ in range(int(page.locator("#seek").get_attribute("max")) - 1):
         page.keyboard.press("ArrowRight")
     expect(page.locator("#home")).to_have_text("52 of 52 home")
     assert {name: len(cards) for name, cards in piles_shown(page).items()} == {

@@ -6,7 +6,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from dashboard.browsing import CARDS_SHOWN, button, choose, clipboard, piles_of, piles_shown
+from dashboard.browsing import CARDS_SHOWN, SEEK, button, choose, clipboard, piles_of, piles_shown
 from dashboard.playing import (
     WON_DEAL,
     board_after,
@@ -23,8 +23,8 @@ from support.waiting import wait_until
 from winnable import Position
 from winnable.jobs.solves import SolveRequest
 
-EVERY_POSITION = f"""() => JSON.stringify([...document.querySelectorAll('#moves button')].map(
-    (move) => (move.click(), ({CARDS_SHOWN})())))"""
+EVERY_POSITION = f"""(length) => JSON.stringify(Array.from({{ length }},
+    (_, index) => (({SEEK})(index + 1), ({CARDS_SHOWN})())))"""
 
 
 def solved(service, **request):
@@ -80,13 +80,13 @@ def test_a_blind_jobs_games_are_replayed_won_or_lost_with_hidden_cards_hidden(se
     for deal, says in [(examples.won[0], "wins in"), (examples.lost[0], "That proves nothing")]:
         moves = solved(service, variant="klondike", deal=deal, player="casual", peek=True).moves
         page.goto(f"{service.url}/jobs/{job.id}/deals/{deal}")
-        expect(page.locator("#moves li")).to_have_count(len(moves))
+        expect(page.locator("#seek")).to_have_attribute("max", str(len(moves)))
         expect(page.locator("#verdict")).to_contain_text(says)
         assert not re.search("proved|No line of play", page.locator("#viewer").inner_text())
         assert card_names(page.locator("#stock")) == []
         assert "face down, then" in page.locator("#table").get_attribute("aria-label")
         expect(page.locator("#file")).to_contain_text("not shown")
-        for step, cards in enumerate(json.loads(page.evaluate(EVERY_POSITION)), 1):
+        for step, cards in enumerate(json.loads(page.evaluate(EVERY_POSITION, len(moves))), 1):
             assert piles_of(cards) == piles_seen(board_after(moves[:step], "klondike", deal)), step
     button(page, "Copy link").click()
     assert clipboard(page).endswith(f"deal={deal}&player=casual&peek=true")

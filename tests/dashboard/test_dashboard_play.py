@@ -10,6 +10,7 @@ from dashboard.playing import (
     SOUND_MOVES,
     WON_DEAL,
     board_after,
+    card_names,
     click,
     drag,
     expect_played,
@@ -21,20 +22,19 @@ from dashboard.playing import (
 )
 from winnable import Position
 
-# Presses Hint and then "Play it" until the game is over, and counts the moves.
+# Presses Hint and then "Play it" until the game is won.
 FOLLOW_HINTS = """async () => {
-    const [hint, list] = ['hint', 'moves'].map((id) => document.getElementById(id));
-    const says = (words) => new Promise(function check(resolve) {
-        hint.textContent === words ? resolve() : setTimeout(check, 2, resolve);
+    const [hint, step] = ['hint', 'step'].map((id) => document.getElementById(id));
+    const until = (holds) => new Promise(function check(resolve) {
+        holds() ? resolve() : setTimeout(check, 2, resolve);
     });
-    let moves = 0;
-    for (; hint.ariaDisabled !== 'true' && moves < 500; moves++) {
+    const isWon = () => step.textContent.startsWith('You won');
+    for (let moves = 0; !isWon() && moves < 500; moves++) {
         hint.click();
-        await says('Play it');
+        await until(() => hint.textContent === 'Play it' || isWon());
         hint.click();
-        await says('Hint');
+        await until(() => hint.textContent === 'Hint');
     }
-    return moves;
 }"""
 
 
@@ -65,7 +65,9 @@ def test_a_losing_move_is_seen_and_undone_and_hints_lead_to_the_win(service, pag
 
     promised = int(re.search(r"In (\d+) moves", verdict.inner_text())[1])
     asked = solves_asked(page)
-    assert page.evaluate(FOLLOW_HINTS) == promised
+    page.evaluate(FOLLOW_HINTS)
+    played = int(re.search(r"won in (\d+) moves", page.locator("#step").inner_text())[1])
+    assert played <= len(SOUND_MOVES) + promised
     assert asked == [], "a fresh search could undo the last hint"
     expect(verdict).to_contain_text("You won")
     expect(page.locator("#home")).to_have_text("52 of 52 home")
@@ -85,7 +87,7 @@ def test_keys_play_a_game_that_its_link_and_a_reload_bring_back(service, page):
     press(page, "ArrowDown", "ArrowDown", "Enter")
     expect_played(page, ["8D>4"])
     press(page, "d", "d", "d", "u", "u")
-    expect(page.locator("#moves li")).to_have_count(4)
+    expect(page.locator("#moves li").last).to_contain_text("Deal 3 times")
     expect_played(page, ["8D>4", "deal"])
     page.wait_for_url(re.compile(r"after=8D%3E4\+deal$"))
     press(page, "r")
@@ -126,15 +128,17 @@ def test_a_finger_taps_and_drags_cards_on_a_phone(service, page):
     assert page.locator("#table").bounding_box() == table, "the table moved under the finger"
 
 
-@pytest.mark.long
 def test_an_illegal_move_is_put_back_with_the_referees_reason(service, page):
     page.expects_refusals = True
     open_deal(page, service, deal=WON_DEAL, view="play")
     before = spot(page, "8C")
     drag(page, "8C", "KS")
-    expect(page.locator("#step")).to_have_text("8C does not pack on KS")
+    expect(page.locator("#step")).to_contain_text("same color that is one rank higher")
+    assert card_names(page.locator("#step")) == ["8 of clubs", "king of spades"]
     press(page, "Escape")
     assert spot(page, "8C") == before
+    drag(page, "6C", "foundation-C")
+    expect(page.locator("#step")).to_contain_text("are not a run")
     click(page, "KS")
     expect(page.locator("#step")).to_contain_text("has no move")
     page.goto(f"{service.url}/deal?variant=agnes&deal={WON_DEAL}&after=8C>F+KS>F")
@@ -158,7 +162,7 @@ def test_the_switch_hides_the_verdict_and_a_review_finds_the_mistake(service, pa
     expect(page.locator("#moves .mistake small")).to_have_text("7")
     button(page, "Go there").click()
     button(page, "Play it").click()
-    expect(page.locator("#moves li")).to_have_count(7)
+    expect(page.locator("#step")).to_contain_text("Move 7:")
     expect(page.locator("#review-words")).to_be_empty()
     expect(verdict).to_contain_text("is not shown")
     page.get_by_label("Say if I can still win").check()

@@ -3,10 +3,10 @@
 from flask import Response
 from pydantic import Field
 
-from winnable.game.cards import deck_names
+from winnable.game.cards import deck_names, suit_of
 from winnable.game.dealfiles import write_position
 from winnable.game.numbering import Numbering
-from winnable.game.referee import Board
+from winnable.game.referee import Board, Move
 from winnable.game.rules import Rules
 from winnable.game.steps import is_from_pysolfc, steps
 from winnable.game.wording import describe
@@ -67,6 +67,8 @@ class Play(Deal):
     """The start, and the position after each move."""
     legal_moves: list[str]
     """In the last position."""
+    finish: list[str]
+    """Moves to the foundations that win from there, if those are all that it takes."""
     won: bool
 
 
@@ -99,6 +101,7 @@ def play(body: DealRequest) -> Response:
         after=list(map(str, game.moves)),
         layouts=[_shown(game.start), *(_shown(step.board, step.automatic) for step in line)],
         legal_moves=list(map(str, game.end.legal_moves())),
+        finish=list(map(str, _finish(game.end))),
         won=game.end.is_won,
     )
     return answer(played)
@@ -126,6 +129,24 @@ def _deal(variant: str, game: PlayedGame) -> Deal:
         layout=Layout.of(game.end),
         formats={format: game.text(format) for format in game.formats},
     )
+
+
+def _finish(board: Board) -> list[Move]:
+    if board.stock or board.unknown:
+        return []
+    board = board.copy()
+    moves = []
+    while not board.is_won:
+        piles = *board.columns, board.waste, *board.reserves, *board.cells
+        tops = (pile[-1] for pile in piles if pile)
+        ready = [
+            card for card in tops if board.level(card) == len(board.foundations[suit_of(card)])
+        ]
+        if not ready:
+            return []
+        moves.append(Move(min(ready, key=board.level)))
+        board.play(moves[-1])
+    return moves
 
 
 def _shown(board: Board, automatic: bool = False) -> PlayedLayout:

@@ -26,6 +26,10 @@ export function cardName(card) {
     card === UNKNOWN ? card : [rankOf(card), svg("svg", { viewBox: "0 0 1 1" }, suitShape(card[1], 0, 0, 1))]);
 }
 
+/** A sentence of the server's, with the cards that it names drawn as in the list of moves. */
+export const withCards = (text) =>
+  text.split(/\b([2-9TJQKA][CDHS])\b/).map((part, index) => (index % 2 ? cardName(part) : part));
+
 /** Draws both sides of a card in a group. A card that is known shows its name on its back too. */
 export function paintCard(group, card) {
   const known = card !== UNKNOWN;

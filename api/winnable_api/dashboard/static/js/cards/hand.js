@@ -24,7 +24,7 @@ export class Hand {
     root.addEventListener("pointerup", (event) => this.#release(event));
     root.addEventListener("pointercancel", () => this.#letGo());
     // A finger on a card that can move drags it. Anywhere else it scrolls the page.
-    root.addEventListener("touchmove", (event) => this.#grip?.movable && event.preventDefault(), { passive: false });
+    root.addEventListener("touchmove", (event) => this.#grip?.draggable && event.preventDefault(), { passive: false });
   }
 
   /** The card that is picked up, or null. */
@@ -40,7 +40,9 @@ export class Hand {
   /** Starts on a position with these legal moves. With null, the hand is off the table. */
   offer(legal) {
     this.#legal = legal;
-    this.#held = this.#aim = this.#grip = null;
+    this.#held = this.#aim = null;
+    // A click may have begun before the server answered the one before it.
+    if (!legal || this.#grip?.over) this.#grip = null;
   }
 
   propose(move) {
@@ -88,13 +90,15 @@ export class Hand {
   #press(event) {
     if (!this.#legal || !event.isPrimary || event.button) return;
     const { pile, card } = this.#table.under(event);
-    this.#grip = { pile, card, from: this.#table.pointOf(event), movable: this.#movesOf(card).length > 0 };
+    // A mouse may drag any card, and learn why it cannot move. A finger must still be able to scroll.
+    const draggable = event.pointerType === "touch" ? this.#movesOf(card).length > 0 : Boolean(card) && card !== UNKNOWN;
+    this.#grip = { pile, card, draggable, from: this.#table.pointOf(event) };
     this.#table.root.setPointerCapture(event.pointerId);
   }
 
   #pull(event) {
     const grip = this.#grip;
-    if (!grip?.movable || !event.isPrimary) return;
+    if (!grip?.draggable || !event.isPrimary) return;
     const { x, y } = this.#table.pointOf(event);
     const [dx, dy] = [x - grip.from.x, y - grip.from.y];
     if (!grip.over && Math.hypot(dx, dy) < DRAG_FROM) return;
@@ -122,13 +126,14 @@ export class Hand {
     this.#table.settle();
   }
 
-  #tap({ pile, card, movable }) {
-    const held = this.#held;
+  #tap({ pile, card }) {
+    // A card with no move is held only for as long as it is dragged.
+    const held = this.#movesOf(this.#held).length ? this.#held : null;
     const move = held && pile && moveTo(held, pile);
     if (pile && isStock(pile)) this.#listener.deal();
     else if (held && card === held) this.#listener.play(this.#aim ?? this.#movesOf(held)[0]);
     else if (this.#legal.includes(move)) this.#listener.play(move);
-    else if (movable) this.#choose(card, null);
+    else if (this.#movesOf(card).length) this.#choose(card, null);
     else if (move) this.#listener.play(move);
     else this.#choose(null, null, card === UNKNOWN ? null : card);
   }

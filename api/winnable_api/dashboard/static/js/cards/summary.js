@@ -25,7 +25,7 @@ export function stockInOrder({ stock, deal_size: size, peeked }, sight) {
   return [html("small", "Stock, in order"), batches.map(batch)];
 }
 
-export function layoutWords({ columns, hidden, reserves, waste, foundations }, sight) {
+export function layoutWords({ columns, hidden, cells, reserves, waste, foundations }, sight) {
   const list = (cards) => cards.map(cardWords).join(", ") || "empty";
   const column = (pile, down) => {
     if (!down) return list(pile);
@@ -34,6 +34,7 @@ export function layoutWords({ columns, hidden, reserves, waste, foundations }, s
   return [
     `Foundations: ${list(Object.values(foundations).flatMap((pile) => pile.slice(-1)))}`,
     ...columns.map((pile, index) => `Column ${index + 1}: ${column(pile, hidden[index])}`),
+    ...(cells.length ? [`Cells: ${cells.map(list).join(", ")}`] : []),
     ...reserves.map((pile, index) => `Reserve ${index + 1}: ${list(pile)}`),
     ...(waste.length ? [`Waste: ${list(waste)}`] : []),
   ].join(". ");

@@ -2,8 +2,8 @@
 
 import { byId, fill, svg } from "../lib/dom.js";
 import { HEIGHT, paintCard, suitShape, UNKNOWN, WIDTH } from "./faces.js";
-import { overlap, placeCards, planTable, topOf } from "./geometry.js";
-import { isStock } from "./moves.js";
+import { hasStock, overlap, placeCards, planTable, topOf } from "./geometry.js";
+import { isCell, isStock } from "./moves.js";
 import { cardsHome, layoutWords, passesLeft, stockInOrder } from "./summary.js";
 
 export const SLIDE_MS = 220;
@@ -11,7 +11,7 @@ export const SLIDE_MS = 220;
 const CARD = { width: WIDTH, height: HEIGHT, rx: 9 };
 
 const narrow = matchMedia("(max-width: 44rem)");
-const calm = matchMedia("(prefers-reduced-motion: reduce)");
+export const calm = matchMedia("(prefers-reduced-motion: reduce)");
 
 /** Unknown cards are told apart by where they lie. */
 const keyOf = ({ card, pile, height }) => (card === UNKNOWN ? `${pile} ${height}` : card);
@@ -30,10 +30,12 @@ export class Table {
   #step;
   #plan;
   #places;
+  #blame = { cards: [] };
 
   /** `rules` has every option. */
   constructor(rules) {
     this.#rules = rules;
+    byId("stock").parentElement.hidden = !hasStock(rules);
     this.root.replaceChildren(this.#outlines, this.#pack, this.#marks);
     narrow.addEventListener("change", () => this.#layouts && this.load(this.#layouts, this.#step, 0));
   }
@@ -43,6 +45,16 @@ export class Table {
     if (sight.hidden === this.#sight.hidden && sight.peek === this.#sight.peek) return;
     this.#sight = sight;
     if (this.#layouts) this.show(this.#step, 0);
+  }
+
+  get seesHidden() {
+    return this.#sight.hidden;
+  }
+
+  /** Marks the cards that make the position after this many moves a loss, whenever that is shown. */
+  blame(step, cards = []) {
+    this.#blame = { step, cards };
+    if (this.#places) this.#markBlamed();
   }
 
   /** Makes room for all of these layouts, and shows one. */
@@ -74,6 +86,7 @@ export class Table {
     }
     this.#dropStrays();
     this.mark();
+    this.#markBlamed();
     this.root.classList.toggle("redeals", layout.redeals_left !== 0 && layout.waste.length > 0);
     this.root.ariaLabel = layoutWords(layout, this.#sight);
     fill(byId("home"), cardsHome(layout));
@@ -90,9 +103,11 @@ export class Table {
       classList.toggle("held", lifted.includes(place));
     }
     this.root.classList.toggle("choosing", targets.length > 0);
-    fill(this.#marks, this.#plan.piles.filter(({ name }) => targets.includes(name)).map((pile) => {
-      const corner = topOf(pile, this.#layouts[this.#step]);
-      const isAim = pile.name === aim;
+    const layout = this.#layouts[this.#step];
+    fill(this.#marks, targets.map((target) => {
+      const pile = this.#plan.piles.find(({ name, cards }) => (isCell(target) ? isCell(name) && !cards(layout).length : name === target));
+      const corner = topOf(pile, layout);
+      const isAim = target === aim;
       return [
         svg("rect.target", { class: isAim ? "aim" : null, "data-pile": pile.name, ...corner, ...CARD }),
         isAim && held && drawArrow(lifted[0], corner),
@@ -110,12 +125,16 @@ export class Table {
     return new DOMPoint(clientX, clientY).matrixTransform(this.root.getScreenCTM().inverse());
   }
 
-  /** The pile under a pointer, and the card if that is face up. Either may be missing. */
+  /**
+   * The pile under a pointer, and the card if that is face up. Either may be missing.
+   * A card that is still sliding counts as being where it will end.
+   */
   under(event) {
-    const element = event.target.closest(".card");
-    if (element) return { pile: element.dataset.pile, card: element.matches(".down") ? null : element.dataset.card };
     const { x, y } = this.pointOf(event);
-    return { pile: this.#pilesUnder({ x, y, width: 1, height: 1 })[0], card: null };
+    const point = { x, y, width: 1, height: 1 };
+    const place = this.#places.findLast((each) => overlap(each, point));
+    if (place) return { pile: place.pile, card: place.down ? null : place.card };
+    return { pile: this.#pilesUnder(point)[0], card: null };
   }
 
   /** Shifts a card and those on it from their places. Gives the piles under it, the nearest first. */
@@ -134,6 +153,11 @@ export class Table {
   /** Slides dragged cards back to their places. */
   settle() {
     for (const place of this.#places) this.#put(this.#elementAt(place), place, SLIDE_MS);
+  }
+
+  #markBlamed() {
+    const cards = this.#blame.step === this.#step ? this.#blame.cards : [];
+    for (const place of this.#places) this.#elementAt(place).classList.toggle("blamed", cards.includes(place.card));
   }
 
   #pilesUnder(box) {

@@ -74,13 +74,13 @@ export class Adviser extends EventTarget {
     this.#announce();
   }
 
-  /** Searches again after a stop or a failure, or with a larger budget if that was too small. */
+  /** Searches again: after a stop or a failure, with a larger budget, or for the reason of a loss. */
   tryAgain(moves) {
     const { verdict, max_nodes: budget } = this.about(moves);
     if (verdict === "unknown") {
       this.#approach = { ...this.#approach, max_nodes: largerBudget(budget) };
-      this.#findings = this.#findings.filter((finding) => finding.verdict !== "unknown");
     }
+    this.#findings = this.#findings.filter((finding) => finding.verdict !== verdict);
     this.rest();
     this.consider(moves);
     this.#announce();
@@ -115,5 +115,5 @@ export class Adviser extends EventTarget {
 }
 
 function restOf(finding, moves) {
-  return { ...finding, after: moves, moves: finding.moves.slice(moves.length - finding.after.length), nodes: null };
+  return { ...finding, after: moves, moves: finding.moves.slice(moves.length - finding.after.length), nodes: null, why: null, why_cards: [] };
 }

@@ -1,6 +1,6 @@
 // The list of a line's moves, in which a click goes to the position after one.
 
-import { moveWords } from "../cards/moves.js";
+import { dealsWords, isStockMove, moveWords } from "../cards/moves.js";
 import { byId, html } from "../lib/dom.js";
 
 const list = byId("moves");
@@ -12,26 +12,38 @@ export function onMoveClicked(goTo) {
   });
 }
 
-/** Only the moves that differ from those listed are drawn anew. */
+/** Only the items that differ from those listed are drawn anew. */
 export function listMoves({ after, layouts }, mistake = null) {
-  const differs = [...list.children].findIndex((item, index) => item.dataset.move !== after[index]);
+  const items = itemsOf(after, layouts, mistake);
+  const differs = [...list.children].findIndex((item, index) => item.dataset.moves !== items[index]?.moves.join(" "));
   while (differs >= 0 && list.children.length > differs) list.lastChild.remove();
-  for (let step = list.children.length + 1; step <= after.length; step++) {
-    list.append(listItem(step, after[step - 1], layouts[step]));
-  }
-  [...list.children].forEach((item, index) => item.classList.toggle("mistake", index + 1 === mistake));
+  list.append(...items.slice(list.children.length).map((item) => listItem(item, layouts[item.last])));
+  items.forEach(({ last }, index) => list.children[index].classList.toggle("mistake", last === mistake));
 }
 
 /** Scrolls only the list: scrollIntoView would move the page too. */
 export function markCurrent(step) {
   list.querySelector("[aria-current]")?.removeAttribute("aria-current");
-  const item = list.children[step - 1];
+  const item = step ? [...list.children].find(({ firstChild }) => Number(firstChild.value) >= step) : null;
   item?.firstChild.setAttribute("aria-current", "step");
   list.scrollTop = item ? item.offsetTop - (list.clientHeight - item.offsetHeight) / 2 : 0;
 }
 
+/** A run of deals is one item. A mistake, and a deal that PySolFC makes, stay apart. */
+function itemsOf(after, layouts, mistake) {
+  const folds = (step) => isStockMove(after[step - 1]) && step !== mistake && !layouts[step].automatic;
+  const items = [];
+  after.forEach((move, index) => {
+    const last = index + 1;
+    const earlier = index && folds(index) && folds(last) ? items.pop().moves : [];
+    items.push({ moves: [...earlier, move], last });
+  });
+  return items;
+}
+
 /** The keys reach every move, so these buttons are not stops of the Tab key. */
-function listItem(step, move, layout) {
-  return html("li", { "data-move": move },
-    html("button", { tabindex: -1, value: step }, html("small", step), html("span", moveWords(move, layout))));
+function listItem({ moves, last }, layout) {
+  const words = moves.length > 1 ? dealsWords(moves, layout) : moveWords(moves[0], layout);
+  return html("li", { "data-moves": moves.join(" ") },
+    html("button", { tabindex: -1, value: last }, html("small", last - moves.length + 1), html("span", words)));
 }

@@ -1,8 +1,9 @@
 // Playing: the user's moves, undoing them, hints, and whether the game can still be won.
 
-import { cardName } from "../cards/faces.js";
+import { cardName, withCards } from "../cards/faces.js";
 import { Hand } from "../cards/hand.js";
-import { isStockMove, moveWords } from "../cards/moves.js";
+import { isStockMove, moveWords, sameMoves } from "../cards/moves.js";
+import { calm, SLIDE_MS } from "../cards/table.js";
 import { asProblem } from "../lib/api.js";
 import { byId, fill } from "../lib/dom.js";
 import { capitalized } from "../lib/format.js";
@@ -25,6 +26,7 @@ export class Play {
     Escape: () => this.#hand.putDown(),
     Home: () => this.goTo(0),
     End: () => this.goTo(this.#game.line.after.length),
+    c: () => this.#send("cell"),
     d: () => this.#deal(),
     f: () => this.#send("F"),
     h: () => this.#hint(),
@@ -97,10 +99,26 @@ export class Play {
     });
   }
 
-  #play(move) {
+  async #play(move) {
     // A second press before the server has answered the first must not make the move twice.
     const { position } = this.#game;
-    this.#step(() => position === this.#game.position && [...this.moves, move]);
+    await this.#step(() => position === this.#game.position && [...this.moves, move]);
+    if (position !== this.#game.position) this.#finish();
+  }
+
+  /** Once moves to the foundations are all that a win takes, makes them, until the user does anything else. */
+  async #finish() {
+    let { position } = this.#game;
+    if (!position.finish.length) return;
+    this.#adviser.learn({ verdict: "won", after: position.after, moves: position.finish });
+    while (this.#shown === position && position.finish.length) {
+      const from = position;
+      const moves = [...from.after, ...from.finish.slice(0, calm.matches ? undefined : 1)];
+      await new Promise((resolve) => setTimeout(resolve, SLIDE_MS / 2));
+      await this.#step(() => this.#shown === from && moves);
+      ({ position } = this.#game);
+      if (!sameMoves(position.after, moves)) return;
+    }
   }
 
   #send(target) {
@@ -108,11 +126,12 @@ export class Play {
   }
 
   /** Where neither a deal nor a redeal is legal, the referee's refusal says why. */
-  #deal() {
-    this.#step(() => {
+  async #deal() {
+    await this.#step(() => {
       const { legal_moves: legal, won } = this.#game.position;
       return !won && [...this.moves, legal.find(isStockMove) ?? "deal"];
     });
+    this.#finish();
   }
 
   async #step(choose) {
@@ -122,8 +141,15 @@ export class Play {
       const { message } = asProblem(error);
       if (!this.#shown) return;
       this.#table.settle();
-      this.#say(capitalized(message.replace(/^move \d+ \(.*?\): /i, "")));
+      this.#say(withCards(this.#refusal(message)));
     }
+  }
+
+  /** The referee names most rules itself, but only says of a card that it does not pack. */
+  #refusal(message) {
+    const reason = capitalized(message.replace(/^move \d+ \(.*?\): /i, ""));
+    const rule = reason.includes("does not pack") && this.#game.position.words.find((words) => words.includes(" packs on "));
+    return rule ? `${reason}. ${rule}` : reason;
   }
 
   async #rewind(step, better) {
@@ -159,13 +185,16 @@ export class Play {
     const plain = (won && "won") || (turnedUnknown(layout) && "unnamed") || (!isTold && !this.#isAsked && "withheld");
     if (plain) {
       this.#adviser.rest();
+      this.#table.blame();
       showVerdict(PLAIN_WORDS[plain]);
       return;
     }
     this.#adviser.consider(after);
     const advice = this.#adviser.about(after);
     const givesHint = advice.verdict && advice.moves.length > 0;
-    showVerdict(givesHint && !isTold ? PLAIN_WORDS.withheld : wordsFor(advice, this.#adviser.approach, false));
+    const words = givesHint && !isTold ? PLAIN_WORDS.withheld : wordsFor(advice, this.#adviser.approach, false, this.#table.seesHidden);
+    showVerdict(words);
+    this.#table.blame(after.length, words.blamed);
     if (this.#isAsked) this.#answer(advice);
   }
 

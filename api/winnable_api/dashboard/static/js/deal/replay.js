@@ -70,12 +70,15 @@ export class Replay {
   /** Shows the verdict, and gives the moves that come with it. */
   #advise({ after, cards, won, layout }) {
     if (won || turnedUnknown(layout)) {
+      this.#table.blame();
       showVerdict(won ? PLAIN_WORDS.won : PLAIN_WORDS.unnamed);
       return [];
     }
     this.#adviser.consider(after);
     const advice = this.#adviser.about(after);
-    showVerdict(wordsFor(advice, this.#adviser.approach, cards.length > 0 && !after.length));
+    const words = wordsFor(advice, this.#adviser.approach, cards.length > 0 && !after.length, this.#table.seesHidden);
+    showVerdict(words);
+    this.#table.blame(after.length, words.blamed);
     return advice.moves ?? [];
   }
 

@@ -1,6 +1,6 @@
 // The panel that says how a position stands.
 
-import { UNKNOWN } from "../cards/faces.js";
+import { UNKNOWN, withCards } from "../cards/faces.js";
 import { byId, fill, html, withCode } from "../lib/dom.js";
 import { capitalized, compact, counted } from "../lib/format.js";
 import { verdictLabel } from "../parts/jobs.js";
@@ -21,16 +21,23 @@ export const PLAIN_WORDS = {
   withheld: { heading: "Your game", text: "Whether it can still be won is not shown." },
 };
 
-/** `isDeal` is for the verdict on a whole deal, as a job would count it. */
-export function wordsFor(advice, approach, isDeal) {
+/** `isDeal` is for the verdict on a whole deal, as a job would count it. A reason may name hidden cards. */
+export function wordsFor(advice, approach, isDeal, seesHidden) {
   if (!advice.verdict) return progressWords(advice, approach);
-  return isBlind(approach) ? blindWords(advice, approach, isDeal) : thoughtfulWords(advice, isDeal);
+  if (isBlind(approach)) return blindWords(advice, approach, isDeal);
+  return { ...thoughtfulWords(advice, isDeal), ...(advice.verdict === "lost" && reasonWords(advice, seesHidden)) };
 }
 
-export function showVerdict({ tone, heading, text, note, button, label }) {
+function reasonWords({ why, why_cards: blamed }, seesHidden) {
+  if (!seesHidden) return { why: "Show the hidden cards to see why." };
+  return why ? { why, blamed } : { button: "again", label: "Say why" };
+}
+
+export function showVerdict({ tone, heading, text, why, note, button, label }) {
   fill(byId("finding"),
     html("h2.amount", { class: tone }, heading),
     html("p", withCode(text)),
+    why && html("div.why", why.split(/(?<=\.) /).map((sentence) => html("p", withCards(sentence)))),
     note && html("p.note", note));
   fill(byId("outlook"), heading);
   for (const each of byId("verdict").querySelectorAll("button")) each.hidden = each.id !== button;

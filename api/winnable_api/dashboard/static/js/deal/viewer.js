@@ -1,6 +1,7 @@
 // The table with its two views, watching and playing, and the settings that both go by.
 
 import { UNKNOWN } from "../cards/faces.js";
+import { hasStock } from "../cards/geometry.js";
 import { Table } from "../cards/table.js";
 import { asProblem } from "../lib/api.js";
 import { byId, fill } from "../lib/dom.js";
@@ -35,13 +36,21 @@ export class Viewer extends EventTarget {
     const isPartial = hasUnknownCards(game.position);
     byId("who").querySelector("[value=thoughtful]").disabled = byId("reviewing").hidden = isPartial;
     if (isPartial && !isBlind(adviser.approach)) adviser.approach = { player: "expert" };
+    byId("viewer").classList.toggle("has-cells", game.position.rules.cells > 0);
+    byId("viewer").classList.toggle("has-stock", hasStock(game.position.rules));
     byId("viewer").hidden = false;
     this.#switchTo(view);
   }
 
   /** Whether the table names the cards that lie face down. */
   get showsHidden() {
+    if (!hasHiddenCards(this.#game.position)) return true;
     return !isBlind(this.#adviser.approach) && (this.view === "watch" || byId("reveal").checked);
+  }
+
+  /** Whether the text that the deal was read from would give nothing away. */
+  get showsSource() {
+    return this.showsHidden || hasUnknownCards(this.#game.position);
   }
 
   get #current() {
@@ -111,13 +120,17 @@ export class Viewer extends EventTarget {
     const sight = { hidden: this.showsHidden, peek: Boolean(approach.peek) };
     byId("who").value = approach.player ?? "thoughtful";
     byId("peek").checked = sight.peek;
-    byId("peek").parentElement.hidden = !isBlind(approach);
-    byId("reveal").parentElement.hidden = isBlind(approach);
+    byId("peek").parentElement.hidden = !isBlind(approach) || !hasStock(this.#game.position.rules);
+    byId("reveal").parentElement.hidden = isBlind(approach) || !hasHiddenCards(this.#game.position);
     fill(byId("tell-label"), isBlind(approach) ? "Say if that player would win" : "Say if I can still win");
     this.#table.sight = sight;
     this.#current.refresh();
     this.dispatchEvent(new Event("change"));
   }
+}
+
+function hasHiddenCards({ layouts: [{ hidden, stock, waste }] }) {
+  return hidden.some(Boolean) || stock.length + waste.length > 0;
 }
 
 function hasUnknownCards({ layouts: [{ columns, stock, waste, reserves }] }) {

@@ -3,13 +3,14 @@
 import { Adviser, isBlind } from "../deal/adviser.js";
 import { offerFiles } from "../deal/files.js";
 import { Game } from "../deal/game.js";
+import { offerNewDeals } from "../deal/new-deal.js";
 import { Viewer } from "../deal/viewer.js";
 import { get, jobPath, post } from "../lib/api.js";
 import { byId, fill, html } from "../lib/dom.js";
 import { eventually, limits, setTitle, subject } from "../lib/page.js";
 import { copyOnClick } from "../lib/transfer.js";
 import { changesOf, gameName } from "../parts/catalog.js";
-import { editBoard, skippedKey, startEmpty, startFrom } from "../parts/deal-form.js";
+import { editBoard, showCardsInForm, skippedKey, startEmpty, startFrom } from "../parts/deal-form.js";
 import { addressOf, approachOf, linkTo, readLink } from "../parts/deal-link.js";
 import { cautions, jobLink } from "../parts/jobs.js";
 import { dealTitle } from "../parts/numbering.js";
@@ -63,9 +64,13 @@ function show({ start, position, name, job, adviser }) {
 
   const viewer = new Viewer(game, adviser, link.view);
   const state = () => ({ view: viewer.view, approach: adviser.approach });
-  const showFiles = () => offerFiles(game.position, position.deal, viewer.showsHidden);
-  showFiles();
-  viewer.addEventListener("change", showFiles);
+  const showTexts = () => {
+    offerFiles(game.position, position.deal, viewer.showsHidden);
+    showCardsInForm(viewer.showsSource);
+  };
+  showTexts();
+  viewer.addEventListener("change", showTexts);
+  offerNewDeals(position, state);
   keepAddress(viewer, () =>
     job ? addressOf(location.pathname, new URLSearchParams(), game.moves, state()) : linkTo(named(), state()));
   copyOnClick(byId("copy-link"), () => linkTo(named(), state()));

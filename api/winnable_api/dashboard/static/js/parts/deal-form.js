@@ -20,6 +20,9 @@ const chooseNumbering = offerNumbering(editor, elements.numbering, elements.deal
 // The deal on the table, and a function that gives the player who is chosen for it.
 let shown = null;
 let playerInUse = () => ({});
+let showsCards = false;
+
+const USUAL_PLACEHOLDER = elements.text.placeholder;
 
 followSource(form);
 onSubmit(form, async (view) => {
@@ -43,7 +46,7 @@ export function startFrom(position, getPlayer) {
   const game = { variant: position.variant, rules: changesOf(position) };
   const restore = () => {
     editor.game = game;
-    if (position.deal === null) paste(textOf(position));
+    if (position.deal === null) paste(showsCards ? textOf(position) : "");
     else number(position);
   };
   fill(byId("words-title"), "The rules of this deal");
@@ -55,6 +58,14 @@ export function startFrom(position, getPlayer) {
   editor.describeIn(byId("other-words"));
   // "Back" brings the form as it was sent, which was for another deal.
   addEventListener("pageshow", restore);
+}
+
+/** While the table hides cards, the box does not name them. Left empty, it stands for them. */
+export function showCardsInForm(shows) {
+  if (shown.deal !== null) return;
+  elements.text.placeholder = shows ? USUAL_PLACEHOLDER : "The deal on the table, whose cards are not all shown";
+  if (shows !== showsCards && ["", textOf(shown)].includes(elements.text.value)) elements.text.value = shows ? textOf(shown) : "";
+  showsCards = shows;
 }
 
 export function editBoard(text) {
@@ -89,7 +100,7 @@ async function readSource() {
       return { deal: isShownNumber(typed) ? typed.trim() : digits(elements.deal), numbering: elements.numbering.value };
     }
     case "text":
-      return { text: elements.text.value };
+      return { text: elements.text.value || (shown?.deal === null && !showsCards ? textOf(shown) : "") };
     default: {
       // The server gets the bytes, since it knows more encodings than a browser does.
       const address = await readFile(elements.file_base64, limits.dealBytes, "readAsDataURL");
