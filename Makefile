@@ -73,7 +73,8 @@ clean: ## Remove the environment and the caches; stored jobs stay
 ##@ Long checks
 
 known-answers: dev ## Check every known verdict
-	$(LONG) tests/agnes/test_known_answers.py tests/klondike/test_klondike_known_answers.py $(ARGS)
+	$(LONG) tests/agnes/test_known_answers.py tests/klondike/test_klondike_known_answers.py \
+		tests/game/test_more_verdicts.py $(ARGS)
 
 hunt: dev ## Search for wrong losses: ARGS="--minutes 60 --seed 1"
 	$(PYTHON_IN_VENV) tests/hunt/hunt.py $(ARGS)
@@ -84,6 +85,9 @@ check-ksolve: dev ## Compare 80,000 verdicts with KSolve's tables: KSOLVE_TABLES
 check-readers: dev ## Read deals in 100,000 styles, and time the readers on growing input
 	$(LONG) tests/dealfiles $(ARGS)
 
+check-latex: dev ## Compile the tables of studies, and check that they fit; needs pdflatex
+	$(LONG) tests/studies $(ARGS)
+
 check-install: dev ## Install from a wheel and from git into new environments, and run each
 	$(LONG) tests/packaging $(ARGS)
 
@@ -93,6 +97,9 @@ check-wheels: $(VENV)/.installed-uv ## Check that no supported platform needs a 
 check-docker: dev ## Build the images, and run compose.yaml under faults on a Docker engine
 	@sh scripts/install-compose.sh $(VENV)
 	$(LONG) tests/services --verbose --capture=no $(ARGS)
+
+check-slurm: dev redis ## Run both Slurm recipes on a private Slurm, with a task pre-empted
+	$(LONG) tests/slurm $(ARGS)
 
 check-faults: dev redis ## Inject 100 faults in a seeded random order: SEED=1 FAULTS=100
 	$(LONG) tests/faults $(ARGS)
@@ -114,6 +121,15 @@ bench-general: dev ## The general engine's speed, and the deals that it leaves u
 audit-shares: dev ## The share of each variant's losses that an audit confirms
 	$(PYTHON_IN_VENV) benchmarks/audit_shares.py $(ARGS)
 
+bench-solvitaire: dev ## Deals a CPU-second beside Solvitaire: SOLVITAIRE=path/to/its/program
+	$(PYTHON_IN_VENV) benchmarks/solvitaire_peer.py "$(SOLVITAIRE)" $(ARGS)
+
+bench-freecell: dev ## FreeCell beside Freecell Solver, whose programs must be on the PATH
+	$(PYTHON_IN_VENV) benchmarks/freecell_peer.py freecell-solver-range-parallel-solve $(ARGS)
+
+bench-readers: dev ## How the time to read a deal file grows with its size
+	$(PYTHON_IN_VENV) benchmarks/reader_growth.py $(ARGS)
+
 bench-blind: dev ## The blind players' rates, and how well difficulty repeats
 	$(PYTHON_IN_VENV) benchmarks/blind_play.py rates $(ARGS)
 	$(PYTHON_IN_VENV) benchmarks/blind_play.py twins
@@ -124,10 +140,16 @@ bench-hints: dev redis ## The wait for a hint and for a review, with a warm work
 bench-service: dev redis ## The service beside a local run, and two workers beside one
 	$(PYTHON_IN_VENV) benchmarks/service_speed.py $(ARGS)
 
+bench-turns: dev redis ## What a job, a hint and a study cost each other
+	$(PYTHON_IN_VENV) benchmarks/fair_turns.py $(ARGS)
+
+bench-fleet: dev redis ## What 10, 200 and 2,000 workers cost Redis
+	$(PYTHON_IN_VENV) benchmarks/fleet_size.py $(ARGS)
+
 bench-ledger: dev redis ## What the ledger and the broker cost
 	$(PYTHON_IN_VENV) benchmarks/ledger_costs.py $(ARGS)
 
-win-rates: dev redis ## Run every variant through the service and write docs/win-rates.md
+win-rates: dev redis ## Run the games of docs/win-rates.md, and write it: ARGS="--cpu-minutes 60"
 	$(PYTHON_IN_VENV) benchmarks/win_rates.py $(ARGS)
 
 redis: install

@@ -2,8 +2,9 @@
 
 import textwrap
 
+from winnable.game.published import published_rates
 from winnable.game.rules import Rules, option_values
-from winnable.game.variants import VARIANTS, published_rates, spell, title
+from winnable.game.variants import VARIANTS, spell, title
 from winnable.game.wording import describe
 from winnable_cli.text import table
 
@@ -34,10 +35,7 @@ def game_as_json(variant: str, rules: Rules) -> dict[str, object]:
 
 def describe_published(rules: Rules) -> list[str]:
     """A line with the figures that others give for these rules, if there are any."""
-    figures = [
-        f"{rate.source} {rate.won / rate.deals:.2%} of {rate.deals:,} deals"
-        for rate in published_rates(rules)
-    ]
+    figures = [f"{rate.source} {rate.words}" for rate in published_rates(rules)]
     return [f"Published for these rules: {'; '.join(figures)}"] if figures else []
 
 

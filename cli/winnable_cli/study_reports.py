@@ -6,9 +6,10 @@ from collections.abc import Sequence
 from winnable.jobs.models import Job
 from winnable.results.compare import Comparison
 from winnable.results.wording import cautions, p_value, percentages, points
+from winnable.studies.captions import grid_results, published_words
 from winnable.studies.labels import describe_all_deals, describe_players
 from winnable.studies.models import Study
-from winnable.studies.rows import StudyRow
+from winnable.studies.rows import Grid, StudyRow
 from winnable_cli.reports import LINE_WIDTH, NAME_WIDTH
 from winnable_cli.text import interval_plot, moment, table
 
@@ -16,9 +17,12 @@ from winnable_cli.text import interval_plot, moment, table
 def describe_study(study: Study, with_ids: bool) -> list[str]:
     """A table and a plot of the rates, and the same of the differences."""
     results = study.results()
-    header = ("rule set", "won", "lost", "unknown", "win rate", "95% interval")
+    header: tuple[str, ...] = ("rule set", "won", "lost", "unknown", "win rate", "95% interval")
     rows = [_rate_row(row, job, with_ids) for row, job, _ in results]
-    lines = [_heading(study), "", *table([(*header, "job" * with_ids, ""), *rows], "<>>>><<<")]
+    header += ("job" * with_ids, "published" * any(row.published for row in study.rows), "")
+    lines = [_heading(study), "", *table([header, *rows], "<>>>><<<<")]
+    if study.grid:
+        lines += ["", *_grid(study, study.grid)]
     if rates := [(row.label, job.win_rate) for row, job, _ in results if job and job.unbroken]:
         lines += ["", *interval_plot(rates)]
     if pairs := [(row.label, pair) for row, _, pair in results if pair]:
@@ -53,6 +57,17 @@ def list_studies(studies: Sequence[Study]) -> list[str]:
     return table([header, *rows], "<<><<<<")
 
 
+def _grid(study: Study, grid: Grid) -> list[str]:
+    def rate(_: StudyRow, job: Job | None) -> str:
+        return percentages(job.win_rate)[0] if job and job.unbroken else ""
+
+    rows = [
+        (value, *(rate(*cell) if cell else "" for cell in cells))
+        for value, cells in grid_results(study, grid)
+    ]
+    return table([(grid.setting, *grid.headings), *rows], "<" + ">" * len(grid.headings))
+
+
 def _shortened(text: str) -> str:
     return text if len(text) <= NAME_WIDTH else f"{text[: NAME_WIDTH - 1]}…"
 
@@ -67,7 +82,7 @@ def _heading(study: Study) -> str:
 
 def _rate_row(row: StudyRow, job: Job | None, with_id: bool) -> tuple[str, ...]:
     if job is None:
-        return (row.label, *[""] * 6, row.note or "")
+        return (row.label, *[""] * 6, published_words(row), row.note or "")
     estimate, low, high = percentages(job.win_rate)
     reached = "during a retry" if job.retrying else f"at {job.unbroken:,} deals"
     return (
@@ -75,6 +90,7 @@ def _rate_row(row: StudyRow, job: Job | None, with_id: bool) -> tuple[str, ...]:
         *(f"{count:,}" for count in (job.won, job.lost, job.unknown)),
         *((estimate, f"{low} to {high}") if job.unbroken else ("", "")),
         job.id * with_id,
+        published_words(row),
         "" if job.state == "done" else f"{job.state} {reached}",
     )
 

@@ -119,7 +119,16 @@ def test_a_study_on_a_server_agrees_with_one_here(service):
 
 
 def test_a_study_is_detached_found_again_rerun_and_deleted(service):
-    words = ["study", "agnes", "--sweep", "runs", "--precision", "20%", "--name", "Runs"]
+    words = [
+        "study",
+        "agnes",
+        "--sweep",
+        "runs=suit,packed",
+        "--precision",
+        "20%",
+        "--name",
+        "Runs",
+    ]
     study = winnable(*words, "--server", service.url, "--detach").out.strip()
     assert winnable("studies").out.splitlines()[1].startswith(study)
     flags = ["--csv", "a", "--markdown", "b", "--latex", "c", "--svg", "d", "--verdicts", "e"]

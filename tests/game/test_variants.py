@@ -2,7 +2,8 @@ import pytest
 
 from winnable.errors import InputError
 from winnable.game.cards import deck_names, parse_card, parse_deck
-from winnable.game.variants import VARIANTS, published_rates, resolve_rules, title
+from winnable.game.published import published_rates
+from winnable.game.variants import VARIANTS, resolve_rules, title
 from winnable.game.wording import describe
 
 CHANGES = {

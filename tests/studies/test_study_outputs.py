@@ -95,7 +95,7 @@ def test_jobs_over_other_deals_leave_cells_empty_and_other_decks_are_refused(loc
 
 def test_own_decks_keep_their_names_and_are_needed_for_a_rerun(local):
     decks = {"=first": deck_names(numbered_deck(5, winnable.Rules()))}
-    study = local.study("agnes", sweep="runs", decks=decks)
+    study = local.study("agnes", sweep="split_runs", decks=decks)
     assert rows_of(local.studies.verdicts(study))[0]["name"] == "'=first"
     manifest = local.studies.manifest(study)
     assert local.studies.rerun(manifest, decks).checksum == manifest.checksum
@@ -120,14 +120,19 @@ def test_a_name_stays_text_in_markdown(nasty):
 
 
 def test_a_name_stays_text_in_latex(nasty):
-    lines = nasty.table("latex").splitlines()
-    rows = [line for line in lines if line.endswith(r" \\")]
-    assert [row.count(" & ") for row in rows] == [8] * 3
-    for label in (row.partition(" & ")[0] for row in rows[1:]):
-        rest = re.sub(r"\\text[a-z]+\{\}|\\[#$%&_{}]|\{[][*]?\}", "", label)
+    latex = nasty.table("latex")
+    rows = [
+        line for line in latex.replace("} \\\\\n &", "} &").splitlines() if line.endswith(r" \\")
+    ]
+    assert [row.count(" & ") for row in rows] == [5] * 3 + [3] * 2
+    for row in rows:
+        label = re.sub(r"^\\multicolumn.*?relax}}{(.*)}$", r"\1", row.partition(" & ")[0])
+        label = label.removeprefix(r"\raggedright")
+        rest = re.sub(r"\\(text[a-z]+|allowbreak)\{\}|\\[#$%&_{}]|\{[][*`]?\}", "", label)
         assert not set(rest) & set("\\#$%&_{}^~<>|[]*"), label
         assert "--" not in label
-    assert r"\input" not in "".join(lines)
+    assert r"\input" not in latex
+    assert latex.isascii()
 
 
 def test_a_name_stays_text_in_the_plot(nasty):
@@ -146,9 +151,10 @@ def test_a_manifest_is_rerun_and_a_damaged_or_newer_one_is_refused(local, study,
         name: value for name, value in fields["manifests"][0].items() if name != "max_nodes"
     }
     for change, words in [
-        ({"format_version": 2}, "Upgrade winnable"),
+        ({"format_version": 3}, "Upgrade winnable"),
         ({"manifests": fields["manifests"][1:]}, "checksum is not that of its jobs"),
         ({"manifests": [budgetless]}, "damaged at 'max_nodes'"),
+        ({"swept": ["colour"]}, "damaged at 'swept'"),
         ({"manifests": 5}, "damaged at 'manifests'"),
     ]:
         with pytest.raises(winnable.InputError, match=words):

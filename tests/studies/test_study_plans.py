@@ -16,25 +16,36 @@ def planned(rule_sets, deals=10, **options):
 
 
 ROWS = [
-    ("agnes", {"sweep": "spaces"}, "agnes agnes:spaces=top-rank agnes:spaces=none"),
+    ("agnes", {"sweep": "spaces"}, "agnes:spaces=any agnes:spaces=top-rank agnes:spaces=none"),
     (
         "agnes-sorel",
         {"sweep": "spaces"},
-        "agnes-sorel agnes-sorel:spaces=any agnes-sorel:spaces=top-rank",
+        "agnes-sorel:spaces=none agnes-sorel:spaces=any agnes-sorel:spaces=top-rank",
     ),
     (
         "agnes",
         {"sweep": {"spaces": ["none", "any"], "split_runs": []}},
-        "agnes:spaces=none agnes:split_runs=false:spaces=none agnes agnes:split_runs=false",
+        "agnes:split_runs=true:spaces=none agnes:split_runs=false:spaces=none"
+        " agnes:split_runs=true:spaces=any agnes:split_runs=false:spaces=any",
     ),
     ("agnes", {"sweep": {"columns": [[1, 2], [2, 1]]}}, "agnes:columns=1,2 agnes:columns=2,1"),
     (
         ["agnes", "whitehead:runs=packed"],
-        {"sweep": "runs"},
-        "agnes agnes:runs=packed whitehead:runs=packed",
+        {"sweep": "runs=suit,packed"},
+        "agnes:runs=suit agnes:runs=packed whitehead:runs=packed",
     ),
-    (["agnes", "agnes-mixed-runs"], {"sweep": "runs"}, "agnes agnes:runs=packed"),
-    ("klondike", {"sweep": "draw=3, 1"}, "klondike klondike:draw=1"),
+    (
+        ["agnes", "agnes-mixed-runs"],
+        {"sweep": "runs=suit,packed"},
+        "agnes:runs=suit agnes:runs=packed",
+    ),
+    ("klondike", {"sweep": "draw=3, 1"}, "klondike:draw=3 klondike:draw=1"),
+    ("canfield", {"sweep": "reserve=13/12"}, "canfield:reserve=13 canfield:reserve=12"),
+    (
+        "agnes",
+        {"sweep": {"face_down": [False, [0, 1, 1, 1, 1, 1, 1]]}},
+        "agnes:face_down=false agnes:face_down=0,1,1,1,1,1,1",
+    ),
     ("agnes", {"sweep": "max_nodes=10,1e3"}, "agnes:max_nodes=10 agnes:max_nodes=1000"),
     (["agnes", "agnes:pruning=false"], {}, "agnes agnes:pruning=false"),
     (
@@ -53,8 +64,9 @@ ROWS = [
 
 @pytest.mark.parametrize(("rule_sets", "options", "labels"), ROWS)
 def test_each_row_says_what_sets_it_apart_in_words_that_read_back(rule_sets, options, labels):
-    rows = planned(rule_sets, **options)
-    assert labels_of(rows) == labels.split()
+    plan = plan_study(study_request(rule_sets, 10, **options))
+    rows = [row.terms for row in plan.rows]
+    assert labels_of(rows, plan.swept) == labels.split()
     assert [row.question for row in planned(labels.split())] == [row.question for row in rows]
 
 
@@ -86,6 +98,9 @@ def test_a_precision_gives_every_row_the_same_deals_and_enough_for_any_rate():
         (["agnes", "agnes:max_nodes=nan"], {}, "Rule set 2: max_nodes", "rule_sets"),
         (["agnes", "agnes:peek=true"], {}, "Rule set 2: peek is for a blind", "rule_sets"),
         (["agnes", {"variant": "agnes", "deals": 5}], {}, "Rule set 2: deals", "rule_sets"),
+        (["agnes", "whitehead:label=" + "x" * 201], {}, "Rule set 2: label", "rule_sets"),
+        ("agnes", {"sweep": ["draw", "spaces"]}, "draw=2 needs stock=waste", "rule_sets"),
+        ("agnes", {"sweep": ["spaces", "runs=suit,few"]}, "runs cannot be 'few'", "rule_sets"),
         (["agnes", 7], {}, "Rule set 2: give a text", "rule_sets"),
         (["agnes", "whitehead"], {"tries": 3}, "no rule set has one", "tries"),
         (["agnes", "whitehead"], {"sweep": "peek"}, "no rule set has one", "peek"),

@@ -6,7 +6,7 @@ from typing import Any, Literal
 from flask import Response
 
 from winnable.game.rules import Rules, option_values
-from winnable.game.variants import VARIANTS, changed_options, published_rates, resolve_rules
+from winnable.game.variants import VARIANTS, changed_options, resolve_rules
 from winnable.game.wording import describe
 from winnable.jobs.models import Answer, PublishedFigure, RulesRequest
 from winnable_api.access import Guard
@@ -86,11 +86,7 @@ def _variant_list() -> VariantList:
 
 
 def _game(rules: Rules) -> Game:
-    published = [
-        PublishedFigure(**vars(rate), estimate=rate.won / rate.deals)
-        for rate in published_rates(rules)
-    ]
-    return Game(rules=rules, words=describe(rules), published=published)
+    return Game(rules=rules, words=describe(rules), published=PublishedFigure.all_for(rules))
 
 
 def _option(name: str) -> Option:

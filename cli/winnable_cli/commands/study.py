@@ -16,7 +16,7 @@ RuleSets = Annotated[
     list[str],
     Argument(
         metavar="RULE_SET...",
-        help="Variants, each with any changes: agnes:spaces=none, agnes:player=expert.",
+        help="Variants, each with any changes: agnes:spaces=none, agnes:label=Ours.",
     ),
 ]
 Sweep = Annotated[

@@ -1,4 +1,4 @@
-"""The named rule sets, overrides of their options, and the rates that others have published."""
+"""The named rule sets, and overrides of their options."""
 
 import re
 import tomllib
@@ -25,13 +25,6 @@ class Variant:
     name: str
     summary: str
     rules: Rules
-
-
-@dataclass(frozen=True)
-class PublishedRate:
-    source: str
-    won: int
-    deals: int
 
 
 VARIANTS = {
@@ -98,15 +91,6 @@ def spell(value: object) -> str:
     if isinstance(value, tuple | list):
         return ",".join(map(str, value)) or "none"
     return str(value).lower()
-
-
-def published_rates(rules: Rules) -> list[PublishedRate]:
-    """The figures that others give for exactly these rules."""
-    return [
-        PublishedRate(entry["source"], entry["won"], entry["deals"])
-        for entry in _DATA["published"]
-        if resolve_rules(entry["variant"], entry.get("rules")) == rules
-    ]
 
 
 def _unknown(kind: str, name: str, known: Iterable[str]) -> str:

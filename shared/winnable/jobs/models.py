@@ -10,6 +10,8 @@ from pydantic import BaseModel, ConfigDict, Field, StrictBool, computed_field, m
 from winnable.errors import InputError
 from winnable.game.dealfiles import InputFormat
 from winnable.game.numbering import Numbering
+from winnable.game.published import published_rates
+from winnable.game.rules import Rules
 from winnable.game.variants import split_variant, title
 from winnable.jobs.audits import MAX_SAMPLE, Audit
 from winnable.jobs.difficulty import Difficulty, tries_won_at, with_grading
@@ -318,9 +320,18 @@ class PublishedFigure(Answer):
     """A win rate that somebody has published for the same rules."""
 
     source: str
-    won: int
-    deals: int
     estimate: float
+    margin: float
+    """Half the width of its 95% interval, or a bound on that."""
+    words: str
+    """The figure as text, such as "63.63% of 100,000 deals" or "81.945% ± 0.084"."""
+    won: int | None
+    deals: int | None
+    """Both are null if the source gives no counts."""
+
+    @classmethod
+    def all_for(cls, rules: Rules) -> list[Self]:
+        return [cls(**vars(rate)) for rate in published_rates(rules)]
 
 
 class JobSummary(Answer):

@@ -16,7 +16,6 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from winnable.game.variants import published_rates
 from winnable.jobs.models import (
     ConvergencePoint,
     EffortBin,
@@ -126,13 +125,7 @@ def summary_of(reply: Reply) -> JobSummary:
         effort=_effort_bins(reply["tally"]),
         examples=Examples.model_validate(examples),
         hardest=_hard_deals(job, reply),
-        published=[
-            PublishedFigure(
-                source=rate.source, won=rate.won, deals=rate.deals, estimate=rate.won / rate.deals
-            )
-            for rate in published_rates(job.rules)
-            if not job.is_blind
-        ],
+        published=[] if job.is_blind else PublishedFigure.all_for(job.rules),
     )
 
 

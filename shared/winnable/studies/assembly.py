@@ -7,15 +7,21 @@ from typing import Self
 from pydantic import BaseModel
 
 from winnable.errors import ConflictError, NotFoundError
-from winnable.game.variants import published_rates
 from winnable.jobs.models import Job, JobState, JobTerms, PublishedFigure
 from winnable.results.compare import Comparison
-from winnable.studies.labels import describe_all_deals, describe_players, labels_of
+from winnable.studies.grid import grid_of
+from winnable.studies.labels import (
+    describe_all_deals,
+    describe_players,
+    labels_of,
+    rule_sets_of,
+    swept_settings,
+)
 from winnable.studies.models import Study
 from winnable.studies.plans import StudyPlan
 from winnable.studies.rows import Claim, StudyRow
 
-# Format 1 lacks the owner, and leaves `draw` and `passes` out of rules where they are 1.
+# Format 1 lacks the owner, `swept` and labels. Its rules leave out a `draw` or `passes` of 1.
 FORMAT_VERSION = 2
 
 DELETED = "Its job was deleted."
@@ -37,6 +43,7 @@ class KeptRow(BaseModel):
     terms: JobTerms
     """They name the row once its job is gone."""
     claim: Claim | None = None
+    label: str | None = None
 
 
 class KeptStudy(BaseModel):
@@ -48,15 +55,26 @@ class KeptStudy(BaseModel):
     owner: str | None = None
     precision: float | None = None
     created_at: datetime | None = None
+    swept: list[str] = []
     rows: list[KeptRow]
 
     @classmethod
     def planned(cls, study_id: str, plan: StudyPlan, jobs: Sequence[Job]) -> Self:
         """The rows past the last of the `jobs` were not run."""
         ids = (job.id for job in jobs)
-        rows = [KeptRow(job=next(ids, None), terms=row.terms, claim=row.claim) for row in plan.rows]
+        rows = [
+            KeptRow(job=next(ids, None), terms=row.terms, claim=row.claim, label=row.label)
+            for row in plan.rows
+        ]
         now = datetime.now(UTC)
-        return cls(id=study_id, name=plan.name, precision=plan.precision, created_at=now, rows=rows)
+        return cls(
+            id=study_id,
+            name=plan.name,
+            precision=plan.precision,
+            created_at=now,
+            swept=list(plan.swept),
+            rows=rows,
+        )
 
     @classmethod
     def of_jobs(cls, study_id: str, name: str | None, jobs: Sequence[Job]) -> Self:
@@ -84,24 +102,30 @@ def assemble(
             comparisons += [compare(job, jobs[0])] if compare else []
         except (ConflictError, NotFoundError) as error:
             refusals[job.id] = f"It cannot be compared deal by deal. {error}"
+    given = [row.label for row in kept.rows]
     rows = [
         StudyRow(
             label=label,
+            given_label=row.label,
+            settings=swept_settings(asked, kept.swept),
             job=row.job if row.job in found else None,
             note=refusals.get(row.job) if row.job in found else DELETED if row.job else NOT_RUN,
             published=_published(asked),
             claim=row.claim,
         )
-        for row, asked, label in zip(kept.rows, terms, labels_of(terms), strict=True)
+        for row, asked, label in zip(
+            kept.rows, terms, labels_of(terms, kept.swept, given), strict=True
+        )
     ]
     states = {job.state for job in jobs} | (
         {"cancelled"} if len(kept.job_ids) < len(rows) else set()
     )
     return Study(
-        **kept.model_dump(include={"id", "name", "owner", "precision", "created_at"}),
+        **kept.model_dump(include={"id", "name", "owner", "precision", "created_at", "swept"}),
         state=next((state for state in PRECEDENCE if state in states), "cancelled"),
         about=f"{_deals(jobs)} {describe_players(terms)}",
         rows=rows,
+        grid=grid_of(rows, rule_sets_of(terms, kept.swept, given), kept.swept),
         jobs=jobs,
         comparisons=comparisons,
     )
@@ -116,5 +140,4 @@ def _deals(jobs: Sequence[Job]) -> str:
 
 def _published(terms: JobTerms) -> list[PublishedFigure]:
     """All published figures are for a player who knows every card."""
-    rates = [] if terms.is_blind else published_rates(terms.rules)
-    return [PublishedFigure(**vars(rate), estimate=rate.won / rate.deals) for rate in rates]
+    return [] if terms.is_blind else PublishedFigure.all_for(terms.rules)

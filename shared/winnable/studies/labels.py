@@ -3,25 +3,49 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from winnable.game.variants import spell, title
+from winnable.game.variants import changed_options, spell
 from winnable.jobs.models import Job, JobTerms
 from winnable.jobs.question import Approach, player_title
 from winnable.limits import DEFAULT_EXPERT_NODES
 from winnable.results.wording import describe_deals
+from winnable.studies.sweeps import APPROACH, lacks
 
 
-def labels_of(rows: Sequence[JobTerms]) -> list[str]:
-    """Each in the form that a study reads back, with as much as tells it from the others."""
-    labels = [":".join([title(row.variant, row.rules), *_approach(row, rows)]) for row in rows]
-    if len({row.name for row in rows}) > 1:
-        pairs = zip(rows, labels, strict=True)
-        labels = [f"{row.name} ({label})" if row.name else label for row, label in pairs]
+def labels_of(
+    rows: Sequence[JobTerms], swept: Sequence[str] = (), given: Sequence[str | None] = ()
+) -> list[str]:
+    """The `given` ones, or else each in the form that a study reads back.
+
+    That has every swept setting, and as much else as tells it from the others.
+    """
+    labels = []
+    for row, own in zip(rows, given or [None] * len(rows), strict=True):
+        settings = swept_settings(row, swept)
+        if own:
+            labels.append(", ".join([own, *(f"{name}={text}" for name, text in settings.items())]))
+        else:
+            label = _written(row, {*_telling(row, rows), *settings})
+            is_named = row.name and any(other.name != row.name for other in rows)
+            labels.append(f"{row.name} ({label})" if is_named else label)
     seen: Counter[str] = Counter()
     for index, label in enumerate(labels.copy()):
         seen[label] += 1
         if seen[label] > 1:
             labels[index] = f"{label}, row {index + 1}"
     return labels
+
+
+def rule_sets_of(
+    rows: Sequence[JobTerms], swept: Sequence[str], given: Sequence[str | None]
+) -> list[str]:
+    """Each row's label without the swept settings."""
+    pairs = zip(rows, given, strict=True)
+    return [own or _written(row, _telling(row, rows) - set(swept)) for row, own in pairs]
+
+
+def swept_settings(row: JobTerms, swept: Sequence[str]) -> dict[str, str]:
+    values = _settings(row)
+    return {name: spell(values[name]) for name in swept if not lacks(row.player, name)}
 
 
 def describe_all_deals(jobs: Sequence[Job]) -> str | None:
@@ -43,7 +67,17 @@ def describe_players(rows: Sequence[Approach]) -> str:
     )
 
 
-def _approach(row: JobTerms, rows: Sequence[JobTerms]) -> list[str]:
+def _settings(row: JobTerms) -> dict[str, object]:
+    return dict(row.rules) | {name: getattr(row, name) for name in APPROACH}
+
+
+def _written(row: JobTerms, stated: set[str]) -> str:
+    pairs = (f"{name}={spell(value)}" for name, value in _settings(row).items() if name in stated)
+    return ":".join([row.variant, *pairs])
+
+
+def _telling(row: JobTerms, rows: Sequence[JobTerms]) -> set[str]:
+    """The settings without which a row would be taken for its variant, or for another row."""
     peers = [other for other in rows if other.player == row.player]
     budgets = {other.max_nodes for other in peers}
     if row.player == "expert":  # Its budget is its strength, so any unusual one is worth saying.
@@ -56,4 +90,4 @@ def _approach(row: JobTerms, rows: Sequence[JobTerms]) -> list[str]:
         "pruning": not row.pruning and any(other.pruning for other in peers),
         "engine": row.engine != "auto" and any(other.engine == "auto" for other in peers),
     }
-    return [f"{name}={spell(getattr(row, name))}" for name, said in is_said.items() if said]
+    return {*changed_options(row.variant, row.rules), *(name for name in is_said if is_said[name])}

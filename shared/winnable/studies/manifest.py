@@ -3,9 +3,10 @@
 import hashlib
 import json
 from collections.abc import Callable, Sequence
-from typing import Literal
+from itertools import chain, repeat
+from typing import Annotated, Literal
 
-from pydantic import Field, ValidationError
+from pydantic import AfterValidator, Field, ValidationError
 
 from winnable.errors import ConflictError, InputError
 from winnable.jobs.fields import Name
@@ -13,13 +14,24 @@ from winnable.jobs.models import Answer, Job
 from winnable.results.manifest import Manifest, manifest_fields, read_manifest
 from winnable.studies.models import Study
 from winnable.studies.plans import PlannedRow, StudyPlan
-from winnable.studies.requests import MAX_ROWS
+from winnable.studies.requests import MAX_ROWS, MAX_SWEEPS
 from winnable.studies.rows import Claim
+from winnable.studies.sweeps import SETTINGS
 from winnable.version import VERSION
 
 FORMAT = "winnable-study"
-FORMAT_VERSION = 1
+# Format 1 lacks `swept` and `labels`.
+FORMAT_VERSION = 2
 MAX_VALUES_A_ROW = 400
+
+
+def _known(setting: str) -> str:
+    if setting not in SETTINGS:
+        raise ValueError("there is no such setting")
+    return setting
+
+
+Setting = Annotated[str, AfterValidator(_known)]
 
 
 class StudyManifest(Answer):
@@ -33,6 +45,10 @@ class StudyManifest(Answer):
     precision: float | None = Field(default=None, gt=0, lt=0.5)
     manifests: list[Manifest] = Field(min_length=1, max_length=MAX_ROWS, fail_fast=True)
     """One for each job that the study has, the baseline's first."""
+    swept: list[Setting] = Field(default_factory=list, max_length=MAX_SWEEPS, fail_fast=True)
+    """The settings that it sweeps."""
+    labels: list[Name | None] = Field(default_factory=list, max_length=MAX_ROWS, fail_fast=True)
+    """For each job, the label that its rule set was given."""
     checksum: str
     """The SHA-256 of their checksums, each with a line feed after it."""
 
@@ -45,12 +61,12 @@ class StudyManifest(Answer):
         """The study that gives these results again. Jobs over own decks need their file's text."""
         has_decks = any(manifest.decks_sha256 for manifest in self.manifests)
         rows: list[PlannedRow] = []
-        for manifest in self.manifests:
+        for manifest, label in zip(self.manifests, chain(self.labels, repeat(None)), strict=False):
             is_exempt = has_decks and manifest.decks_sha256 is None
             siblings = [row.plan for row in rows if row.plan.decks]
             request, plan = manifest.rerun_job(None if is_exempt else deal_file, siblings)
-            rows.append(PlannedRow(request, plan, claim_of(manifest)))
-        return StudyPlan(self.name, rows, self.precision)
+            rows.append(PlannedRow(request, plan, claim_of(manifest), label))
+        return StudyPlan(self.name, rows, self.precision, self.swept)
 
 
 def claim_of(manifest: Manifest) -> Claim:
@@ -73,6 +89,8 @@ def make_study_manifest(study: Study, manifest_of: Callable[[Job], Manifest]) ->
         name=study.name,
         precision=study.precision,
         manifests=manifests,
+        swept=study.swept,
+        labels=[row.given_label for row in study.rows if row.job],
         checksum=_checksum(manifests),
     )
 

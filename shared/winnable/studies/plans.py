@@ -14,18 +14,20 @@ from winnable.jobs.models import JobRequest, JobTerms, require_one_of
 from winnable.jobs.plans import JobPlan, largest_job, plan_job
 from winnable.jobs.question import Question
 from winnable.studies.labels import labels_of
-from winnable.studies.requests import MAX_ROWS, RuleSet, StudyRequest
+from winnable.studies.requests import MAX_ROWS, Labelled, RuleSet, StudyRequest
 from winnable.studies.rows import Claim
-from winnable.studies.sweeps import APPROACH, Settings, approach_in, rules_in, swept
+from winnable.studies.sweeps import (
+    APPROACH,
+    PLAYERS_WITH,
+    TOO_MANY_ROWS,
+    Settings,
+    approach_in,
+    lacks,
+    rules_in,
+    swept,
+    swept_names,
+)
 
-# A setting that only some players have, and those players.
-PLAYERS_WITH = {
-    "peek": ("casual", "expert"),
-    "tries": ("casual",),
-    "max_nodes": ("thoughtful", "expert"),
-    "pruning": ("thoughtful",),
-    "engine": ("thoughtful",),
-}
 FOR_EVERY_JOB = {
     "deals",
     "deal_file",
@@ -43,6 +45,7 @@ class PlannedRow:
     request: JobRequest
     plan: JobPlan
     claim: Claim | None = None
+    label: str | None = None
 
     @property
     def terms(self) -> JobTerms:
@@ -56,6 +59,7 @@ class StudyPlan:
     name: str | None
     rows: Sequence[PlannedRow]
     precision: float | None = None
+    swept: Sequence[str] = ()
 
 
 def plan_study(request: StudyRequest) -> StudyPlan:
@@ -71,10 +75,14 @@ def plan_study(request: StudyRequest) -> StudyPlan:
     rows: list[tuple[int, PlannedRow]] = []
     for number, job in numbered:
         with _blaming(number):
-            rows.append((number, PlannedRow(job, plan_job(job, [row.plan for _, row in rows]))))
+            plan = plan_job(job, [row.plan for _, row in rows])
+            label = _read(request.rule_sets[number - 1])[2]
+            rows.append((number, PlannedRow(job, plan, label=label)))
     if request.same_decks:
         _require_same_decks(rows)
-    return StudyPlan(request.name, [row for _, row in rows], request.precision)
+    return StudyPlan(
+        request.name, [row for _, row in rows], request.precision, swept_names(request.sweep)
+    )
 
 
 def ids_to_keep(request: StudyRequest) -> list[str]:
@@ -94,10 +102,11 @@ def _jobs(request: StudyRequest, shared: Settings) -> Iterator[tuple[int, JobReq
     idle = None
     for number, rule_set in enumerate(request.rule_sets, 1):
         with _blaming(number):
-            variant, own = _read(rule_set)
+            variant, own, _ = _read(rule_set)
             for settings in swept(variant, common, own, request.sweep):
                 approach = approach_in(common | settings)
-                unused = {name for name in approach if name not in own and _lacks(approach, name)}
+                player = approach.get("player", "thoughtful")
+                unused = {name for name in approach if name not in own and lacks(player, name)}
                 idle = unused if idle is None else idle & unused
                 kept = {name: value for name, value in approach.items() if name not in unused}
                 rules = rules_in(common | settings)
@@ -109,18 +118,16 @@ def _jobs(request: StudyRequest, shared: Settings) -> Iterator[tuple[int, JobReq
             raise InputError(f"{name} is for the {players} player, and no rule set has one.", name)
 
 
-def _lacks(approach: Settings, name: str) -> bool:
-    return name in PLAYERS_WITH and approach.get("player", "thoughtful") not in PLAYERS_WITH[name]
-
-
-def _read(rule_set: object) -> tuple[str, Settings]:
+def _read(rule_set: object) -> tuple[str, Settings, str | None]:
+    """Its variant, its own settings and its label."""
     if isinstance(rule_set, str):
-        return split_variant(rule_set)
+        rule_set = {"variant": rule_set}
     if not isinstance(rule_set, dict):
         raise InputError("give a text such as agnes:spaces=none, or its fields by name", "variant")
     given = RuleSet.model_validate(rule_set)
-    approach = given.model_dump(include=set(APPROACH), exclude_none=True)
-    return split_variant(given.variant, given.rules | approach)
+    others = given.model_dump(include={*APPROACH, "label"}, exclude_none=True)
+    variant, settings = split_variant(given.variant, given.rules | others)
+    return variant, settings, Labelled(label=settings.pop("label", None)).label
 
 
 def _distinct(
@@ -128,7 +135,7 @@ def _distinct(
 ) -> list[tuple[int, JobRequest]]:
     """A sweep may well arrive at the same game twice. A list that names it twice is a mistake."""
     if len(jobs) > MAX_ROWS:
-        raise InputError(f"A study can have {MAX_ROWS} rows. Sweep fewer values.", "sweep")
+        raise InputError(TOO_MANY_ROWS, "sweep")
     distinct: dict[tuple[str, Question], tuple[int, JobRequest]] = {}
     for number, job in jobs:
         with _blaming(number):

@@ -19,6 +19,7 @@ from winnable.jobs.question import EngineChoice, Player
 from winnable.limits import MAX_MANIFEST_BYTES
 
 MAX_ROWS = 200
+MAX_SWEEPS = 20
 
 Phrase = Annotated[str, Field(max_length=1000)]
 
@@ -34,7 +35,12 @@ class ApproachChanges(Request):
     engine: EngineChoice | None = None
 
 
-class RuleSet(ApproachChanges, RulesRequest):
+class Labelled(Request):
+    label: Name | None = None
+    """What tables and plots call it."""
+
+
+class RuleSet(Labelled, ApproachChanges, RulesRequest):
     """One row of a study. It may be given as text: `agnes:spaces=none:player=expert`."""
 
 
@@ -54,8 +60,9 @@ class StudyRequest(ApproachChanges):
         json_schema_extra={"items": {"anyOf": [{"type": "string"}, {"type": "object"}]}},
     )
     """Each is a text such as "agnes:spaces=none:player=expert", or an object with `variant` and any
-    of `rules`, `player`, `peek`, `tries`, `max_nodes` and `pruning`. The first is the baseline."""
-    sweep: list[Phrase] = Field(default_factory=list, max_length=20, fail_fast=True)
+    of `rules`, `player`, `peek`, `tries`, `max_nodes`, `pruning`, `engine` and `label`. The first
+    is the baseline."""
+    sweep: list[Phrase] = Field(default_factory=list, max_length=MAX_SWEEPS, fail_fast=True)
     """Options to run each rule set with: "spaces" for all its values, or "spaces=any,none"."""
     rules: dict[str, Any] = Field(default_factory=dict, examples=[{}])
     deals: DealCount | None = None

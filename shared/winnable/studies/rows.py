@@ -20,7 +20,12 @@ class StudyRow(Answer):
     """One rule set of a study."""
 
     label: str
-    """Its game, and its player and budget where the rows differ in those."""
+    """The one that it was given, or else its game, with its player and budget where the rows differ
+    in those. It states every swept setting."""
+    given_label: str | None = None
+    """The label that its rule set was given."""
+    settings: dict[str, str] = Field(default_factory=dict)
+    """Its value of each swept setting that its player has, as it is typed."""
     job: str | None = None
     """The id of its job, or null if there is none: `note` says why."""
     note: str | None = None
@@ -29,6 +34,25 @@ class StudyRow(Answer):
     """What others give for the same rules and player."""
     claim: Claim | None = None
     """In a rerun, what the manifest says of this row."""
+
+
+class GridRow(Answer):
+    """One value of the setting that runs down a grid's side."""
+
+    value: str
+    cells: list[int | None]
+    """For each heading, an index into the study's `rows`, or null if there is no such row."""
+
+
+class Grid(Answer):
+    """The rows of a study that sweeps two settings, by the values of both."""
+
+    title: str | None
+    """The rule set, if all the rows come from one."""
+    setting: str
+    """The one with more values, which runs down the side."""
+    headings: list[str]
+    rows: list[GridRow]
 
 
 class StudyResults(Answer):
@@ -45,7 +69,10 @@ class StudyResults(Answer):
     """Null for jobs that are only being looked at together."""
     about: str
     """Which deals it is over and whose rates it gives, in sentences."""
+    swept: list[str] = Field(default_factory=list)
+    """The settings that it sweeps."""
     rows: list[StudyRow]
+    grid: Grid | None = None
     jobs: list[Job]
     """Those that it still has, in the order of the rows. The first is the baseline."""
     comparisons: list[Comparison] = Field(default_factory=list)

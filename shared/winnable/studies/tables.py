@@ -5,17 +5,20 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from winnable.errors import InputError
+from winnable.game.variants import title
 from winnable.jobs.models import Job
 from winnable.results.compare import Comparison
 from winnable.results.export import spreadsheet_text
-from winnable.results.wording import cautions, p_value, percentages, points
+from winnable.results.wording import p_value, percentages, points
+from winnable.studies import captions
+from winnable.studies.latex import write_latex
 from winnable.studies.rows import StudyResults, StudyRow
 
 OF_THE_JOB = ("player", "peek", "tries", "max_nodes", "state", "won", "lost", "unknown")
 COLUMNS = (
     *("rule_set", "job", *OF_THE_JOB, "deals", "win_rate", "low", "high", "paired_deals"),
     *("gains", "loses", "undecided", "difference", "difference_low", "difference_high"),
-    *("p_value", "note"),
+    *("p_value", "note", "game", "published_rate", "published"),
 )
 HEADINGS = (
     *("Rule set", "Won", "Lost", "Unknown", "Win rate", "95% interval"),
@@ -24,19 +27,6 @@ HEADINGS = (
 
 # A dollar would begin a formula on GitHub and in a notebook. A colon or a dot may make a link.
 _MARKDOWN_SIGNS = re.compile(r"[\\`*\[\]<>|~&$#!@]|(?<![^\W_])_|_(?![^\W_])|:(?=/)|(?<=www)\.")
-_LATEX_SIGNS = str.maketrans(
-    {sign: f"\\{sign}" for sign in "#$%&_{}"}
-    # After the \\ that ends a row, a bracket or a star would be read as its argument.
-    | {sign: f"{{{sign}}}" for sign in "[]*"}
-    | {
-        "\\": r"\textbackslash{}",
-        "^": r"\textasciicircum{}",
-        "~": r"\textasciitilde{}",
-        "<": r"\textless{}",
-        ">": r"\textgreater{}",
-        "|": r"\textbar{}",
-    }
-)
 
 
 def write_table(study: StudyResults, format: str) -> str:
@@ -46,21 +36,23 @@ def write_table(study: StudyResults, format: str) -> str:
 
 
 def records(study: StudyResults) -> list[dict[str, Any]]:
-    return [dict.fromkeys(COLUMNS) | _record(*result) for result in study.results()]
-
-
-def remark(row: StudyRow, job: Job | None) -> str | None:
-    """What a reader has to know about a row's figures."""
-    if job is None:
-        return row.note
-    reached = "during a retry" if job.retrying else f"at {job.unbroken:,} deals"
-    state = f"It is {job.state} {reached}." * (job.state != "done")
-    return " ".join(filter(None, [state, *cautions(job), row.note])) or None
+    """Each swept setting has a column too, at the end unless it has one anyway."""
+    blank = dict.fromkeys([*COLUMNS, *study.swept])
+    return [blank | _record(*result) for result in study.results()]
 
 
 def _record(row: StudyRow, job: Job | None, pair: Comparison | None) -> dict[str, Any]:
-    record: dict[str, Any] = {"rule_set": row.label, "job": row.job, "note": remark(row, job)}
+    record: dict[str, Any] = {
+        "rule_set": row.label,
+        "job": row.job,
+        "note": captions.remark(row, job),
+    }
+    record |= {name: int(text) if text.isdigit() else text for name, text in row.settings.items()}
+    if row.published:
+        closest = min(row.published, key=lambda figure: figure.margin)
+        record |= {"published_rate": closest.estimate, "published": captions.published_words(row)}
     if job:
+        record["game"] = title(job.variant, job.rules)
         record |= job.model_dump(include=set(OF_THE_JOB)) | {"deals": job.unbroken}
     if job and job.unbroken:
         rate = job.win_rate
@@ -85,55 +77,30 @@ def _csv(study: StudyResults) -> list[str]:
             return spreadsheet_text(value)
         return "" if value is None else str(value).lower()
 
-    return [",".join(COLUMNS), *(",".join(map(cell, row.values())) for row in records(study))]
+    rows = records(study)
+    return [",".join(rows[0]), *(",".join(map(cell, row.values())) for row in rows)]
 
 
 def _markdown(study: StudyResults) -> list[str]:
     def text(words: str) -> str:
         return _MARKDOWN_SIGNS.sub(r"\\\g<0>", words)
 
-    def line(cells: Sequence[str]) -> str:
-        return f"| {' | '.join(cells)} |"
+    def table(headings: Sequence[str], *rows: Sequence[str]) -> list[str]:
+        first, *others = (f"| {' | '.join(map(text, cells))} |" for cells in (headings, *rows))
+        return [first, f"| :-- |{' --: |' * (len(headings) - 1)}", *others, ""]
 
     name = (study.name or "").strip()
-    return [
-        *([f"### {text(name)}", ""] if name else []),
-        line(HEADINGS),
-        line([":--", *["--:"] * (len(HEADINGS) - 1)]),
-        *(line([text(cell) for cell in cells]) for cells in _cells(study)),
-        "",
-        text(_caption(study)),
-    ]
-
-
-def _latex(study: StudyResults) -> list[str]:
-    """It needs no package."""
-
-    def text(words: str) -> str:
-        return words.translate(_LATEX_SIGNS).replace("--", "-{}-")
-
-    def line(label: str, *figures: str) -> str:
-        signed = [re.sub(r"(?<!\w)-", "$-$", text(figure)) for figure in figures]
-        return " & ".join([text(label), *signed]) + r" \\"
-
-    name = f"{study.name.rstrip('. ')}. " if study.name else ""
-    return [
-        r"\begin{table}",
-        r"\centering\footnotesize\setlength{\tabcolsep}{3pt}",
-        rf"\caption{{{text(name + _caption(study))}}}",
-        rf"\begin{{tabular}}{{l{'r' * (len(HEADINGS) - 1)}}}",
-        r"\hline",
-        line(*HEADINGS),
-        r"\hline",
-        *(line(*cells) for cells in _cells(study)),
-        r"\hline",
-        r"\end{tabular}",
-        r"\end{table}",
-    ]
+    lines = [f"### {text(name)}", ""] if name else []
+    if grid := study.grid:
+        lines += [*table(*captions.grid_cells(study, grid)), text(captions.about_grid(grid)), ""]
+    caption = [study.about, captions.about_differences(study), *captions.remarks(study)]
+    return [*lines, *table(*_cells(study)), text(" ".join(filter(None, caption)))]
 
 
 def _cells(study: StudyResults) -> list[list[str]]:
-    rows = []
+    """The headings come first."""
+    has_published = any(row.published for row in study.rows)
+    rows = [[*HEADINGS, *["Published"] * has_published]]
     for row, job, pair in study.results():
         cells = [row.label]
         if job and job.unbroken:
@@ -143,26 +110,13 @@ def _cells(study: StudyResults) -> list[list[str]]:
         if pair:
             estimate, low, high = points(pair.difference)
             cells += [estimate, f"{low} to {high}", p_value(pair.p_value)]
-        rows.append(cells + [""] * (len(HEADINGS) - len(cells)))
+        cells += [""] * (len(HEADINGS) - len(cells))
+        rows.append(cells + [captions.published_words(row)] * has_published)
     return rows
-
-
-def _caption(study: StudyResults) -> str:
-    sentences = [study.about]
-    if study.comparisons:
-        baseline = next(row.label for row in study.rows if row.job)
-        sentences.append(
-            f"Differences are in percentage points from {baseline}, paired deal by deal, and p is"
-            " from McNemar's exact test."
-        )
-    if any(pair.undecided for pair in study.comparisons):
-        sentences.append("Deals that are unknown in either job only widen a difference's interval.")
-    remarks = ((row.label, remark(row, job)) for row, job, _ in study.results())
-    return " ".join([*sentences, *(f"{label}: {words}" for label, words in remarks if words)])
 
 
 WRITERS: dict[str, Callable[[StudyResults], list[str]]] = {
     "csv": _csv,
     "markdown": _markdown,
-    "latex": _latex,
+    "latex": write_latex,
 }

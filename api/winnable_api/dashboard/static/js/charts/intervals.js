@@ -1,7 +1,7 @@
 // Several win rates with their intervals, on one axis.
 
 import { labelPieces, svg } from "../lib/dom.js";
-import { percent, rate } from "../lib/format.js";
+import { rate } from "../lib/format.js";
 import {
   bottomAxis, canvas, legendEntry, linear, percentLabels, placeholder, roundTicks,
 } from "./chart.js";
@@ -14,7 +14,7 @@ const LETTER_WIDTH = 8.6;
 const whisker = (from, to, y, cap = CAP) =>
   svg("path.mark.estimate", { d: `M${from} ${y - cap}v${2 * cap}m0 ${-cap}H${to}m0 ${-cap}v${2 * cap}` });
 
-const diamond = (x, y, ...children) =>
+export const diamond = (x, y, ...children) =>
   svg("path.mark.diamond", { d: `M${x} ${y - 5}l5 5-5 5-5-5z` }, children);
 
 /** Lines of at most `room` letters. Nothing is left out: any part may be what sets a row apart. */
@@ -58,8 +58,8 @@ export function intervalChart(rows, width) {
       interval && [
         whisker(x(interval.low), x(interval.high), y),
         svg("circle.mark.point", { cx: x(interval.estimate), cy: y, r: 4.5 }),
-        published.map(({ source, estimate }) =>
-          diamond(x(estimate), y, svg("title", `${source}: ${percent(estimate)}`))),
+        published.map(({ source, estimate, words }) =>
+          diamond(x(estimate), y, svg("title", `${source}: ${words}`))),
       ]);
   }
 

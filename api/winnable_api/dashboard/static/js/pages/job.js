@@ -110,7 +110,7 @@ function winRate({ published }) {
     playerInWords(job),
     job.unbroken < job.done && `Over the first ${counted(job.unbroken, "deal")}, which have no gap.`,
     job.unknown > 0 && "The rate counts only proved wins; the interval lets unknown deals go either way.",
-    ...published.map((each) => `${each.source} gives ${percent(each.estimate)} of ${count(each.deals)} deals.`),
+    ...published.map((each) => `${each.source} gives ${each.words}.`),
   ];
   return [
     html("p.headline", estimate),

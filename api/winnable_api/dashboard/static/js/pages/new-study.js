@@ -11,7 +11,7 @@ import { submitOnce } from "../parts/submit.js";
 const FIRST_SETS = ["agnes", "agnes-mixed-runs"];
 
 // What a sweep's values look like, where it cannot simply take them all.
-const SAMPLE_VALUES = { columns: "1,2,3,4,5,6,7/7,6,5,4,3,2,1", max_nodes: "1000,1e6", tries: "1,10" };
+const SAMPLE_VALUES = { columns: "1,2,3,4,5,6,7/7,6,5,4,3,2,1", reserve: "none/1,1", max_nodes: "1000,1e6", tries: "1,10" };
 
 const form = byId("new-study");
 const editors = new Map();
@@ -26,7 +26,7 @@ byId("add-sweep").addEventListener("click", () => addSweep().querySelector("sele
 setUpJobForm(form, baseline, otherPlayers);
 onSubmit(form, async () => {
   const request = {
-    rule_sets: [...editors].map(([box, editor]) => ({ ...editor.game, ...ownApproach(box) })),
+    rule_sets: [...editors].map(([box, editor]) => ({ ...editor.game, ...ownFields(box) })),
     sweep: [...byId("sweeps").children].map(readSweep),
     ...(await readJobForm(form)),
     same_decks: true,
@@ -68,8 +68,12 @@ function numberRuleSets() {
   baseline.dispatchEvent(new Event("change"));
 }
 
-function ownApproach({ elements }) {
-  return { player: optional(elements.own_player), max_nodes: optional(elements.own_budget, wholeNumber) };
+function ownFields({ elements }) {
+  return {
+    player: optional(elements.own_player),
+    max_nodes: optional(elements.own_budget, wholeNumber),
+    label: optional(elements.own_label),
+  };
 }
 
 function otherPlayers() {

@@ -2,6 +2,7 @@
 
 import { chartIn } from "../charts/chart.js";
 import { intervalChart, intervalLegend } from "../charts/intervals.js";
+import { linesChart, linesLegend, MOST_LINES } from "../charts/lines.js";
 import { get, getLong, post, remove, studyPath } from "../lib/api.js";
 import { breakable, byId, fill, html, table, withCode } from "../lib/dom.js";
 import { capitalized, count, counted, points, pValue } from "../lib/format.js";
@@ -15,7 +16,8 @@ import { checkRerun, whyDifferent } from "../parts/rerun.js";
 import { submitOnce } from "../parts/submit.js";
 
 const path = studyPath(subject.study);
-const drawPlot = chartIn(byId("plot"), intervalChart);
+const drawPlot = chartIn(byId("plot"), (data, width) =>
+  (data.grid ? linesChart(data, width) : intervalChart(data.rows, width)));
 
 let study;
 
@@ -88,16 +90,32 @@ function show() {
   byId("keep").hidden = isKept || study.jobs.length < 2;
   fill(byId("notices"), isKept ? null : missingNotice(), skippedNotice(study.jobs),
     [...new Set(study.jobs.map((job) => job.notice))].map((notice) => notice && html("p.notice", withCode(notice))));
-  fill(byId("plot-legend"), intervalLegend(plotted));
-  drawPlot(plotted);
+  const grid = study.grid?.headings.length <= MOST_LINES ? study.grid : null;
+  fill(byId("plot-legend"), grid ? linesLegend(grid, plotted) : intervalLegend(plotted));
+  drawPlot({ grid, rows: plotted });
+  byId("grid").parentElement.hidden = !study.grid;
+  fill(byId("grid"), study.grid && gridTable(study.grid, rows));
   const ofJob = (cell) => ({ found }) => (found ? cell(found) : "–");
   fill(byId("results"), table([
     { label: "Rule set", kind: "name", cell: nameCell },
     ...VERDICTS.map((verdict) =>
       ({ label: capitalized(verdict), kind: "number", cell: ofJob((job) => count(job[verdict])) })),
     { label: "Win rate", kind: "number whole", cell: ofJob(rateCell) },
+    ...(rows.some((row) => row.published.length) ? [{ label: "Published", kind: "number whole", cell: publishedCell }] : []),
     { label: "Difference, in points", kind: "difference whole", cell: difference },
   ], rows));
+}
+
+function gridTable({ setting, headings, rows: lines }, rows) {
+  const cell = (row) => row?.found && [rateCell(row.found), publishedCell(row)];
+  return table([
+    { label: setting, kind: "name", cell: ({ value }) => `${setting}=${value}` },
+    ...headings.map((label, index) => ({ label, kind: "number whole", cell: ({ cells }) => cell(rows[cells[index]]) ?? "–" })),
+  ], lines.map((line, id) => ({ ...line, id })));
+}
+
+function publishedCell({ published }) {
+  return published.map(({ source, words }) => html("small", `${source} ${words}`));
 }
 
 function missingNotice() {

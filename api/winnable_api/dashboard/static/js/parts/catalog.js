@@ -2,7 +2,6 @@
 
 import { get } from "../lib/api.js";
 import { html } from "../lib/dom.js";
-import { count, percent } from "../lib/format.js";
 import { eventually } from "../lib/page.js";
 
 export const { variants, options } = await eventually(() => get("/variants"));
@@ -22,9 +21,7 @@ export const changeList = (game) => Object.entries(changesOf(game)).map((pair) =
 export const gameName = (game) => [game.variant, ...changeList(game)].join(", ");
 
 export function rulesInWords({ words, published = [] }) {
-  const figures = published.map(
-    ({ source, estimate, deals }) => `${percent(estimate)} of ${count(deals)} deals (${source})`,
-  );
+  const figures = published.map((each) => `${each.words} (${each.source})`);
   return [
     html("ul.words", words.map((sentence) => html("li", sentence))),
     figures.length > 0 && html("p.note", `Published for these rules, for a player who knows every card: ${figures.join("; ")}.`),
