@@ -4,6 +4,7 @@ import argparse
 import os
 import shutil
 import subprocess
+import sys
 import time
 from collections.abc import Sequence
 
@@ -29,7 +30,9 @@ def children_seconds() -> float:
 def run_peer(command: Sequence[object]) -> tuple[str, float]:
     """Its output and its seconds."""
     before = children_seconds()
-    done = subprocess.run(list(map(str, command)), stdout=subprocess.PIPE, text=True, check=True)
+    done = subprocess.run(list(map(str, command)), capture_output=True, text=True)
+    if done.returncode:
+        sys.exit(f"{command[0]} failed: {done.stderr[-500:]}")
     return done.stdout, children_seconds() - before
 
 

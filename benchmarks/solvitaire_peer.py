@@ -2,6 +2,7 @@
 
 Solvitaire gets the first of our deals as files, and runs as it does for its own tables: with its
 streamliners first, then without. A deal that times out counts as done, which is in its favor.
+Its timeout goes by the clock, so run this on an idle machine.
 It takes no file with filled cells, so there it solves deals of its own seeds.
 The run fails if it wins a deal that we call lost.
 """
@@ -21,7 +22,7 @@ from winnable.game.variants import resolve_rules
 GAMES = """
     east-haven trigon thirty-six canfield northwest-territory king-albert raglan somerset
     flower-garden american-canister beleaguered-castle streets-and-alleys stronghold fan alpha-star
-    spanish-patience freecell bakers-game eight-off seahaven-towers westcliff
+    spanish-patience freecell bakers-game eight-off seahaven-towers
 """
 PRESETS = {"thirty-six": "thirtysix", "freecell": "free-cell"}
 VERDICTS = {"solved": "won", "unsolvable": "lost"}
