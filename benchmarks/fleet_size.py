@@ -2,6 +2,9 @@
 
 Stand-ins make a worker's calls, at the pace that the ledger sets, and solve nothing. For each chunk
 they also send and fetch a real Celery message. Real workers, whose solver only sleeps, check them.
+
+One process plays all the stand-ins. If it cannot keep up, their clock runs slow, and all figures
+are by that clock.
 """
 
 import argparse
@@ -37,18 +40,29 @@ VERSION = agnes.ENGINE.version
 HINT_SECONDS = 2
 
 
+class StandIn(Clerk):
+    """It reports as often as a worker does, but its leases outlast any delay."""
+
+    def __init__(self, settings, name, store):
+        super().__init__(
+            settings.model_copy(update={"lease_seconds": 3600}), name, SPEED, store=store
+        )
+        self._longest_pause = settings.lease_seconds / 4
+
+    def paced(self, seconds):
+        return min(super().paced(seconds), self._longest_pause)
+
+
 class StandIns:
     """Each routine is a generator that yields the seconds until its next step."""
 
     def __init__(self, fleet, workers):
         self._fleet, self._chance, self._order = fleet, random.Random(1), itertools.count()
         self._send, self._due = Sender(make_app(fleet.settings, 0, (0, ""))), []
-        self.hint_waits, self.lags, self._asked = [], [], {}
+        self.hint_waits, self._asked, self._clock = [], {}, 0
         # One connection for all: Redis's cost is in the calls.
         store = Store(fleet.settings)
-        clerks = [
-            Clerk(fleet.settings, str(number), SPEED, store=store) for number in range(workers)
-        ]
+        clerks = [StandIn(fleet.settings, str(number), store) for number in range(workers)]
         for clerk in clerks:
             clerk.sign_on()
         for clerk in clerks:
@@ -62,16 +76,16 @@ class StandIns:
         return self._fleet.settings.chunk_seconds * clerk.pace
 
     def run(self, seconds):
-        self.hint_waits, self.lags = [], []
-        deadline = time.monotonic() + seconds
-        while (now := time.monotonic()) < deadline:
-            due, _, routine = heapq.heappop(self._due)
-            time.sleep(max(due - now, 0))
-            self.lags.append(max(now - due, 0))
-            heapq.heappush(self._due, (due + next(routine), next(self._order), routine))
+        """Gives the real time that this took."""
+        self.hint_waits, started, first = [], time.monotonic(), self._clock
+        while self._clock < first + seconds:
+            self._clock, _, routine = heapq.heappop(self._due)
+            time.sleep(max(started + self._clock - first - time.monotonic(), 0))
+            heapq.heappush(self._due, (self._clock + next(routine), next(self._order), routine))
+        return time.monotonic() - started
 
     def _start(self, routine, within):
-        due = time.monotonic() + within * self._chance.random()
+        due = self._clock + within * self._chance.random()
         heapq.heappush(self._due, (due, next(self._order), routine))
 
     def _upkeep(self, clerk):
@@ -91,7 +105,7 @@ class StandIns:
             if isinstance(grant.work, Chunk):
                 yield from self._solve(clerk, grant.work)
             else:
-                self.hint_waits.append(time.monotonic() - self._asked.pop(grant.work.solve_id))
+                self.hint_waits.append(self._clock - self._asked.pop(grant.work.solve_id))
                 clerk.finish_task(grant.work, [{"verdict": "lost", "nodes": 1}])
             clerk.lacks_messages()
 
@@ -111,13 +125,7 @@ class StandIns:
         for deal in itertools.count(1):
             yield HINT_SECONDS * 2 * self._chance.random()
             solve = self._fleet.ledger.submit_solve(SolveRequest(variant="agnes", deal=deal))
-            self._asked[solve.id] = time.monotonic()
-
-
-def share_of_a_core(fleet, meanwhile, seconds):
-    started, used = time.monotonic(), redis_seconds(fleet)
-    meanwhile(seconds)
-    return (redis_seconds(fleet) - used) / (time.monotonic() - started)
+            self._asked[solve.id] = self._clock
 
 
 def timed_job(fleet):
@@ -128,11 +136,13 @@ def timed_job(fleet):
 
 
 def measure_stand_ins(workers, seconds):
-    with tempfile.TemporaryDirectory() as folder, Fleet(folder) as fleet:
+    with tempfile.TemporaryDirectory() as folder, Fleet(folder, solve_wait_seconds=3600) as fleet:
         timed_job(fleet)
         stand_ins = StandIns(fleet, workers)
         stand_ins.run(stand_ins.warm_up_seconds)
-        share = share_of_a_core(fleet, stand_ins.run, seconds)
+        before = redis_seconds(fleet)
+        slowness = stand_ins.run(seconds) / seconds
+        share = (redis_seconds(fleet) - before) / seconds
         waits, busy = stand_ins.hint_waits, fleet.ledger.status().busy_cores
         before = redis_seconds(fleet)
         for _ in range(500):
@@ -141,7 +151,7 @@ def measure_stand_ins(workers, seconds):
             f"{workers:5,} stand-ins ({busy:,} busy): {share:.1%} of Redis's core;"
             f" /status {(redis_seconds(fleet) - before) / 500 * 1e6:.0f} µs;"
             f" {len(waits)} hints taken up in a median of {median(waits):.2f} s, at most"
-            f" {max(waits):.2f}; the stand-ins ran at most {max(stand_ins.lags):.2f} s late",
+            f" {max(waits):.2f}; their clock ran {slowness:.1f} times slow",
             flush=True,
         )
 
@@ -153,7 +163,9 @@ def measure_real_workers(workers, seconds):
             fleet.start_worker(module="support.stand_in", wait=False, **slow)
         timed_job(fleet)
         wait_until(lambda: fleet.ledger.status().busy_cores == workers, 600, interval=0.5)
-        share = share_of_a_core(fleet, time.sleep, seconds)
+        before = redis_seconds(fleet)
+        time.sleep(seconds)
+        share = (redis_seconds(fleet) - before) / seconds
         print(f"{workers:5,} real workers: {share:.1%} of Redis's core", flush=True)
 
 

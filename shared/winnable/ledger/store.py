@@ -27,8 +27,8 @@ T = TypeVar("T")
 # Each file uses what those before it define. Lua allows 200 local names at the top of a script.
 LUA_FILES = (
     *("common", "speeds", "ranges", "owners", "budgets", "queues", "backlog", "states", "leases"),
-    *("claim", "commit", "limits", "decks", "jobs", "changes", "intake", "solves", "studies"),
-    *("history", "chores", "fleet", "migration"),
+    *("solves", "history", "fleet", "claim", "commit", "limits", "decks", "jobs", "changes"),
+    *("intake", "studies", "chores", "migration"),
 )
 
 # Redis turns these away at the door when it is full. All the others finish work or free memory,

@@ -199,6 +199,7 @@ class WorkLedger:
             about=json.dumps({**about, "solver_versions": self._versions}),
             versions=list(self._heirs),
             heirs=self._heirs,
+            takes=" ".join(self._heirs),
             cores=about["processes"],
             budget=str(self._largest_budget),
             lease_ms=self._lease_ms,
@@ -248,7 +249,7 @@ class WorkLedger:
 
     def leave(self) -> None:
         """Takes this worker off the list, and gives back any lease that it still has."""
-        self._store.run("leave", id=self._worker, heirs=self._heirs)
+        self._store.run("leave", id=self._worker, takes=" ".join(self._heirs))
 
     def _taker(self, unready: Collection[str]) -> dict[str, object]:
         ready = [version for version in self._heirs if version not in unready]

@@ -20,13 +20,18 @@ local function set_limit(worker, version, nodes)
   call('DEL', key('largest'))
 end
 
+-- What a worker takes is its versions, with spaces between.
+local function is_among(version, versions)
+  return (' ' .. versions .. ' '):find(' ' .. version .. ' ', 1, true)
+end
+
 local function find_largest_budgets(version)
   local sure, tried = 0, 0
   for _, worker in ipairs(live_workers()) do
-    local budget = tonumber(call('HGET', key('worker', worker), 'budget:' .. version))
-    if budget then
+    local takes, budget = unpack(call('HMGET', key('worker', worker), 'takes', 'budget'))
+    if takes and is_among(version, takes) then
       local most = math.min(limit_of(worker, version) - 1, 2 ^ 40)
-      sure, tried = math.max(sure, math.min(budget, most)), math.max(tried, most)
+      sure, tried = math.max(sure, math.min(tonumber(budget), most)), math.max(tried, most)
     end
   end
   return {sure = sure, tried = tried}
@@ -65,17 +70,13 @@ local function cannot_write()
   return type(info) == 'string' and info:find('aof_last_write_status:err', 1, true)
 end
 
-local ANY_VERSION = '*'
-
-local function is_served(version)
-  return tonumber(call('ZSCORE', key('served'), version) or 0) >= now
-end
-
+-- `served` has what each kind of worker takes, by when the last of that kind would be missed.
 local function fleet_obstacle(version)
-  if not is_served(version) then
+  local kinds = call('ZRANGEBYSCORE', key('served'), now, '+inf')
+  if not is_among(version, table.concat(kinds, ' ')) then
     -- Then the workers cannot even say that they are there.
     if cannot_write() then return 'disk' end
-    return is_served(ANY_VERSION) and 'other_version' or 'no_workers'
+    return #kinds > 0 and 'other_version' or 'no_workers'
   end
   if (free_memory() or 1) <= 0 then return 'full' end
   return exists(key('preparing', version)) and 'preparing'

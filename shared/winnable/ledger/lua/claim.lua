@@ -101,5 +101,5 @@ end
 
 -- Whether work is owed and no message waits for it.
 function op.lacks_messages(args)
-  return {lacks = messages_waiting(args.queues) == 0 and any_of('owed', args.versions)}
+  return {lacks = messages_waiting(args.queues) == 0 and #versions_owed(args.versions) > 0}
 end

@@ -8,16 +8,6 @@ local function leases_of(worker)
   return leases
 end
 
--- `served` has each version that a worker takes, and ANY_VERSION, by when the last would be missed.
-local function mark_served(versions, deadline)
-  local entries = {deadline, ANY_VERSION}
-  for _, version in ipairs(versions) do
-    table.insert(entries, deadline)
-    table.insert(entries, version)
-  end
-  call('ZADD', key('served'), 'GT', unpack(entries))
-end
-
 -- Enough for a large machine at once, without holding Redis up when a whole fleet is lost.
 local REAP_AT_ONCE = 200
 
@@ -86,16 +76,16 @@ function op.beat(args)
   stamp_format()
   call('HSET', worker, 'about', args.about, 'seen_ms', now)
   if call('HSETNX', worker, 'started_ms', now) == 1 then
-    for version in pairs(args.heirs) do call('HSET', worker, 'budget:' .. version, args.budget) end
+    call('HSET', worker, 'takes', args.takes, 'budget', args.budget)
   end
   call('EXPIRE', worker, args.keep_seconds)
-  if call('ZADD', key('workers'), now + args.lease_ms, args.id) == 1 then
+  if call('ZADD', key('workers'), digits(now + args.lease_ms), args.id) == 1 then
     call('DEL', key('largest'))
     log_event({kind = 'worker_joined', worker = args.id})
   end
   set_cores(args.id, args.cores)
   for _, silent in ipairs(silent_workers(REAP_AT_ONCE)) do unlist(silent, 'worker_lost') end
-  mark_served(args.versions, now + args.lease_ms)
+  call('ZADD', key('served'), 'GT', digits(now + args.lease_ms), args.takes)
   sample_history()
   local leases = leases_of(args.id)
   return {
@@ -122,22 +112,14 @@ function op.reap()
   return {leases = reaped}
 end
 
-local function is_served_by(workers, version)
-  for _, id in ipairs(workers) do
-    if call('HEXISTS', key('worker', id), 'budget:' .. version) == 1 then return true end
-  end
-  return false
-end
-
 function op.leave(args)
   for _, lease in ipairs(leases_of(args.id)) do take_back(lease, false) end
   unlist(args.id, 'worker_left')
   call('DEL', key('worker', args.id))
-  local others = live_workers()
-  if #others == 0 then call('DEL', key('served')) end
-  for version in pairs(args.heirs) do
-    if not is_served_by(others, version) then call('ZREM', key('served'), version) end
+  for _, other in ipairs(live_workers()) do
+    if call('HGET', key('worker', other), 'takes') == args.takes then return end
   end
+  call('ZREM', key('served'), args.takes)
 end
 
 function op.worker_ids()

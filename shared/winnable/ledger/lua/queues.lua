@@ -65,14 +65,18 @@ local function leave(path)
 end
 
 -- `owed:V` has the paths that wait for solver version V, and `urgent:V` those of them that running
--- work makes way for when their turn has come.
+-- work makes way for when their turn has come. `owed` has the versions that any path waits for.
 local function enqueue(path, version, is_urgent)
-  if call('SADD', key('owed', version), path) == 1 then join(path) end
+  if call('SADD', key('owed', version), path) == 1 then
+    call('SADD', key('owed'), version)
+    join(path)
+  end
   call(is_urgent and 'SADD' or 'SREM', key('urgent', version), path)
 end
 
 local function dequeue(path, version)
   if call('SREM', key('owed', version), path) == 0 then return end
+  if not exists(key('owed', version)) then call('SREM', key('owed'), version) end
   call('SREM', key('urgent', version), path)
   leave(path)
 end
@@ -114,19 +118,23 @@ local function serve(path, seconds)
   serve(queue, seconds)
 end
 
--- One command, since most of these sets are empty and a busy fleet asks all the time.
-local function any_of(kind, versions)
-  local names = {}
-  for index, version in ipairs(versions) do names[index] = key(kind, version) end
-  return #names > 0 and call('EXISTS', unpack(names)) > 0
-end
-
 local function versions_owed(versions)
-  local owed = {}
-  for _, version in ipairs(any_of('owed', versions) and versions or {}) do
-    if exists(key('owed', version)) then table.insert(owed, version) end
+  local is_owed, owed = {}, {}
+  for _, version in ipairs(#versions > 0 and call('SMEMBERS', key('owed')) or {}) do
+    is_owed[version] = true
+  end
+  for _, version in ipairs(versions) do
+    if is_owed[version] then table.insert(owed, version) end
   end
   return owed
+end
+
+-- Whether work for any of these versions is `urgent`, or has an engine `preparing`.
+local function any_of(kind, versions)
+  for _, version in ipairs(versions_owed(versions)) do
+    if exists(key(kind, version)) then return true end
+  end
+  return false
 end
 
 -- The first piece of work under a path that this taker can do.
@@ -151,5 +159,5 @@ local function first_under(path, taker)
 end
 
 local function next_work(taker)
-  return any_of('owed', taker.versions) and first_under('', taker) or nil
+  return #versions_owed(taker.versions) > 0 and first_under('', taker) or nil
 end
