@@ -114,7 +114,7 @@ class StandIns:
         while whole - spent > (pause := clerk.paced(RENEW_SECONDS)):
             yield pause
             spent += pause
-            if clerk.renew(chunk.token) != "go_on":
+            if clerk.renew(chunk.token, seconds=spent) != "go_on":
                 break
         else:
             yield whole - spent

@@ -181,7 +181,7 @@ class Leaseholder:
             if stalls * renew_seconds > STALLED_LEASES * lease_seconds:
                 log.error("The search is stuck, so this process exits", extra=work.log_fields)
                 os._exit(1)
-            order = self._renew(work, advanced=stalls == 0)
+            order = self._renew(work, advanced=stalls == 0, seconds=now - started)
             if order == "stop":
                 search.stop()
             elif order == "finish":
@@ -195,9 +195,9 @@ class Leaseholder:
         self._wake.clear()
         return future.done()
 
-    def _renew(self, work: Chunk | Task, advanced: bool) -> Order:
+    def _renew(self, work: Chunk | Task, advanced: bool, seconds: float) -> Order:
         try:
-            return self._ledger.renew(work.token, advanced, readiness.unready())
+            return self._ledger.renew(work.token, advanced, readiness.unready(), seconds)
         except UnavailableError:
             # The lease will most likely still be ours when Redis is back.
             return "go_on"

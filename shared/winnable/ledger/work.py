@@ -117,9 +117,14 @@ class WorkLedger:
             ]
         )
 
-    def renew(self, token: str, advanced: bool = True, unready: Collection[str] = ()) -> Order:
-        """Prolongs a lease if its search has advanced, and says what the search is to do."""
-        reply = self._store.run("renew", token=token, advanced=advanced, taker=self._taker(unready))
+    def renew(
+        self, token: str, advanced: bool = True, unready: Collection[str] = (), seconds: float = 0
+    ) -> Order:
+        """Prolongs a lease if its search of `seconds` has advanced, and says what that is to do."""
+        taker = self._taker(unready)
+        reply = self._store.run(
+            "renew", token=token, advanced=advanced, taker=taker, seconds=seconds
+        )
         order: Order = reply["order"]
         return order
 

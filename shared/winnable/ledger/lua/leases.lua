@@ -101,9 +101,9 @@ local function fail_job(id, message)
 end
 
 -- Whether a single deal or a new job waits, and this process would take it if it were free now.
-local function should_make_way(lease, taker)
+local function should_make_way(lease, taker, seconds)
   if lease.path:find('^/singles/') or not any_of('urgent', taker.versions) then return false end
-  local unspent = math.max(lease.paid - seconds_held(lease), 0)
+  local unspent = math.max(lease.paid - seconds, 0)
   charge(lease.path, -unspent)
   local work = next_work(taker)
   charge(lease.path, unspent)
@@ -111,15 +111,15 @@ local function should_make_way(lease, taker)
   return call('SISMEMBER', key('urgent', work.version), work.path) == 1
 end
 
-local function order_for(lease, taker)
+local function order_for(lease, taker, seconds)
   local holder = lease.job and job_key(lease.job) or key('solve', lease.solve)
   if call('HGET', holder, 'state') ~= 'running' then return 'stop' end
   -- A hard deal pays as it goes.
-  if seconds_held(lease) > lease.paid + 1 then
-    pay(lease, seconds_held(lease))
+  if seconds > lease.paid + 1 then
+    pay(lease, seconds)
     write_lease(lease)
   end
-  return should_make_way(lease, taker) and 'finish' or 'go_on'
+  return should_make_way(lease, taker, seconds) and 'finish' or 'go_on'
 end
 
 -- A lease past its deadline is still its holder's until somebody reaps it.
@@ -130,7 +130,7 @@ function op.renew(args)
     prolong(lease)
     note_activity()
   end
-  return {order = order_for(lease, args.taker)}
+  return {order = order_for(lease, args.taker, args.seconds)}
 end
 
 -- Gives back the part of a chunk from `stop` on.
