@@ -3,21 +3,35 @@
 import textwrap
 
 from winnable.game.published import published_rates
-from winnable.game.rules import Rules, option_values
-from winnable.game.variants import VARIANTS, spell, title
+from winnable.game.rules import MAX_COLUMNS, Rules, option_values
+from winnable.game.variants import VARIANTS, Variant, by_family, spell
 from winnable.game.wording import describe
 from winnable_cli.text import table
 
 WIDTH = 90
 
+# What the options that take lists can be.
+LISTS = {
+    "columns": f"the sizes of up to {MAX_COLUMNS} columns",
+    "face_down": "false, true, or a count for each column",
+    "reserve": "none, or the size of each pile",
+}
+
 
 def list_variants() -> list[str]:
-    return table([(name, variant.summary) for name, variant in VARIANTS.items()], "<<")
+    width = max(map(len, VARIANTS))
+    lines = []
+    for family, members in by_family().items():
+        lines += ["", family, *(f"  {each.name:<{width}}  {each.summary}" for each in members)]
+    return lines[1:]
 
 
-def describe_game(variant: str, rules: Rules) -> list[str]:
-    changed = rules != VARIANTS[variant].rules
-    heading = title(variant, rules) if changed else f"{variant}: {VARIANTS[variant].summary}"
+def describe_game(variant: Variant, rules: Rules) -> list[str]:
+    heading = f"{variant.name}: {variant.summary}"
+    if changes := [
+        f"{name}={spell(now)}" for name, now in rules if now != getattr(variant.rules, name)
+    ]:
+        heading = ":".join([variant.name, *changes])
     words = [
         textwrap.fill(point, WIDTH, initial_indent="- ", subsequent_indent="  ")
         for point in describe(rules)
@@ -28,9 +42,8 @@ def describe_game(variant: str, rules: Rules) -> list[str]:
     return [*lines, "", *published] if published else lines
 
 
-def game_as_json(variant: str, rules: Rules) -> dict[str, object]:
-    summary = VARIANTS[variant].summary
-    return {"name": variant, "summary": summary, "rules": rules, "words": describe(rules)}
+def game_as_json(variant: Variant, rules: Rules) -> dict[str, object]:
+    return {**vars(variant), "rules": rules, "words": describe(rules)}
 
 
 def describe_published(rules: Rules) -> list[str]:
@@ -40,7 +53,7 @@ def describe_published(rules: Rules) -> list[str]:
 
 
 def _other_values(name: str, value: object) -> str:
-    if isinstance(value, tuple):
-        return "the sizes of up to ten columns"
+    if name in LISTS:
+        return LISTS[name]
     values = option_values(name)
     return ", ".join(spell(other) for other in values if other != value)

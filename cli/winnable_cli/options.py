@@ -75,7 +75,7 @@ Variant = Annotated[
     str,
     Argument(
         metavar="VARIANT",
-        help="A name from `winnable variants`, with any changes: agnes, agnes:spaces=none.",
+        help="A name from `winnable variants` or a .toml file, with changes: agnes:spaces=none.",
     ),
 ]
 JobId = Annotated[str, Argument(metavar="JOB", help="A job's id, from `winnable jobs`.")]

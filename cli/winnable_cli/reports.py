@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from rich.filesize import decimal
 
-from winnable.game.variants import title
+from winnable.game.variants import VARIANTS, nearest_title, title
 from winnable.jobs.difficulty import write_difficulty
 from winnable.jobs.models import FleetStatus, Job, Worker
 from winnable.jobs.owners import Token
@@ -33,6 +33,8 @@ def describe_job(job: Job) -> list[str]:
     name = f" ({job.name})" if job.name else ""
     lines = [f"{title(job.variant, job.rules)}, {describe_deals(job)}{name}"]
     lines[0] += f", by {job.owner}" if job.owner else ""
+    if job.variant not in VARIANTS:
+        lines.append(f"A house game, with the rules of {nearest_title(job.rules)}")
     if job.state != "done":
         state = "Stopped" if job.state == "cancelled" else job.state.capitalize()
         lines.append(f"{state}: {job.done:,} of {counted(job.deals, 'deal')} finished")

@@ -58,6 +58,7 @@ def test_a_player_may_only_ask_about_single_deals(api, locked):
     }
     assert allowed == {
         *("GET /variants", "POST /rules", "POST /deals", "POST /positions", "POST /session"),
+        "POST /house-games",
         *("POST /solves", "GET /solves/ID", "DELETE /solves/ID"),
         *("POST /reviews", "GET /reviews/ID", "DELETE /reviews/ID"),
     }

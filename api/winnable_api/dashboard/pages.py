@@ -3,6 +3,7 @@
 from flask import Blueprint, Response, render_template, request
 
 from winnable.game.dealfiles import MAX_DEAL_BYTES
+from winnable.game.house import MAX_HOUSE_BYTES
 from winnable.limits import (
     DEFAULT_EXPERT_NODES,
     DEFAULT_MAX_NODES,
@@ -88,6 +89,7 @@ def _page(name: str, **subject: str) -> str:
         "ownDecks": MAX_OWN_DECKS,
         "dealBytes": MAX_DEAL_BYTES,
         "resultBytes": service().settings.max_result_bytes,
+        "houseBytes": MAX_HOUSE_BYTES,
         "bodyBytes": service().settings.max_body_bytes,
     }
     return render_template(

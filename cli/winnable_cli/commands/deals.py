@@ -155,23 +155,28 @@ def variants(
     json: options.Json = False,
 ) -> None:
     """List the games, or state the rules and options of one."""
-    from winnable.game.variants import VARIANTS, resolve_rules, split_variant
+    from winnable.game.house import FAMILY
+    from winnable.game.variants import VARIANTS, Variant, resolve_rules
+    from winnable.jobs.models import RulesRequest
+    from winnable.library.inputs import checked, house_game
     from winnable_cli import games
 
     if variant is None and rule:
         raise InputError("--rule changes a variant: name one, as in `winnable variants agnes`.")
     if variant is None and json:
-        show_json([games.game_as_json(name, each.rules) for name, each in VARIANTS.items()])
+        show_json([games.game_as_json(each, each.rules) for each in VARIANTS.values()])
     elif variant is None:
         show(*games.list_variants())
         tell("", "`winnable variants NAME` states a game's rules, and the options to change them.")
     else:
-        name, changes = split_variant(variant, options.parse_rules(rule))
-        rules = resolve_rules(name, changes)
+        request = checked(RulesRequest, variant=variant, rules=options.parse_rules(rule))
+        rules, house = resolve_rules(request.variant, request.rules), house_game(variant)
+        game = house[0] if house else VARIANTS.get(request.variant)
+        game = game or Variant(request.variant, "A house game", rules, FAMILY)
         if json:
-            show_json(games.game_as_json(name, rules))
+            show_json(games.game_as_json(game, rules))
         else:
-            show(*games.describe_game(name, rules))
+            show(*games.describe_game(game, rules))
 
 
 def _request(

@@ -19,16 +19,20 @@ _QUOTED = 60
 # Far more than a variant with every option changed takes.
 _LONGEST = 1000
 
+# A name stands in file names, headers and commands as it is.
+GAME_NAME = re.compile("[a-z0-9][a-z0-9-]{0,59}")
+
 
 @dataclass(frozen=True)
 class Variant:
     name: str
     summary: str
     rules: Rules
+    family: str
 
 
 VARIANTS = {
-    name: Variant(name, entry["summary"], Rules(**entry["rules"]))
+    name: Variant(name, entry["summary"], Rules(**entry["rules"]), entry["family"])
     for name, entry in _DATA["variants"].items()
 }
 
@@ -40,9 +44,11 @@ def resolve_rules(variant: str, overrides: Mapping[str, object] | None = None) -
     False
     """
     named, changes = split_variant(variant, overrides)
-    if named not in VARIANTS:
+    # A house game comes with all its options, so nothing has to be known of its name.
+    is_house_game = GAME_NAME.fullmatch(named) and changes.keys() >= Rules.model_fields.keys()
+    if named not in VARIANTS and not is_house_game:
         raise InputError(_unknown("variant", named, VARIANTS), "variant")
-    options = dict(VARIANTS[named].rules)
+    options = dict(VARIANTS[named].rules if named in VARIANTS else Rules())
     for name, value in changes.items():
         if name not in options:
             raise InputError(_unknown("option", name, options), "rules")
@@ -75,7 +81,7 @@ def split_variant(
 
 
 def changed_options(variant: str, rules: Rules) -> dict[str, object]:
-    """The options that differ from the variant's. A newer server may know other variants."""
+    """The options that differ from the variant's. A house game is all that its rules say."""
     usual = VARIANTS[variant].rules if variant in VARIANTS else rules
     return {name: value for name, value in rules if value != getattr(usual, name)}
 
@@ -84,6 +90,18 @@ def title(variant: str, rules: Rules) -> str:
     """A variant with its changed options, in the form that is read back: agnes:spaces=none."""
     changes = changed_options(variant, rules).items()
     return ":".join([variant, *(f"{name}={spell(value)}" for name, value in changes)])
+
+
+def nearest_title(rules: Rules) -> str:
+    """These rules as the fewest changes to a variant."""
+    return title(min(VARIANTS, key=lambda name: len(changed_options(name, rules))), rules)
+
+
+def by_family() -> dict[str, list[Variant]]:
+    families: dict[str, list[Variant]] = {}
+    for variant in VARIANTS.values():
+        families.setdefault(variant.family, []).append(variant)
+    return families
 
 
 def spell(value: object) -> str:

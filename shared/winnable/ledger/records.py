@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 from typing import TypeVar
 
 from winnable.engines.choice import engine_for
+from winnable.game.variants import VARIANTS
 from winnable.jobs.models import FINISHED_STATES, Job, JobTerms, Worker
 from winnable.jobs.owners import Usage
 from winnable.jobs.plans import JobPlan
@@ -52,7 +53,8 @@ def first_fields(terms: JobTerms, version: str, pilot: bool, owner: str | None) 
         "spec": terms.model_dump_json(include=set(JobTerms.model_fields)),
         "version": version,
         "owner": owner,
-        "labels": f"{terms.variant} {terms.player}",
+        # Metrics need a bounded set of labels.
+        "labels": f"{terms.variant if terms.variant in VARIANTS else 'house'} {terms.player}",
         "max_nodes": terms.max_nodes,
         "priority": terms.priority,
         "tries": terms.tries,

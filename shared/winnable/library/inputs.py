@@ -3,6 +3,7 @@
 import difflib
 import json
 import os
+import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from numbers import Integral
 from typing import Any, TypedDict, TypeVar
@@ -13,9 +14,11 @@ from pydantic_core import ErrorDetails
 from winnable.errors import InputError
 from winnable.game.cards import deck_names, parse_deck
 from winnable.game.dealfiles import MAX_DEAL_BYTES, MAX_FILE_BYTES, InputFormat
+from winnable.game.house import MAX_HOUSE_BYTES, read_house_game
 from winnable.game.numbering import Numbering
 from winnable.game.rules import Rules
 from winnable.game.tokens import decode
+from winnable.game.variants import Variant, split_variant
 from winnable.jobs.models import Job, JobRequest, Priority
 from winnable.jobs.question import EngineChoice, Player
 from winnable.library.streams import open_input
@@ -27,6 +30,8 @@ Moves = str | Sequence[str]
 Decks = FilePath | Iterable[int] | Iterable[str | Iterable[str]] | Mapping[str, str | Iterable[str]]
 Model = TypeVar("Model", bound=BaseModel)
 Progress = Callable[[Job], object]
+
+_FILE_AND_CHANGES = re.compile(r"(.*?\.toml)(:.*)?", re.IGNORECASE | re.DOTALL)
 
 
 class SearchOptions(TypedDict, total=False):
@@ -93,12 +98,33 @@ def checked(model: type[Model], /, **fields: Any) -> Model:
     """A model from the fields that are not None. Raises InputError, naming the first fault."""
     if isinstance(fields.get("rules"), Rules):
         fields["rules"] = fields["rules"].model_dump(mode="json")
+    if house := house_game(fields.get("variant")):
+        game, variant = house
+        fields["variant"], changes = split_variant(variant, fields.get("rules"))
+        fields["rules"] = game.rules.model_dump(mode="json") | changes
     try:
         return model(**{name: value for name, value in fields.items() if value is not None})
     except ValidationError as error:
         fault = error.errors()[0]
         field = str(fault["loc"][0])
         raise InputError(describe_fault(fault, field, list(model.model_fields)), field) from None
+
+
+def house_game(variant: object) -> tuple[Variant, str] | None:
+    """For the path of a TOML file: its game, and its name with any changes that follow the path.
+
+    Only a caller on this machine gets here. A server never opens a path that a request names.
+    """
+    text = os.fspath(variant) if isinstance(variant, os.PathLike) else variant
+    if not (isinstance(text, str) and (found := _FILE_AND_CHANGES.fullmatch(text))):
+        return None
+    path, changes = found.groups("")
+    contents = read_text(path, MAX_HOUSE_BYTES)
+    try:
+        game = read_house_game(contents)
+    except InputError as error:
+        raise InputError(f"{path}: {error}", "variant") from None
+    return game, game.name + changes
 
 
 def describe_fault(fault: ErrorDetails, field: str, known_fields: Sequence[str]) -> str:

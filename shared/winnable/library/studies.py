@@ -139,6 +139,9 @@ def _listed(values: object) -> Sequence[Any]:
 
 
 def _plain(rule_set: object) -> object:
+    fields = rule_set if isinstance(rule_set, Mapping) else {"variant": rule_set}
+    if house := inputs.house_game(fields.get("variant")):
+        rule_set = {**fields, "variant": house[1], "house_rules": house[0].rules}
     if not isinstance(rule_set, Mapping):
         return rule_set
     return {

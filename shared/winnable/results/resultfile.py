@@ -25,7 +25,7 @@ from pydantic import BaseModel, Field, ValidationError
 from winnable.errors import InputError
 from winnable.game.cards import DECK_SIZE
 from winnable.game.numbering import check_deal_range
-from winnable.game.variants import VARIANTS
+from winnable.game.variants import GAME_NAME
 from winnable.jobs.deals import DECK_BYTES
 from winnable.jobs.fields import DIGITS, Name
 from winnable.jobs.jsontext import read_json
@@ -207,7 +207,7 @@ def _check_job(job: Job) -> None:
         **job.model_dump(include={"variant", "name", "deals", "precision", "find", "difficulty"}),
     )
     check_deal_range(job.first_deal, job.deals, job.numbering, job.rules)
-    _require(job.variant in VARIANTS, "variant")
+    _require(GAME_NAME.fullmatch(job.variant), "variant")
     _require(
         all(map(_WORD.fullmatch, [job.id, job.solver_version, *job.solver_versions])), "origin"
     )

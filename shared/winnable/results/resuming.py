@@ -1,7 +1,7 @@
 """Whether the job in a result file is the one that a command asks for, and what it becomes."""
 
 from winnable.errors import InputError
-from winnable.game.variants import spell, title
+from winnable.game.variants import VARIANTS, nearest_title, spell, title
 from winnable.jobs.models import Job, JobTerms
 from winnable.jobs.plans import JobPlan
 from winnable.jobs.question import Approach
@@ -28,7 +28,10 @@ def difference(held: Job, asked: JobTerms) -> str | None:
     if held.decks_sha256 != asked.decks_sha256:
         differences.insert(0, "it is over other decks")
     if held.rules != asked.rules:
-        games = title(held.variant, held.rules), title(asked.variant, asked.rules)
+        games = [
+            title(job.variant, job.rules) if job.variant in VARIANTS else nearest_title(job.rules)
+            for job in (held, asked)
+        ]
         differences.insert(0, "its game is {}, not {}".format(*games))
     return differences[0] if differences else None
 

@@ -103,13 +103,14 @@ def _jobs(request: StudyRequest, shared: Settings) -> Iterator[tuple[int, JobReq
     for number, rule_set in enumerate(request.rule_sets, 1):
         with _blaming(number):
             variant, own, _ = _read(rule_set)
-            for settings in swept(variant, common, own, request.sweep):
+            house = _house_rules(rule_set)
+            for settings in swept(variant, house | common, own, request.sweep):
                 approach = approach_in(common | settings)
                 player = approach.get("player", "thoughtful")
                 unused = {name for name in approach if name not in own and lacks(player, name)}
                 idle = unused if idle is None else idle & unused
                 kept = {name: value for name, value in approach.items() if name not in unused}
-                rules = rules_in(common | settings)
+                rules = rules_in(house | common | settings)
                 yield number, JobRequest(variant=variant, rules=rules, **kept, **shared)
     asked_for = {"peek": request.peek, "tries": request.tries, "pruning": request.pruning is False}
     for name in sorted(idle or ()):
@@ -128,6 +129,11 @@ def _read(rule_set: object) -> tuple[str, Settings, str | None]:
     others = given.model_dump(include={*APPROACH, "label"}, exclude_none=True)
     variant, settings = split_variant(given.variant, given.rules | others)
     return variant, settings, Labelled(label=settings.pop("label", None)).label
+
+
+def _house_rules(rule_set: object) -> Settings:
+    rules = RuleSet.model_validate(rule_set).house_rules if isinstance(rule_set, dict) else None
+    return rules.model_dump(mode="json") if rules else {}
 
 
 def _distinct(

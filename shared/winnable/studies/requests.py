@@ -6,6 +6,7 @@ from pydantic import ConfigDict, Field, StrictBool, model_validator
 
 from winnable.game.dealfiles import InputFormat
 from winnable.game.numbering import Numbering
+from winnable.game.rules import Rules
 from winnable.jobs.fields import (
     DealCount,
     DealNumber,
@@ -42,6 +43,9 @@ class Labelled(Request):
 
 class RuleSet(Labelled, ApproachChanges, RulesRequest):
     """One row of a study. It may be given as text: `agnes:spaces=none:player=expert`."""
+
+    house_rules: Rules | None = None
+    """For a house game, all its options. The study's `rules` and sweeps change them."""
 
 
 class StudyRequest(ApproachChanges):

@@ -16,7 +16,7 @@ export function whyNoCommand(job) {
 export function commandFor(job) {
   return [
     `winnable run ${job.variant}`,
-    ...changeList(job).map((change) => `--rule ${change}`),
+    ...changeList(job).map((change) => `--rule ${change.replace(/=$/, "=none")}`),
     whichDeals(job),
     job.file_format && `--format ${job.file_format}`,
     String(job.first_deal) !== "1" && `--first-deal ${job.first_deal}`,

@@ -3,24 +3,30 @@
 import { asProblem, post } from "../lib/api.js";
 import { fill, html } from "../lib/dom.js";
 import { capitalized } from "../lib/format.js";
-import { AUTHORIZED } from "../lib/page.js";
-import { changeList, changesOf, options, rulesInWords, variantNamed, variants } from "./catalog.js";
+import { readFile } from "../lib/forms.js";
+import { AUTHORIZED, limits } from "../lib/page.js";
+import { changesOf, changeWords, options, rulesInWords, valueWords, variantNamed, variants } from "./catalog.js";
+
+const HOUSE_GAMES = "House games";
 
 /** Brings the `rules_editor` of fields.html to life. Fires `change` when its rules do. */
 export class RulesEditor extends EventTarget {
   #root;
   #variant;
   #inputs = new Map(options.map((option) => [option.name, inputFor(option)]));
+  // The variants, and the house games that this editor has been given.
+  #games = new Map();
 
   constructor(root) {
     super();
     this.#root = root;
     this.#variant = root.querySelector("[name=variant]");
-    this.#variant.append(...variants.map(({ name }) => html("option", name)));
-    root.querySelector(".options").append(...options.map(({ name, description }) =>
-      html("label.field", html("span", name), this.#inputs.get(name), html("small", description))));
+    for (const variant of variants) this.#offer(variant);
+    root.querySelector(".options").append(...options.map(({ name, label, description }) =>
+      html("label.field", html("span", label), this.#inputs.get(name), html("small", description, " ", html("code", name)))));
     root.addEventListener("change", ({ target }) => {
       if (target === this.#variant) this.game = { variant: target.value };
+      else if (target.type === "file") this.#readHouseGame(target);
       else this.#show();
     });
     this.game = { variant: variants[0].name };
@@ -32,7 +38,10 @@ export class RulesEditor extends EventTarget {
   }
 
   set game({ variant, rules = {} }) {
-    const known = variantNamed(variant) ?? variants[0];
+    if (!this.#games.has(variant) && options.every(({ name }) => name in rules)) {
+      this.#offer({ name: variant, summary: "A house game", family: HOUSE_GAMES, rules });
+    }
+    const known = this.#games.get(variant) ?? variants[0];
     this.#variant.value = known.name;
     const values = { ...known.rules, ...rules };
     for (const [name, input] of this.#inputs) input.value = String(values[name]);
@@ -57,22 +66,43 @@ export class RulesEditor extends EventTarget {
     describe();
   }
 
-  #show() {
-    const { game } = this;
-    const changes = changeList(this.#wholeGame).join(", ");
-    fill(this.#root.querySelector(".summary"), variantNamed(game.variant).summary);
-    fill(this.#root.querySelector(".changes"), changes && `(${changes})`);
-    for (const [name, input] of this.#inputs) {
-      input.parentElement.classList.toggle("changed", name in game.rules);
+  #offer(game) {
+    if (!this.#games.has(game.name)) {
+      const group = [...this.#variant.children].find(({ label }) => label === game.family);
+      (group ?? this.#variant.appendChild(html("optgroup", { label: game.family }))).append(html("option", game.name));
     }
+    this.#games.set(game.name, game);
+  }
+
+  async #readHouseGame(input) {
+    const fault = this.#root.querySelector(".house-fault");
+    try {
+      const game = await post("/house-games", { text: await readFile(input, limits.houseBytes, "readAsText") });
+      fill(fault);
+      this.#offer(game);
+      this.game = { variant: game.name };
+    } catch (error) {
+      fill(fault, capitalized(asProblem(error).message));
+    }
+    input.value = "";
+  }
+
+  #show() {
+    const usual = this.#games.get(this.#variant.value);
+    const changed = Object.entries(this.#wholeGame.rules).filter(([name, text]) => text !== String(usual.rules[name]));
+    const changes = Object.fromEntries(changed);
+    fill(this.#root.querySelector(".summary"), usual.summary);
+    fill(this.#root.querySelector(".changes"), changed.length > 0 && `(${changeWords(changes)})`);
+    for (const [name, input] of this.#inputs) input.parentElement.classList.toggle("changed", name in changes);
     this.dispatchEvent(new Event("change"));
   }
 }
 
 function inputFor({ name, values }) {
   const attributes = { name: `rules.${name}`, autocomplete: "off" };
-  if (!values.length) return html("input", attributes);
-  return html("select", attributes, values.map((value) => html("option", String(value))));
+  if (name === "face_down") return html("input", { ...attributes, placeholder: "true, false, or 0,1,2…" });
+  if (!values.length) return html("input", { ...attributes, placeholder: "None" });
+  return html("select", attributes, values.map((value) => html("option", { value }, capitalized(valueWords(value)))));
 }
 
 async function wordsFor(game) {
