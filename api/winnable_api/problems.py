@@ -20,6 +20,7 @@ from winnable.errors import (
 from winnable.jobs.models import MAX_FAULTS, Answer
 from winnable.jobs.owners import ForbiddenError
 from winnable.library.inputs import describe_fault
+from winnable_api.dashboard.pages import not_found
 
 MEDIA_TYPE = "application/problem+json"
 RETRY_AFTER_SECONDS = 5
@@ -106,6 +107,8 @@ def _http_problem(error: HTTPException) -> Response:
         response.headers["Allow"] = allowed
         return response
     if isinstance(error, NotFound) and error.description == NotFound.description:
+        if not request.path.startswith("/api/") and request.accept_mimetypes.best == "text/html":
+            return not_found()
         return problem(status, "There is no such route. /openapi lists them all.")
     return problem(status, error.description or error.name)
 

@@ -17,6 +17,7 @@ from winnable_cli.terminal import BAD_INPUT, BROKEN_PIPE, FAILED, INTERRUPTED, s
 FLAGS = {
     "first_deal": "--first-deal",
     "max_nodes": "--max-nodes",
+    "notify_url": "--notify-url",
     "max_open_jobs": "--max-open-jobs",
     "max_cpu_hours": "--max-cpu-hours",
 }

@@ -39,6 +39,7 @@ def describe_job(job: Job) -> list[str]:
         state = "Stopped" if job.state == "cancelled" else job.state.capitalize()
         lines.append(f"{state}: {job.done:,} of {counted(job.deals, 'deal')} finished")
         lines[-1] += f", {duration(job.eta_seconds)} left" if job.eta_seconds else ""
+        lines[-1] += f", stalled since {moment(job.stalled_since)}" if job.stalled_since else ""
     lines.append(f"{job.won:,} won, {job.lost:,} lost, {job.unknown:,} unknown")
     if job.unbroken:
         tries = f" within {_tries(job.tries)}" if job.tries else ""
@@ -113,16 +114,17 @@ def list_workers(workers: Sequence[Worker], status: FleetStatus) -> list[str]:
             f"{each.busy}/{each.processes}",
             f"{each.deals_per_second:,.0f}",
             f"{each.deals:,}",
-            " ".join(each.solver_versions or [each.solver_version]),
+            each.version,
+            " ".join(each.jobs),
         )
         for each in workers
     ]
-    header = ("worker", "busy", "deals/s", "deals", "solver")
+    header = ("worker", "busy", "deals/s", "deals", "release", "on job")
     summary = (
         f"{counted(status.workers, 'worker')} with {counted(status.cores, 'core')}; "
         f"{counted(status.open_jobs, 'open job')}, {counted(status.backlog_deals, 'deal')} to go"
     )
-    return [*(table([header, *rows], "<>>><") if rows else ()), summary]
+    return [*(table([header, *rows], "<>>><<") if rows else ()), summary]
 
 
 def rerun_differences(old: Manifest, new: Manifest) -> list[str]:
@@ -209,7 +211,7 @@ def _job_row(job: Job) -> tuple[str, ...]:
     mark = " (refuted)" if job.audit and job.audit.refuted else " (in doubt)" * job.losses_in_doubt
     return (
         job.id,
-        job.state,
+        "stalled" if job.stalled_since else job.state,
         f"{job.done:,}",
         f"{job.deals:,}",
         duration(job.eta_seconds) if job.eta_seconds else "",

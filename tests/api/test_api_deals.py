@@ -23,16 +23,14 @@ def test_the_variants_come_with_their_rules_in_words(api):
 
 def test_every_listed_value_of_every_option_is_accepted(api):
     options = api.read("/variants")["options"]
-    assert {each["name"]: each["default"] for each in options} == AGNES.model_dump(mode="json") | {
-        "draw": 1,
-        "passes": 1,
-    }
+    assert {each["name"]: each["default"] for each in options} == AGNES.model_dump(mode="json")
+    assert all(option["label"][0].isupper() for option in options)
+    needs = {"pack_up": "fortress", "filled_cells": "eight-off", "spaces": "canfield"}
     for option in options:
+        name, variant = option["name"], needs.get(option["name"], "whitehead")
         for value in option["values"]:
-            change = {option["name"]: value}
-            variant = "whitehead" if option["name"] in ("draw", "passes") else "agnes"
-            game = accepted(api.post("/rules", json={"variant": variant, "rules": change}), 200)
-            assert game["changes"] == ({} if value == option["default"] else change)
+            body = {"variant": variant, "rules": {name: value}}
+            assert accepted(api.post("/rules", json=body), 200)["rules"][name] == value
 
 
 def test_changed_rules_get_the_words_and_figures_of_the_game_that_they_make(api):

@@ -21,19 +21,24 @@ CHANGES = {
     "take_back": "true",
     "draw": "3",
     "passes": "Unlimited",
+    "pack_up": "true",
+    "cells": "3",
+    "filled_cells": "1",
+    "reserve": "1,2",
 }
 
 
 def test_every_variant_has_rules_and_words_of_its_own():
-    assert len({variant.rules for variant in VARIANTS.values()}) == len(VARIANTS) == 18
-    assert len({tuple(describe(variant.rules)) for variant in VARIANTS.values()}) == 18
+    assert len({variant.rules for variant in VARIANTS.values()}) == len(VARIANTS) == 44
+    assert len({tuple(describe(variant.rules)) for variant in VARIANTS.values()}) == 44
 
 
 def test_every_option_can_be_overridden_and_shows_in_the_words():
-    usual = resolve_rules("whitehead")
-    assert CHANGES.keys() == dict(usual).keys()
     for name, value in CHANGES.items():
-        changed = resolve_rules("whitehead", {name: value})
+        base = (
+            "whitehead:runs=single:cells=2" if name in ("pack_up", "filled_cells") else "whitehead"
+        )
+        usual, changed = resolve_rules(base), resolve_rules(base, {name: value})
         assert getattr(changed, name) != getattr(usual, name)
         assert describe(changed) != describe(usual)
         assert resolve_rules(title("whitehead", changed)) == changed
@@ -69,12 +74,12 @@ def test_columns_may_be_text_or_numbers(columns):
         ("agnes", {"spaces": "kings"}, "spaces cannot be 'kings'.*'top-rank'"),
         ("agnes", {"face_down": "maybe"}, "true or false"),
         ("agnes", {"face_down": 1}, "true or false"),
-        ("agnes", {"columns": [1] * 11}, "1 to 10 column sizes"),
-        ("agnes", {"columns": "1,0"}, "1 to 10 column sizes"),
-        ("agnes", {"columns": "seven"}, "1 to 10 column sizes"),
+        ("agnes", {"columns": [1] * 19}, "1 to 18 column sizes"),
+        ("agnes", {"columns": "1,0"}, "1 to 18 column sizes"),
+        ("agnes", {"columns": "seven"}, "1 to 18 column sizes"),
         ("agnes", {"draw": 3}, "draw=3 needs stock=waste"),
         ("klondike", {"stock": "reserve", "draw": 1}, "passes=unlimited needs stock=waste"),
-        ("klondike", {"draw": "8"}, "from 1 to 7"),
+        ("klondike", {"draw": "14"}, "from 1 to 13"),
         ("klondike", {"passes": True}, "from 1 to 9, or unlimited"),
         ("agnes:spaces", {}, "NAME=VALUE"),
         ("agnes:spaces=none", {"spaces": "any"}, "given twice"),

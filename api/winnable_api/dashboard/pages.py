@@ -1,6 +1,10 @@
 """The pages' addresses. None needs Redis, so each can load and say so when Redis is down."""
 
-from flask import Blueprint, Response, render_template, request
+from collections.abc import Mapping, Sequence
+from http import HTTPStatus
+
+from flask import Blueprint, Response, abort, render_template, request, send_file
+from markupsafe import Markup
 
 from winnable.game.dealfiles import MAX_DEAL_BYTES
 from winnable.game.house import MAX_HOUSE_BYTES
@@ -15,6 +19,7 @@ from winnable.outcomes import EFFORT_CLASSES, VERDICT_BITS
 from winnable.results.selection import node_range
 from winnable.version import VERSION
 from winnable_api.context import service
+from winnable_api.dashboard import manual
 
 # No other host, and no inline script: markup that slipped into a page could not run.
 CONTENT_POLICY = "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
@@ -40,7 +45,7 @@ def add_policy(response: Response) -> Response:
 
 @blueprint.get("/")
 def overview() -> str:
-    return _page("overview")
+    return _page("overview", rates=manual.rates())
 
 
 @blueprint.get("/new")
@@ -78,8 +83,28 @@ def study(study: str = "") -> str:
     return _page("study", study=study) if study else _page("new-study")
 
 
-def _page(name: str, **subject: str) -> str:
+@blueprint.get("/manual/")
+@blueprint.get("/manual/<path:name>")
+def manual_page(name: str = manual.FRONT_PAGE) -> str | Response:
+    if name not in manual.files():
+        abort(HTTPStatus.NOT_FOUND)
+    if not name.endswith(".md"):
+        return send_file(manual.files()[name])
+    title, text = manual.page(name)
+    return _render("manual", title=title, text=Markup(text))
+
+
+def not_found() -> Response:
+    """For an address that is no page, and not under the API."""
+    return add_policy(Response(_render("not-found"), HTTPStatus.NOT_FOUND))
+
+
+def _page(name: str, rates: Sequence[manual.Rate] = (), **subject: str) -> str:
     """The page that `name`.html lays out and js/pages/`name`.js fills."""
+    return _render(name, subject, has_script=True, rates=rates)
+
+
+def _render(name: str, subject: Mapping[str, str] | None = None, **content: object) -> str:
     limits = {
         "defaultNodes": DEFAULT_MAX_NODES,
         "expertNodes": DEFAULT_EXPERT_NODES,
@@ -95,8 +120,10 @@ def _page(name: str, **subject: str) -> str:
     return render_template(
         f"dashboard/{name}.html",
         page=name,
-        subject=subject,
+        subject=subject or {},
         limits=limits,
         public_read=service().settings.public_read,
         version=VERSION,
+        may_notify=bool(service().settings.hosts_to_notify),
+        **content,
     )

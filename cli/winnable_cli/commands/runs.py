@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Exit
+from typer import Argument, Exit, Option
 
 from winnable.errors import InputError
 from winnable_cli import options
@@ -40,6 +40,9 @@ def run(
     ] = False,
     priority: options.Priority = None,
     name: options.Name = None,
+    notify_url: Annotated[
+        str | None, Option(metavar="URL", help="With --server: it posts the job here at its end.")
+    ] = None,
     json: options.Json = False,
     save: Annotated[
         Path | None,
@@ -95,6 +98,7 @@ def run(
         verify=verify,
         priority=priority,
         name=name,
+        notify_url=notify_url,
         **(blind if difficulty is None else with_grading(blind)),
     )
     if export:

@@ -81,7 +81,7 @@ def split_variant(
 
 
 def changed_options(variant: str, rules: Rules) -> dict[str, object]:
-    """The options that differ from the variant's. A house game is all that its rules say."""
+    """The options that differ from the variant's. A house game has none."""
     usual = VARIANTS[variant].rules if variant in VARIANTS else rules
     return {name: value for name, value in rules if value != getattr(usual, name)}
 

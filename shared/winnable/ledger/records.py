@@ -53,14 +53,18 @@ def first_fields(terms: JobTerms, version: str, pilot: bool, owner: str | None) 
         "spec": terms.model_dump_json(include=set(JobTerms.model_fields)),
         "version": version,
         "owner": owner,
-        # Metrics need a bounded set of labels.
-        "labels": f"{terms.variant if terms.variant in VARIANTS else 'house'} {terms.player}",
+        "labels": f"{metric_label(terms.variant)} {terms.player}",
         "max_nodes": terms.max_nodes,
         "priority": terms.priority,
         "tries": terms.tries,
         "pilot": int(pilot),
     }
     return {name: str(value) for name, value in fields.items() if value}
+
+
+def metric_label(variant: str) -> str:
+    """House games share one, since metrics need a bounded set of labels."""
+    return variant if variant in VARIANTS else "house"
 
 
 def new_job(plan: JobPlan, owner: str | None, decks: Reply | None, **more: str) -> Reply:

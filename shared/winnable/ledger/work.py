@@ -19,7 +19,7 @@ from winnable.ledger.blocks import read_bytes
 from winnable.ledger.changes import apply_change
 from winnable.ledger.decks import read_decks
 from winnable.ledger.metrics import CHUNK_BOUNDS, counter_of, observation
-from winnable.ledger.records import DAMAGE, job_of, read_spec
+from winnable.ledger.records import DAMAGE, job_of, metric_label, read_spec
 from winnable.ledger.store import Reply, Store, key
 from winnable.ledger.tally import indexes_of, tally_chunk, tally_tries
 from winnable.ledger.versions import heirs_of
@@ -135,7 +135,7 @@ class WorkLedger:
             return False
         tally = tally_chunk(chunk.start, finished.outcomes, chunk.previous, chunk.retried)
         costs = {"nodes": finished.nodes, "cpu_microseconds": round(cpu_seconds * 1e6)}
-        variant, player = chunk.spec.variant, chunk.spec.player
+        variant, player = metric_label(chunk.spec.variant), chunk.spec.player
         deals = counter_of(player, "deals")
         metrics = {
             **{f"{deals} {variant} {verdict}": count for verdict, count in tally.counts.items()},

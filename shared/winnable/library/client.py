@@ -13,6 +13,8 @@ from typing import Unpack
 from winnable.errors import NotFoundError, UnavailableError
 from winnable.jobs.audits import Audit
 from winnable.jobs.difficulty import write_difficulty
+from winnable.jobs.history import Event as FleetEvent
+from winnable.jobs.history import EventList, History, Span
 from winnable.jobs.models import (
     Answer,
     AuditRequest,
@@ -149,6 +151,14 @@ class Client(Runner):
     def workers(self) -> list[Worker]:
         """The live workers."""
         return self._connection.ask(_Workers, "GET", "/workers", timeout=PROMPT).workers
+
+    def history(self, span: Span = "hour") -> History:
+        """The speed, the cores and the backlog over an `hour`, a `day` or a `week`."""
+        return self._connection.ask(History, "GET", "/history", params={"span": span})
+
+    def events(self, limit: int = 50) -> list[FleetEvent]:
+        """Jobs that ended, workers that came and went, and work taken back, newest first."""
+        return self._connection.ask(EventList, "GET", "/events", params={"limit": limit}).events
 
     def status(self) -> FleetStatus:
         """The service's cores, speed and backlog."""

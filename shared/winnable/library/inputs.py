@@ -58,6 +58,7 @@ class JobOptions(SearchOptions, total=False):
     find: int
     difficulty: tuple[float, float] | str
     verify: bool
+    notify_url: str
     name: str
 
 

@@ -78,7 +78,7 @@ def _pilot(plan: JobPlan, run_stage: RunStage) -> list[Job]:
 
 
 def _stage(plan: JobPlan, start: int, count: int) -> JobPlan:
-    no_goal = dict.fromkeys(("precision", "find", "most_deals", "notify_url"))
+    no_goal = dict.fromkeys(("precision", "find", "most_deals"))
     first_deal = plan.terms.first_deal + (0 if plan.decks else start)
     changes = {**no_goal, "first_deal": first_deal, "name": "The pilot of an estimate"}
     decks = plan.decks and plan.decks[start * DECK_BYTES : (start + count) * DECK_BYTES]

@@ -138,7 +138,7 @@ def _joined(parts: list[_Part], job_id: str) -> Job:
     sums = ("nodes", "cpu_seconds", "elapsed_seconds")
     return first.model_copy(
         update={
-            **dict.fromkeys((*GOAL, "audit", "owner", "study", "notify_url", "error")),
+            **dict.fromkeys((*GOAL, "audit", "owner", "study", "error")),
             **{name: sum(getattr(job, name) for job in jobs) for name in sums},
             "id": job_id,
             "name": first.name if len({job.name for job in jobs}) == 1 else None,

@@ -102,6 +102,8 @@ class Local(Runner):
         stop: Event | None = None,
         save: FilePath | None = None,
     ) -> Job:
+        if request.notify_url is not None:
+            raise InputError("notify_url is for a job on a server.", "notify_url")
         return self._run_plan(plan_job(request), progress, stop, save)
 
     def estimate_request(self, request: JobRequest) -> Estimate:

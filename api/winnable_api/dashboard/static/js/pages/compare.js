@@ -30,6 +30,12 @@ const fullName = (job, other) => [job.name, questionName(job, other)].filter(Boo
 
 onSubmit(byId("all-flips"), () => download(`${comparePath(...ids)}/flips.csv`));
 
+// What is shown is about the jobs in the address, and would pass for the result of the new choice.
+byId("pair").addEventListener("change", () => {
+  const { first, second } = byId("pair").elements;
+  byId("outcome").hidden = first.value !== ids[0] || second.value !== ids[1];
+});
+
 offerChoices(await eventually(listJobs));
 if (ids.every(Boolean)) {
   fill(byId("progress"), "Comparing…");

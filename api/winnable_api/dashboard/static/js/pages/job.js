@@ -4,7 +4,7 @@ import { chartIn } from "../charts/chart.js";
 import { convergenceChart, convergenceLegend } from "../charts/convergence.js";
 import { difficultyChart, difficultyLegend } from "../charts/difficulty.js";
 import { effortChart, effortLegend } from "../charts/effort.js";
-import { get, jobPath } from "../lib/api.js";
+import { get, jobPath, studyPath } from "../lib/api.js";
 import { byId, fill, html, withCode } from "../lib/dom.js";
 import { capitalized, compact, count, counted, duration, moment, percent, rate } from "../lib/format.js";
 import { poll, setTitle, subject } from "../lib/page.js";
@@ -14,9 +14,10 @@ import { commandFor, whyNoCommand } from "../parts/command.js";
 import { setUpAudit, showAudit } from "../parts/job-audit.js";
 import { setUpControls, showControls, unknownWords } from "../parts/job-controls.js";
 import { showDeals } from "../parts/job-deals.js";
+import { labelOf, learnStudies, studyOf } from "../parts/job-studies.js";
 import { setUpDownloads } from "../parts/job-downloads.js";
 import {
-  cautionNotices, dealLink, dealRange, difficultyText, isOpen, isStopped, jobTitle, pauseFor, progressBar,
+  cautionNotices, dealLink, dealRange, difficultyText, engineWords, isOpen, isStopped, jobTitle, pauseFor, progressBar,
   progressWords, skippedNotice, speedWords, stateBadge, timeWords, verdictBadge, VERDICTS,
 } from "../parts/jobs.js";
 import { isBlind, playerInWords, playerTitle, triesWords } from "../parts/players.js";
@@ -33,6 +34,7 @@ const refresh = poll(async () => {
   // In this order, so that the summary of a job that has ended is its last.
   job = await get(path).catch(hideIfGone);
   const summary = await get(`${path}/summary`);
+  await learnStudies([job]);
   if (byId("job").hidden) layOut();
   showHeading();
   showResult(summary);
@@ -70,11 +72,13 @@ function layOut() {
 function showHeading() {
   const about = job.name ? gameName(job) : gameName(job) === job.variant && variantNamed(job.variant)?.summary;
   const crashes = `${counted(job.crashed, "deal")} crashed every worker that tried, and count as unknown: `;
-  setTitle(jobTitle(job));
-  fill(byId("name"), jobTitle(job));
+  const [title, study] = [labelOf(job) ?? jobTitle(job), studyOf(job)];
+  setTitle(title);
+  fill(byId("name"), title);
   fill(byId("state"), stateBadge(job), " ",
     job.priority !== "normal" && html("span.badge.priority", `${capitalized(job.priority)} priority`));
-  fill(byId("about"), [about, playerTitle(job), dealRange(job)].filter(Boolean).join(" · "));
+  fill(byId("about"), [about, playerTitle(job), dealRange(job)].filter(Boolean).join(" · "),
+    study && [" · a row of ", html("a", { href: studyPath(study.id) }, study.name || "its study")]);
   fill(byId("notices"),
     job.error && html("p.notice.bad", html("strong", "The job failed. "), job.error),
     cautionNotices(job),
@@ -143,13 +147,14 @@ function showMethod() {
     Budget: job.player !== "casual" && budget,
     Priority: capitalized(job.priority),
     Work: `${counted(job.nodes, "node")} in ${duration(job.cpu_seconds)} of CPU time`,
-    "Solver version": job.solver_versions.join(", then "),
+    Engine: job.solver_versions.map(engineWords).join("; then "),
     "Decks’ SHA-256": job.decks_sha256,
   };
   const obstacle = whyNoCommand(job);
   const isPart = isStopped(job) && job.unbroken < job.done;
   byId("command").hidden = byId("copy-command").hidden = Boolean(obstacle);
   fill(byId("command"), !obstacle && commandFor(job));
-  fill(byId("command-note"), obstacle ?? (isPart && `This gives the rate, which is over the first ${counted(job.unbroken, "deal")}.`));
+  fill(byId("command-note"), obstacle ?? (isPart ? `This gives the rate, which is over the first ${counted(job.unbroken, "deal")}.`
+    : job.find && !isStopped(job) && "This finds the same deals. It stops once it has them, so an extended job has larger counts."));
   fill(byId("facts"), Object.entries(facts).map(([name, fact]) => fact && [html("dt", name), html("dd", fact)]));
 }

@@ -1,13 +1,15 @@
 // The overview: the fleet's figures, the jobs and the workers.
 
-import { get, remove } from "../lib/api.js";
+import { get, jobPath, post, remove, studyPath } from "../lib/api.js";
 import { byId, fill, html, table } from "../lib/dom.js";
-import { capitalized, count, counted, duration, moment, roughly } from "../lib/format.js";
+import { capitalized, count, counted, duration, moment } from "../lib/format.js";
 import { onSubmit } from "../lib/forms.js";
 import { BUSY_SECONDS, poll, query } from "../lib/page.js";
 import { gameName } from "../parts/catalog.js";
+import { speed, watchFleet } from "../parts/fleet.js";
+import { labelOf, learnStudies, studyOf } from "../parts/job-studies.js";
 import {
-  jobLink, jobTitle, OPEN_STATES, progressBar, progressWords, rateCell, stateBadge, timeWords,
+  isOpen, jobLink, jobTitle, OPEN_STATES, progressBar, progressWords, rateCell, stateBadge, timeWords,
 } from "../parts/jobs.js";
 import { pager, studyTable } from "../parts/lists.js";
 import { playerTitle, searchWords } from "../parts/players.js";
@@ -27,19 +29,11 @@ const JOB_COLUMNS = [
       html("div.under-bar", html("small", progressWords(job)), html("small", timeWords(job))),
     ],
   },
-];
-
-const WORKER_COLUMNS = [
   {
-    label: "Host",
-    kind: "name",
-    cell: ({ host, pid, started_at }) =>
-      [html("strong", host), html("small", `process ${pid}, since ${moment(started_at)}`)],
+    label: "",
+    kind: "number",
+    cell: (job) => isOpen(job) && html("button.plain", { value: job.id, "aria-label": `Cancel ${jobTitle(job)}` }, "Cancel"),
   },
-  { label: "Busy cores", kind: "number", cell: (worker) => `${worker.busy} of ${worker.processes}` },
-  { label: "Recent speed", kind: "number", cell: (worker) => `${speed(worker)} deals/s` },
-  { label: "Deals solved", kind: "number", cell: (worker) => count(worker.deals) },
-  { label: "Solver versions", kind: "number", cell: (worker) => worker.solver_versions.join(", ") },
 ];
 
 const SOLVE_COLUMNS = [
@@ -58,6 +52,8 @@ const SOLVE_COLUMNS = [
 
 const filter = byId("filter");
 
+let listed = [];
+
 // Oldest first, which is the order in which a study submits its jobs.
 const chosen = () => [...byId("jobs").querySelectorAll(":checked")].map((box) => box.value).reverse();
 
@@ -71,12 +67,14 @@ fill(byId("tiles"), tiles(null));
 for (const input of filter.elements) input.value = query.get(input.name) ?? "";
 
 const refresh = poll(async () => {
-  const paths = ["/status", `/jobs?${jobQuery()}`, `/studies?limit=${STUDIES_SHOWN}`, "/workers"];
-  const [status, jobs, { studies }, { workers }] = await Promise.all(paths.map((path) => get(path).catch(noSuchOwner)));
+  const paths = ["/status", `/jobs?${jobQuery()}`, `/studies?limit=${STUDIES_SHOWN}`];
+  const [status, jobs, { studies }] = await Promise.all(paths.map((path) => get(path).catch(noSuchOwner)));
+  listed = jobs.jobs ?? [];
+  await learnStudies(listed);
   const isFiltered = [...filter.elements].some((input) => input.value);
   fill(byId("tiles"), tiles(status));
   filter.hidden &&= !jobs.total && !isFiltered;
-  fill(byId("jobs"), jobs.total ? [table(JOB_COLUMNS, jobs.jobs), unreadable(jobs), pager(jobs, "jobs")]
+  fill(byId("jobs"), jobs.total ? [jobTable(jobs.jobs), unreadable(jobs), pager(jobs, "jobs")]
     : isFiltered ? html("p.note", "No job matches.") : noJobs());
   byId("studies-panel").hidden = !studies.length;
   fill(byId("studies"), studyTable(studies));
@@ -84,9 +82,17 @@ const refresh = poll(async () => {
   const { solves } = status.open_solves ? await get("/solves") : { solves: [] };
   byId("solves-panel").hidden = !solves.length;
   fill(byId("solves"), table(SOLVE_COLUMNS, solves.slice(0, PAGE_SIZE)));
-  fill(byId("workers"), workers.length ? table(WORKER_COLUMNS, workers) : html("p.note", "None is running."));
   offerComparison();
   return BUSY_SECONDS;
+});
+
+watchFleet((id) => listed.find((job) => job.id === id));
+
+onSubmit(byId("cancel-job"), async (id) => {
+  // Enter in a box that is ticked sends the form with its first button, which nobody pressed.
+  if (document.activeElement.type === "checkbox") return;
+  await post(`${jobPath(id)}/cancel`);
+  refresh();
 });
 
 onSubmit(byId("stop-solve"), async (id) => {
@@ -120,10 +126,6 @@ function unreadable({ unreadable: ids }) {
     html("code", "winnable delete"), " removes one.");
 }
 
-function speed({ deals_per_second: deals }) {
-  return deals < 0.01 ? "0" : roughly(deals);
-}
-
 function tiles(status) {
   const figures = {
     Workers: () => [count(status.workers), counted(status.open_jobs, "open job")],
@@ -142,11 +144,24 @@ function backlog({ backlog_deals: deals, backlog_seconds: seconds, cores }) {
   return cores ? duration(seconds / cores) : "Waiting";
 }
 
+/** The jobs of one study follow each other, under a row that leads to it. */
+function jobTable(jobs) {
+  const rows = table(JOB_COLUMNS, jobs);
+  [...rows.tBodies[0].rows].forEach((row, index) => {
+    const study = studyOf(jobs[index]);
+    row.classList.toggle("grouped", Boolean(study));
+    if (!study || jobs[index - 1]?.study === study.id) return;
+    row.before(html("tr.group", { "data-key": `study ${study.id} ${jobs[index].id}` }, html("th", { colspan: JOB_COLUMNS.length, scope: "rowgroup" },
+      html("a", { href: studyPath(study.id) }, study.name ? `Study: ${study.name}` : "Study"), " ", html("small", counted(study.rows.length, "row")))));
+  });
+  return rows;
+}
+
 function nameCell(job) {
   const box = html("input", { type: "checkbox", value: job.id, "aria-label": `Choose ${jobTitle(job)} to compare` });
   const priority = job.priority !== "normal" && `${job.priority} priority`;
-  const details = [job.name && gameName(job), playerTitle(job), ...searchWords(job), priority, job.owner, moment(job.created_at)].filter(Boolean);
-  return html("div.tick", box, html("div", jobLink(job), html("small", details.join(" · "))));
+  const details = [job.name && !labelOf(job) && gameName(job), playerTitle(job), ...searchWords(job), priority, job.owner, moment(job.created_at)].filter(Boolean);
+  return html("div.tick", box, html("div", jobLink(job, labelOf(job)), html("small", details.join(" · "))));
 }
 
 function offerComparison() {

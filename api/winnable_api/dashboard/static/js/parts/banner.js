@@ -57,7 +57,7 @@ function showHolder({ owner, role }) {
 function showStatus(status) {
   showHolder(status);
   if (status.workers) {
-    show(html("span.badge.running", counted(status.workers, "worker"), ", ", counted(status.cores, "core")));
+    show(html("span.badge.done", counted(status.workers, "worker"), ", ", counted(status.cores, "core")));
     return;
   }
   show(

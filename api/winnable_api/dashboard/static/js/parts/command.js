@@ -35,11 +35,10 @@ function whichDeals(job) {
   if (job.decks_sha256) return "--decks FILE";
   // The rate of a job that was stopped is over the deals before its first gap.
   if (isStopped(job)) return `--deals ${job.unbroken}`;
-  if (!job.pilot) return `--deals ${job.deals}`;
-  if (job.precision) return `--precision ${job.precision}`;
+  if (job.find === null) return job.pilot ? `--precision ${job.precision}` : `--deals ${job.deals}`;
   return [
     `--find ${job.find}`,
     job.difficulty && `--difficulty ${difficultyText(job.difficulty)}`,
-    job.most_deals && `--deals ${job.most_deals}`,
+    job.most_deals && `--deals ${Math.max(job.most_deals, job.deals)}`,
   ].filter(Boolean).join(" ");
 }

@@ -45,6 +45,7 @@ export async function readJobForm({ elements }) {
     pruning: !isTicked(elements.no_pruning),
     priority: elements.priority.value,
     name: optional(elements.name),
+    notify_url: elements.notify_url && optional(elements.notify_url),
   };
 }
 

@@ -2,7 +2,7 @@
 
 import { jobPath } from "../lib/api.js";
 import { html } from "../lib/dom.js";
-import { capitalized, count, counted, duration, percent, rate, roughly } from "../lib/format.js";
+import { capitalized, count, counted, duration, moment, percent, rate, roughly } from "../lib/format.js";
 import { BUSY_SECONDS, IDLE_SECONDS } from "../lib/page.js";
 import { gameName } from "./catalog.js";
 import { ownerOf } from "./numbering.js";
@@ -24,7 +24,8 @@ export const jobTitle = (job) => job.name || gameName(job);
 
 export const jobLink = (job, text = jobTitle(job)) => html("a", { href: jobPath(job.id) }, text);
 
-export const stateBadge = ({ state }) => html("span.badge", { class: state }, capitalized(state));
+export const stateBadge = ({ state, stalled_since: stalled }) =>
+  html("span.badge", { class: stalled ? "stalled" : state }, stalled ? "Stalled" : capitalized(state));
 
 export const verdictLabel = (verdict) => `${SIGNS[verdict]} ${capitalized(verdict)}`;
 
@@ -48,13 +49,15 @@ export function progressBar(job) {
   const isLooking = job.find !== null && job.pilot;
   const [now, most] = isLooking ? [Math.min(job.found, job.find), job.find] : [job.done - job.retrying, job.deals];
   const attributes = {
-    class: job.state,
     role: "progressbar",
     "aria-label": isLooking ? "Deals found" : "Deals finished",
     "aria-valuemax": most,
     "aria-valuenow": now,
   };
-  return html("div.bar", attributes, html("div", { style: `width: ${percent(now / most)}` }));
+  // The finished part is cut up by verdict, so that a full bar never reads as all won.
+  const parts = isLooking ? { won: 1 } : Object.fromEntries(VERDICTS.map((verdict) => [verdict, job[verdict] / (job.done || 1)]));
+  return html("div.bar", attributes, Object.entries(parts).map(([verdict, share]) =>
+    html("div", { class: verdict, style: `width: ${percent((share * now) / most)}` })));
 }
 
 export function progressWords(job) {
@@ -68,11 +71,12 @@ export function progressWords(job) {
 
 export function timeWords(job) {
   if (!isOpen(job)) return job.done ? `in ${duration(job.elapsed_seconds)}` : "";
+  if (job.stalled_since) return `stalled since ${moment(job.stalled_since)}`;
   return job.eta_seconds === null ? "" : `${duration(job.eta_seconds)} left`;
 }
 
 export const speedWords = (job) =>
-  job.deals_per_second ? `${roughly(job.deals_per_second)} deals a second` : "";
+  job.deals_per_second || job.stalled_since ? `${roughly(job.deals_per_second)} deals a second` : "";
 
 /** Such as "10-30%", as the API and the command line read it. */
 export const difficultyText = (shares) => `${shares.map((share) => Number((100 * share).toPrecision(12))).join("-")}%`;
@@ -106,3 +110,11 @@ export const cautions = (job) => [
 /** `name` says which job, on a page that has several. */
 export const cautionNotices = (job, name) =>
   cautions(job).map(({ label, words }) => html("p.notice", html("strong", `${name ? `${name}: ` : ""}${label}. `), words));
+
+const ENGINES = { "": "Agnes engine", klondike: "Klondike engine", general: "General engine", blind: "Blind players" };
+
+/** Such as "Klondike engine, version 2". */
+export function engineWords(code) {
+  const [, name = "", version] = code.match(/^(?:([a-z]+)-)?(\d+)$/) ?? [];
+  return version && ENGINES[name] ? `${ENGINES[name]}, version ${version}` : code;
+}
