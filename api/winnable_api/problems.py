@@ -107,7 +107,9 @@ def _http_problem(error: HTTPException) -> Response:
         response.headers["Allow"] = allowed
         return response
     if isinstance(error, NotFound) and error.description == NotFound.description:
-        if not request.path.startswith("/api/") and request.accept_mimetypes.best == "text/html":
+        if "text/html" in request.accept_mimetypes.values() and not request.path.startswith(
+            "/api/"
+        ):
             return not_found()
         return problem(status, "There is no such route. /openapi lists them all.")
     return problem(status, error.description or error.name)

@@ -89,8 +89,6 @@ const refresh = poll(async () => {
 watchFleet((id) => listed.find((job) => job.id === id));
 
 onSubmit(byId("cancel-job"), async (id) => {
-  // Enter in a box that is ticked sends the form with its first button, which nobody pressed.
-  if (document.activeElement.type === "checkbox") return;
   await post(`${jobPath(id)}/cancel`);
   refresh();
 });
@@ -158,7 +156,8 @@ function jobTable(jobs) {
 }
 
 function nameCell(job) {
-  const box = html("input", { type: "checkbox", value: job.id, "aria-label": `Choose ${jobTitle(job)} to compare` });
+  // It belongs to no form, or Enter in it would press the first job's Cancel.
+  const box = html("input", { type: "checkbox", form: "none", value: job.id, "aria-label": `Choose ${jobTitle(job)} to compare` });
   const priority = job.priority !== "normal" && `${job.priority} priority`;
   const details = [job.name && !labelOf(job) && gameName(job), playerTitle(job), ...searchWords(job), priority, job.owner, moment(job.created_at)].filter(Boolean);
   return html("div.tick", box, html("div", jobLink(job, labelOf(job)), html("small", details.join(" · "))));

@@ -6,6 +6,7 @@ import { get, jobPath } from "../lib/api.js";
 import { byId, fill, html, table } from "../lib/dom.js";
 import { count, moment, roughly } from "../lib/format.js";
 import { IDLE_SECONDS, poll } from "../lib/page.js";
+import { labelOf } from "./job-studies.js";
 import { jobLink } from "./jobs.js";
 
 const WORKERS_SHOWN = 8;
@@ -22,7 +23,7 @@ export const speed = ({ deals_per_second: deals }) => (deals < 0.01 ? "0" : roug
 /** `jobNamed` gives a job by its id, if the page has it. */
 export function watchFleet(jobNamed) {
   let showsAll = false;
-  const onJob = (id) => (jobNamed(id) ? jobLink(jobNamed(id)) : html("a", { href: jobPath(id) }, `Job ${id}`));
+  const onJob = (id) => (jobNamed(id) ? jobLink(jobNamed(id), labelOf(jobNamed(id))) : html("a", { href: jobPath(id) }, `Job ${id}`));
   const columns = [
     {
       label: "Host",
@@ -30,10 +31,10 @@ export function watchFleet(jobNamed) {
       cell: ({ host, pid, version, started_at }) =>
         [html("strong", host), html("small", `process ${pid}, release ${version}, since ${moment(started_at)}`)],
     },
-    { label: "Working on", cell: ({ jobs, busy }) => (jobs.length ? jobs.map((id) => html("div", onJob(id))) : busy ? "Single deals" : "Nothing") },
+    { label: "Working on", kind: "whole", cell: ({ jobs, busy }) => (jobs.length ? jobs.map((id) => html("div", onJob(id))) : busy ? "Single deals" : "Nothing") },
     { label: "Busy cores", kind: "number", cell: (worker) => `${worker.busy} of ${worker.processes}` },
     { label: "Deals a second", kind: "number", cell: speed },
-    { label: "Deals solved", kind: "number optional", cell: (worker) => count(worker.deals) },
+    { label: "Deals solved", kind: "number", cell: (worker) => count(worker.deals) },
   ];
 
   const showWorkers = poll(async () => {
