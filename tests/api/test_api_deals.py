@@ -25,7 +25,7 @@ def test_every_listed_value_of_every_option_is_accepted(api):
     options = api.read("/variants")["options"]
     assert {each["name"]: each["default"] for each in options} == AGNES.model_dump(mode="json")
     assert all(option["label"][0].isupper() for option in options)
-    needs = {"pack_up": "fortress", "filled_cells": "eight-off", "spaces": "canfield"}
+    needs = {"pack_up": "fortress", "filled_cells": "agnes:cells=8", "spaces": "canfield"}
     for option in options:
         name, variant = option["name"], needs.get(option["name"], "whitehead")
         for value in option["values"]:

@@ -60,6 +60,10 @@ def test_a_study_sweeps_it_but_not_its_own_changes():
     assert [job["rules"]["spaces"] for job in study["jobs"]] == ["top-rank", "any", "none"]
     assert {job["rules"]["runs"] for job in study["jobs"]} == {"packed"}
     assert "spaces=none" in study["rows"][2]["label"]
+    rows = winnable(*command[:3], "--deals", 2, "--json").json["rows"]
+    assert [row["label"] for row in rows] == [
+        f"grans-agnes:spaces={to}" for to in ("top-rank", "none")
+    ]
 
 
 def test_a_server_runs_it_and_opens_no_path(service):

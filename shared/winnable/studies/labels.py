@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from winnable.game.variants import changed_options, spell
+from winnable.game.variants import VARIANTS, changed_options, spell
 from winnable.jobs.models import Job, JobTerms
 from winnable.jobs.question import Approach, player_title
 from winnable.limits import DEFAULT_EXPERT_NODES
@@ -89,5 +89,10 @@ def _telling(row: JobTerms, rows: Sequence[JobTerms]) -> set[str]:
         "max_nodes": len(budgets) > 1,
         "pruning": not row.pruning and any(other.pruning for other in peers),
         "engine": row.engine != "auto" and any(other.engine == "auto" for other in peers),
+    }
+    # A house game has no usual options, so its rows state those in which they differ.
+    twins = [other.rules for other in rows if other.variant == row.variant not in VARIANTS]
+    is_said |= {
+        name: any(getattr(each, name) != value for each in twins) for name, value in row.rules
     }
     return {*changed_options(row.variant, row.rules), *(name for name in is_said if is_said[name])}
