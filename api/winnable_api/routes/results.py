@@ -125,7 +125,11 @@ def export_flips_csv(path: PairPath) -> Response:
 
 @blueprint.get(
     "/jobs/<id>/results",
-    responses={200: {"description": "A result file.", **RESULT_FILE}, **READ_REFUSALS},
+    responses={
+        200: {"description": "A result file.", **RESULT_FILE},
+        206: {"description": "The part of it that `Range` names.", **RESULT_FILE},
+        **READ_REFUSALS,
+    },
 )
 @Guard(download=True)
 def get_result_file(path: JobPath) -> Response:

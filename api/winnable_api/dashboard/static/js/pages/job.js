@@ -6,7 +6,7 @@ import { difficultyChart, difficultyLegend } from "../charts/difficulty.js";
 import { effortChart, effortLegend } from "../charts/effort.js";
 import { get, jobPath, studyPath } from "../lib/api.js";
 import { byId, fill, html, withCode } from "../lib/dom.js";
-import { capitalized, compact, count, counted, duration, moment, percent, rate } from "../lib/format.js";
+import { capitalized, compact, count, counted, duration, moment, rate } from "../lib/format.js";
 import { poll, setTitle, subject } from "../lib/page.js";
 import { copyOnClick } from "../lib/transfer.js";
 import { gameName, rulesInWords, variantNamed } from "../parts/catalog.js";
