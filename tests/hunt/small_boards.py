@@ -24,9 +24,15 @@ def random_rules(chance):
         if options["stock"] != "waste":
             options["draw"] = options["passes"] = 1
         if options["reserve"] or options["spaces"] == "reserve" or chance.random() < share / 2:
-            piles = 1 if options["spaces"] == "reserve" else chance.randint(1, 5)
-            options["reserve"] = _shares(chance, chance.randint(piles, 10), piles)
-        options["columns"] = _shares(chance, chance.randint(24, 52), _column_count(chance))
+            piles = 1 if options["spaces"] == "reserve" else chance.randint(1, 8)
+            options["reserve"] = _shares(chance, chance.choice([piles, 10]), piles)
+        options["columns"] = (1,)
+        try:
+            most = Rules(**options | {"face_down": False}).stock_size + 1
+        except ValueError:
+            continue
+        total = most if chance.random() < 0.1 else chance.randint(24, most)
+        options["columns"] = _shares(chance, total, _column_count(chance))
         if isinstance(options["face_down"], tuple) or chance.random() < share / 2:
             options["face_down"] = tuple(map(chance.randrange, options["columns"]))
         with suppress(ValueError):

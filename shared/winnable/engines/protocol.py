@@ -7,6 +7,7 @@ from pkgutil import resolve_name
 from typing import Self
 
 from winnable.engines.control import Control
+from winnable.engines.restating import restated
 from winnable.engines.widths import NARROW_COLUMNS
 from winnable.errors import WinnableError
 from winnable.game.cards import Deck
@@ -71,7 +72,7 @@ class Engine:
     def can_play(self, rules: Rules) -> bool:
         return self.plays is None or all(
             len(value) <= NARROW_COLUMNS if name == "columns" else value in self.plays[name]
-            for name, value in rules
+            for name, value in restated(rules)
         )
 
     @property

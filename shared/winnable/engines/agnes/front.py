@@ -7,6 +7,7 @@ from winnable.engines.agnes.chunks import solve_chunk
 from winnable.engines.agnes.game import Pruning, make_game
 from winnable.engines.agnes.search import make_memory
 from winnable.engines.kernel.front import CompiledSolver, allocate
+from winnable.engines.restating import restated
 from winnable.errors import InputError
 from winnable.game.rules import Rules
 from winnable.jobs.question import Question
@@ -22,7 +23,8 @@ class AgnesSolver(CompiledSolver):
     ) -> None:
         if not ENGINE.can_play(rules):
             raise InputError("the Agnes engine does not play these rules", "rules")
-        super().__init__(rules, make_game(rules, pruning), allocate(make_memory, max_nodes))
+        games = make_game(restated(rules), pruning)
+        super().__init__(rules, games, allocate(make_memory, max_nodes))
 
     @classmethod
     def of(cls, question: Question) -> Self:

@@ -1,5 +1,6 @@
 """The engine as Python sees it."""
 
+from collections.abc import Sequence
 from typing import Self
 
 import numpy as np
@@ -10,6 +11,7 @@ from winnable.engines.klondike.chunks import WORKSPACE, solve_chunk
 from winnable.engines.klondike.game import KlondikePruning, make_game
 from winnable.engines.klondike.search import make_memory
 from winnable.errors import InputError
+from winnable.game.referee import Board, Move
 from winnable.game.rules import Rules
 from winnable.jobs.question import Question
 from winnable.limits import DEFAULT_MAX_NODES
@@ -33,3 +35,8 @@ class KlondikeSolver(CompiledSolver):
     @classmethod
     def of(cls, question: Question) -> Self:
         return cls(question.rules, question.max_nodes)
+
+    def _moves_of(self, start: Board, codes: Sequence[int]) -> tuple[Move, ...]:
+        """A reserve is searched as a stock, but its cards need no deals."""
+        moves = super()._moves_of(start, codes)
+        return tuple(move for move in moves if move.card is not None) if start.reserves else moves

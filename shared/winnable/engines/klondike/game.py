@@ -7,6 +7,7 @@ import numpy as np
 from winnable.engines.kernel.compiler import Array
 from winnable.engines.klondike.cards import ALL, LEVEL, TOPS, either, twins
 from winnable.engines.klondike.tuning import TUNING, tuning_for
+from winnable.engines.restating import restated
 from winnable.game.cards import DECK_SIZE
 from winnable.game.rules import Rules
 
@@ -32,6 +33,7 @@ GAME = np.dtype(
     [
         # The rules.
         ("columns", "i8"),
+        ("reserves", "i8"),  # each of one card, which is played as if it lay in the stock
         ("parents", "i8", DECK_SIZE),  # the cards that each packs on
         ("space_fillers", "i8"),
         ("take_back", "?"),
@@ -60,7 +62,8 @@ def make_game(rules: Rules, pruning: KlondikePruning) -> Array:
     """An array of one record."""
     games = np.zeros(1, GAME)
     game = games[0]
-    game["columns"] = len(rules.columns)
+    game["columns"], game["reserves"] = len(rules.columns), len(rules.reserve)
+    rules = restated(rules)
     game["parents"] = [twins(either(1 << bit)) << LEVEL & ALL for bit in range(DECK_SIZE)]
     game["space_fillers"] = {"any": ALL, "top-rank": TOPS, "none": 0}[rules.spaces]
     game["take_back"], game["draw"] = rules.take_back, rules.draw

@@ -52,14 +52,24 @@ def _read_cards(start: Record, piles: Record) -> None:
 
 
 @inlined
+def _add_to_stock(start: Record, name: int) -> None:
+    bit = int64(start.bits[name])
+    start.stock_order[start.stock_size], start.before[bit] = 1 << bit, start.stock
+    start.stock |= 1 << bit
+    start.stock_size += 1
+
+
+@inlined
 def _read_stock(game: Record, start: Record, piles: Record) -> None:
-    start.stock, start.stock_size = 0, piles.waste_size + piles.stock_size
+    start.stock = start.stock_size = 0
     start.waste, start.passes = piles.waste_size, piles.redeals * game.pass_step
-    for place in range(start.stock_size):
-        name = piles.waste[place] if place < start.waste else piles.stock[place - start.waste]
-        bit = int64(start.bits[name])
-        start.stock_order[place], start.before[bit] = 1 << bit, start.stock
-        start.stock |= 1 << bit
+    for place in range(piles.waste_size):
+        _add_to_stock(start, piles.waste[place])
+    for place in range(piles.stock_size):
+        _add_to_stock(start, piles.stock[place])
+    for reserve in range(game.reserves):
+        if piles.reserve_sizes[reserve]:
+            _add_to_stock(start, piles.reserves[reserve, 0])
 
 
 @inlined
