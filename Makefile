@@ -115,6 +115,12 @@ bench-solver: dev ## Deals a CPU-second beside quagnes-cpp: QUAGNES=path/to/its/
 bench-klondike: dev ## Klondike deals a CPU-second beside lonelybot: LONECLI=path/to/its/program
 	$(PYTHON_IN_VENV) benchmarks/klondike_speed.py $(if $(LONECLI),"$(LONECLI)") $(ARGS)
 
+bench-lines: dev ## Short lines, or ARGS=proofs, scores or grades
+	$(PYTHON_IN_VENV) benchmarks/line_lengths.py $(ARGS)
+
+check-lines: dev ## Compare shortest lines and best scores with a breadth-first search
+	$(LONG) tests/lines $(ARGS)
+
 bench-general: dev ## The general engine's speed, and the deals that it leaves unknown
 	$(PYTHON_IN_VENV) benchmarks/general_speed.py $(ARGS)
 

@@ -1,5 +1,6 @@
 """A job's deals, a page at a time."""
 
+from winnable.jobs.details import details_in
 from winnable.jobs.fields import DealNumber
 from winnable.jobs.models import Answer, Job
 from winnable.ledger.ledger import Ledger
@@ -17,6 +18,9 @@ class ListedDeal(Answer):
     min_nodes: int | None = None
     max_nodes: int | None = None
     tries_won: int | None = None
+    score: int | None = None
+    score_proved: bool | None = None
+    grade: int | None = None
 
 
 class DealPage(Answer):
@@ -29,9 +33,9 @@ class DealPage(Answer):
 
 
 def page_of_deals(ledger: Ledger, job: Job, start: int, limit: int) -> DealPage:
-    # In this order, a deal that is read as finished has its tries too.
+    # In this order, a deal that is read as finished has its details too.
     outcomes = b"".join(ledger.outcomes(job, start, limit))
-    tries_won = b"".join(ledger.tries_won(job, start, limit)) if job.tries else b""
+    tries_won = b"".join(ledger.tries_won(job, start, limit)) if job.has_details else b""
     names = ledger.names(job, start, limit)
     deals = []
     for index, outcome in enumerate(outcomes):
@@ -39,8 +43,8 @@ def page_of_deals(ledger: Ledger, job: Job, start: int, limit: int) -> DealPage:
         deal.name = names[index] or None if names else None
         if deal.verdict:
             deal.min_nodes, deal.max_nodes = node_range(outcome)
-        if tries_won and deal.verdict in ("won", "lost"):
-            deal.tries_won = tries_won[index]
+        if tries_won and (deal.verdict in ("won", "lost") or (deal.verdict and tries_won[index])):
+            deal = deal.model_copy(update=details_in(job, tries_won[index]))
         deals.append(deal)
     following = start + limit if start + limit < job.deals else None
     return DealPage(deals=deals, total=job.deals, next_start=following)

@@ -13,6 +13,7 @@ from flask import Response
 
 from winnable.errors import BusyError, UnavailableError, WinnableError
 from winnable.jobs.models import Job
+from winnable.jobs.question import LineKind
 from winnable.ledger.ledger import Ledger
 from winnable.results.blocks import ReadOutcomes
 from winnable.results.export import FindSolutions
@@ -49,14 +50,16 @@ def reader(job: Job) -> ReadOutcomes:
     return read
 
 
-def finder(job: Job) -> FindSolutions:
+def finder(job: Job, line: LineKind) -> FindSolutions:
     """Has the workers find the job's moves, for as long as this request's client stays.
 
     Raises UnavailableError if there is no worker for them.
     """
     service().ledger.require_workers(job)
     owner = caller().name
-    return partial(service().ledger.solutions, job, check_reader=presence_check(), owner=owner)
+    return partial(
+        service().ledger.solutions, job, check_reader=presence_check(), owner=owner, line=line
+    )
 
 
 def download(pieces: Iterator[Piece], media_type: str, file_name: str) -> Response:

@@ -12,7 +12,9 @@ from typing import TextIO, cast, overload
 
 from winnable.errors import InputError
 from winnable.jobs.difficulty import read_difficulty
+from winnable.jobs.grades import read_grades
 from winnable.jobs.models import Job
+from winnable.jobs.question import LineKind
 from winnable.library.inputs import FilePath
 from winnable.library.outputs import Draft, writing
 from winnable.library.runner import Runner
@@ -37,8 +39,10 @@ def plan_export(
     verdicts: list[str] | None,
     effort: tuple[int | None, int | None],
     difficulty: str | None,
+    grade: str | None,
     limit: int | None,
     solutions: bool,
+    line: str | None,
     cards: bool,
 ) -> ExportFile | None:
     """The export that the flags ask for, if they ask for one."""
@@ -48,16 +52,20 @@ def plan_export(
         if verdict not in VERDICT_CODES:
             raise InputError(f"--verdict is won, lost or unknown, not {verdict!r}.")
     shares = None if difficulty is None else read_difficulty(difficulty)
+    grades = None if grade is None else read_grades(grade)
     try:
-        keep = DealFilter(cast(tuple[Verdict, ...], tuple(verdicts or ())), *effort, limit, shares)
+        keep = DealFilter(
+            cast(tuple[Verdict, ...], tuple(verdicts or ())), *effort, limit, shares, grades
+        )
     except InputError as error:
         message = str(error).replace("min_nodes", "--min-effort")
         raise InputError(message.replace("max_nodes", "--max-effort"), error.field) from None
     if path := csv or jsonl:
-        return ExportFile(path, Export("csv" if csv else "jsonl", keep, solutions, cards))
-    if solutions or cards or keep != DealFilter():
+        kind, solutions = cast(LineKind, line or "short"), solutions or line is not None
+        return ExportFile(path, Export("csv" if csv else "jsonl", keep, solutions, cards, kind))
+    if solutions or line or cards or keep != DealFilter():
         raise InputError(
-            "Filters, --solutions and --cards shape the rows of --csv or --jsonl: give one."
+            "Filters, --line, --solutions and --cards shape the rows of --csv or --jsonl: give one."
         )
     return None
 

@@ -147,6 +147,15 @@ Player = Annotated[
 ]
 Peek = Annotated[bool, switch("--peek", "Let a blind player see the stock's last two cards.")]
 Tries = Annotated[int | None, count_option(help="Let the casual player meet each deal N times.")]
+Score = Annotated[bool, switch("--score", "Also find the most cards that can go home.")]
+Graded = Annotated[bool, switch("--graded", "Also grade each won deal, from 1 (easy) to 5 (hard).")]
+Line = Annotated[
+    str | None,
+    Option(
+        metavar="NAME",
+        help="The moves are short (the default), quick to find, or the shortest: that is slow.",
+    ),
+]
 Verify = Annotated[bool, switch("--verify", "Replay every win in the referee.")]
 
 Name = Annotated[str | None, Option(metavar="TEXT", help="A label for the job.")]
@@ -181,6 +190,10 @@ Difficulty = Annotated[
         metavar="RANGE",
         help="Only deals on which the casual player wins this share of its tries, such as 10-30%.",
     ),
+]
+Grade = Annotated[
+    str | None,
+    Option(metavar="RANGE", help="Only deals of this grade, from 1 (easy) to 5 (hard), or 2-4."),
 ]
 Limit = Annotated[int | None, count_option(help="At most N rows.")]
 Solutions = Annotated[

@@ -15,6 +15,8 @@ from winnable_cli.text import counted, table
 CELL_WIDTH = 12
 LINE_WIDTH = 6 * CELL_WIDTH
 CARDS_A_LINE = 14
+MARKS = {"won": "Keeps the win", "lost": "Loses", "unknown": "Not settled"}
+
 WHY_WIDTH = 90
 
 # By the audit's result and the verdict.
@@ -71,8 +73,31 @@ def describe_findings(request: StartRequest, game: PlayedGame, found: Solve | Re
     verdict = _blind_verdict(found) if found.is_blind else _verdict(found)
     if found.audit:
         notes.append(f"Audit: {found.audit}. {AUDITS[found.audit, found.verdict]}")
+    notes += _assessment(found)
     why = textwrap.wrap(found.why or "", WHY_WIDTH)
     return [*notes, f"Verdict: {verdict}", *why, *([""] if moves else []), *moves]
+
+
+def _assessment(solve: Solve) -> list[str]:
+    notes = []
+    if solve.score is not None:
+        proof: dict[bool | None, str] = {
+            True: ", the most possible",
+            False: ", the most found within the budget",
+        }
+        notes.append(
+            f"Score: {counted(solve.score, 'card')} home{proof.get(solve.score_proved, '')}."
+        )
+    if solve.grade is not None:
+        notes.append(f"Grade: {solve.grade} of 5, by how hard a program finds it.")
+    if solve.shortest is not None:
+        proved = "proved" if solve.shortest else "not proved within the budget"
+        bound = f"No win has fewer than {counted(solve.lower_bound or 0, 'move')}"
+        notes.append(f"Shortest: {proved}. {bound}{', redeals aside' * ('redeal' in solve.moves)}.")
+    for verdict, label in MARKS.items():
+        moves = [move for move, mark in (solve.marks or {}).items() if mark == verdict]
+        notes += textwrap.wrap(", ".join(moves), WHY_WIDTH, initial_indent=f"{label}: ")
+    return notes + ([f"Hint: {solve.moves[0]}, {solve.hint}."] if solve.hint else [])
 
 
 def _verdict(solve: Solve) -> str:

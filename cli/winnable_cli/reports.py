@@ -7,7 +7,8 @@ from rich.filesize import decimal
 
 from winnable.game.variants import VARIANTS, nearest_title, title
 from winnable.jobs.difficulty import write_difficulty
-from winnable.jobs.models import FleetStatus, Job, Worker
+from winnable.jobs.grades import write_grades
+from winnable.jobs.models import VEGAS_PRIZE, VEGAS_STAKE, FleetStatus, Job, Worker
 from winnable.jobs.owners import Token
 from winnable.jobs.question import describe_player, player_title
 from winnable.jobs.solves import OpenSolve
@@ -50,9 +51,30 @@ def describe_job(job: Job) -> list[str]:
         for each in job.won_within
         if each.tries != job.tries
     ]
+    lines += _scores(job) + _grades(job)
     # The published figures are all the thoughtful player's.
     published = [] if job.is_blind else describe_published(job.rules)
     return [*lines, *cautions(job), describe_player(job), *_remarks(job), *published, *_effort(job)]
+
+
+def _scores(job: Job) -> list[str]:
+    lines = []
+    if score := job.mean_score:
+        interval = f"95% interval {score.low:.2f} to {score.high:.2f}"
+        lines.append(f"Mean score {score.estimate:.2f} cards home ({interval})")
+    if gain := job.vegas_return:
+        interval = f"95% interval {gain.low:+.2f} to {gain.high:+.2f}"
+        terms = f"at {VEGAS_PRIZE} a card on a stake of {VEGAS_STAKE}"
+        lines.append(f"Return {gain.estimate:+.2f} a deal, {terms} ({interval})")
+    if job.unproved_scores:
+        deals = counted(job.unproved_scores, "deal")
+        lines.append(f"The best score is not proved for {deals}, so the mean may be a little low.")
+    return lines
+
+
+def _grades(job: Job) -> list[str]:
+    counts = ", ".join(f"{count:,}" for count in job.grade_histogram)
+    return [f"Won deals by grade, from 1 (easy) to 5 (hard): {counts}"] if job.graded else []
 
 
 def describe_estimate(cost: Estimate) -> list[str]:
@@ -187,6 +209,8 @@ def _search(job: Job, find: int, found: int) -> str:
     kind = "winnable deal" if find == 1 else "winnable deals"
     if job.difficulty is not None:
         kind += f" of difficulty {write_difficulty(job.difficulty)}"
+    if job.grade is not None:
+        kind += f" of grade {write_grades(job.grade)}"
     if found >= find:
         return f"Found the {find:,} {kind}."
     further = " Give a larger --deals to look further." * (job.state == "done")

@@ -50,6 +50,40 @@ class WonWithin:
     high: float
 
 
+@dataclass(frozen=True)
+class Mean:
+    """A mean over deals, with its 95% interval."""
+
+    estimate: float
+    low: float
+    high: float
+
+    def scaled(self, factor: float, offset: float) -> "Mean":
+        return Mean(*(factor * each + offset for each in (self.estimate, self.low, self.high)))
+
+
+def mean_of(histogram: Sequence[int]) -> Mean | None:
+    """The mean of the values 0, 1, 2 ..., given how many deals have each. None for no deals.
+
+    Like Agresti and Coull's, the interval adds about two deals at each end of the range. So it
+    holds when a rare win carries much of the mean.
+
+    >>> mean = mean_of([50, 0, 50])
+    >>> mean.estimate, round(mean.low, 2), round(mean.high, 2)
+    (1.0, 0.81, 1.19)
+    """
+    if not any(histogram):
+        return None
+    most = len(histogram) - 1
+    estimate = sum(value * count for value, count in enumerate(histogram)) / sum(histogram)
+    padded = [*enumerate(histogram), (0, Z**2 / 2), (most, Z**2 / 2)]
+    deals = sum(count for _, count in padded)
+    center = sum(value * count for value, count in padded) / deals
+    variance = sum((value - center) ** 2 * count for value, count in padded) / deals
+    radius = Z * (variance / deals) ** 0.5
+    return Mean(estimate, max(center - radius, 0.0), min(center + radius, most))
+
+
 def wilson(won: float, deals: float) -> tuple[float, float]:
     """Wilson's score interval for `won` of `deals`. No deals give (0, 1)."""
     if deals == 0:

@@ -28,6 +28,6 @@ def test_an_engine_is_compiled_before_it_counts_as_ready(monkeypatch, caplog, fl
     )
     monkeypatch.setattr(readiness, "_ready", set())
     monkeypatch.setattr(fcntl, "flock", flock)
-    readiness._prepare(SimpleNamespace(name="new", version="new", solver=solver))
+    readiness._prepare("new", "new", solver)
     assert (was_ready, readiness._ready) == ([False], {"new"})
     assert ("cannot take turns" not in caplog.text) == takes_turns

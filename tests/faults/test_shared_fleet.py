@@ -36,6 +36,7 @@ def shared(tmp_path_factory):
         url = f"redis://127.0.0.1:{fleet.redis_port}?password={quote(PASSWORD)}&db=3"
         fleet.compiled = folder / "compiled"
         oddities = {"COMPILE_UNTIL": fleet.compiled, "SLOW_DEAL": 0.1}
+        fleet.lines_compiled = oddities["COMPILE_LINES_UNTIL"] = folder / "lines compiled"
         fleet.worker = fleet.start_worker(module=ODD, wait=False, redis_url=url, **oddities)
         fleet.api_server = fleet.start_api(api_processes=1)
         fleet.await_worker(fleet.worker)
@@ -58,11 +59,20 @@ def test_an_engine_is_compiled_when_first_needed_and_nobody_else_waits_for_it(sh
     assert shared.outcomes(job) == expected.outcomes
     assert b"".join(shared.ledger.tries_won(job)) == expected.tries_won
     games = dict(shared.ledger.solutions(job, range(1, 6)))
-    assert games == {deal: solver.solve(numbered_deck(deal, job.rules)) for deal in range(1, 6)}
+    for deal in range(1, 6):
+        assert games[deal].moves == solver.solve(numbered_deck(deal, job.rules)).moves
     assert shared.worker.log.count("Compiling") == 1
     assert shared.ledger.metrics().reclaimed_leases == 0
     ends = [each for each in shared.worker.records() if each["message"] == "Job ended"]
     assert (ends[-1]["job"], ends[-1]["state"], ends[-1]["deals"]) == (job.id, "done", 60)
+
+
+def test_no_lease_waits_for_the_search_for_lines_to_compile(shared):
+    asked = shared.ledger.submit_solve(SolveRequest(variant="agnes", deal=5))
+    wait_until(lambda: "engine ready" in (shared.ledger.get_solve(asked.id).notice or ""))
+    assert shared.leases() == []
+    shared.lines_compiled.touch()
+    assert shared.ledger.get_solve(asked.id, wait=60).hint
 
 
 def test_a_withdrawn_solve_frees_its_worker_and_an_awaited_one_is_answered_at_its_end(shared):

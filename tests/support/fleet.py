@@ -26,9 +26,11 @@ TESTS = Path(__file__).parents[1]
 @cache
 def compile_solver():
     """Once, here, so that the workers find the kernel in the cache."""
+    from winnable.engines import lines
     from winnable.engines.agnes.front import AgnesSolver
 
     AgnesSolver.warm_up()
+    lines.kernel().warm_up()
 
 
 def as_variables(settings):

@@ -18,7 +18,7 @@ import time
 from pathlib import Path
 
 from support.waiting import wait_until
-from winnable.engines import agnes, blind
+from winnable.engines import agnes, blind, lines
 from winnable.engines.agnes.front import AgnesSolver
 from winnable.engines.control import PULSE, STOP
 from winnable.engines.protocol import Stopped
@@ -66,6 +66,8 @@ if "RENEW_SECONDS" in os.environ:
     leaseholder.RENEW_SECONDS = float(os.environ["RENEW_SECONDS"])
 if "COMPILE_UNTIL" in os.environ:
     compile_slowly(blind.ENGINE.solver, Path(os.environ["COMPILE_UNTIL"]))
+if "COMPILE_LINES_UNTIL" in os.environ:
+    compile_slowly(lines.kernel(), Path(os.environ["COMPILE_LINES_UNTIL"]))
 if "MEMORY_BYTES" in os.environ:
     memory.memory_bytes = lambda: int(os.environ["MEMORY_BYTES"])
 if "SOLVER_VERSION" in os.environ:

@@ -105,7 +105,9 @@ class Leaseholder:
 
     def _run(self, work: Chunk | Task) -> None:
         try:
-            if isinstance(work, Task):
+            if readiness.must_wait(work):
+                self._persist(lambda: self._ledger.release(work.token))
+            elif isinstance(work, Task):
                 self._run_task(work)
             elif work.is_poison:
                 self._give_up(work)

@@ -11,7 +11,9 @@ from werkzeug.exceptions import RequestedRangeNotSatisfiable
 
 from winnable.errors import ConflictError
 from winnable.jobs.difficulty import read_difficulty
+from winnable.jobs.grades import read_grades
 from winnable.jobs.models import Job, Request
+from winnable.jobs.question import LineKind
 from winnable.outcomes import Verdict
 from winnable.results.compare import DEFAULT_FLIPS, Comparison, compare_jobs, export_flips
 from winnable.results.data import JobData
@@ -56,8 +58,12 @@ class ExportQuery(Request):
     """At most this many deals."""
     difficulty: str | None = Field(default=None, examples=["10-30%"])
     """Only deals that won this share of their tries. Write it as 10-30% or 0.1-0.3."""
+    grade: str | None = Field(default=None, examples=["3"])
+    """Only deals of this grade, or of a range such as 2-4."""
     solutions: bool = False
     """Add each won deal's moves, or each blind game. Workers find them, so it needs a token."""
+    line: LineKind = "short"
+    """`quick` moves are far faster to find, and longer. `shortest` ones are far slower."""
     cards: bool = False
     """Add each deal's 52 cards."""
 
@@ -198,11 +204,14 @@ def _export(job_id: str, query: ExportQuery, format: ExportFormat) -> Response:
     if query.solutions:
         require_permission()
     difficulty = None if query.difficulty is None else read_difficulty(query.difficulty)
-    keep = DealFilter(query.verdict, query.min_nodes, query.max_nodes, query.limit, difficulty)
+    grade = None if query.grade is None else read_grades(query.grade)
+    keep = DealFilter(
+        query.verdict, query.min_nodes, query.max_nodes, query.limit, difficulty, grade
+    )
     ledger = service().ledger
     job = ledger.get(job_id)
-    solutions = finder(job) if query.solutions else None
-    export = Export(format, keep, query.solutions, query.cards)
+    solutions = finder(job, query.line) if query.solutions else None
+    export = Export(format, keep, query.solutions, query.cards, query.line)
     rows = export_deals(job_data(job), export, solutions, ledger.frontier(job))
     # The file is not named after the job's name, which is a user's text.
     return download(rows, MEDIA_TYPES[format], f"{job.variant}-{job.id}.{format}")

@@ -34,6 +34,12 @@ def solve(
     max_nodes: options.MaxNodes = None,
     no_pruning: options.NoPruning = False,
     engine: options.Engine = None,
+    line: options.Line = None,
+    score: options.Score = False,
+    graded: options.Graded = False,
+    marks: Annotated[
+        bool, options.switch("--marks", "Say of each legal move whether it keeps the win.")
+    ] = False,
     audit: Annotated[
         bool, options.switch("--audit", "Prove a loss again, by an independent search.")
     ] = False,
@@ -54,6 +60,10 @@ def solve(
         "engine": engine,
         "after": after,
         "audit": audit or None,
+        "line": line,
+        "score": score or None,
+        "graded": graded or None,
+        "marks": marks or None,
         **blind,
     }
     request = _request(SolveRequest, variant, file, deal, cards, numbering, format, rule, **search)

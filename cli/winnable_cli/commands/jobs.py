@@ -187,8 +187,10 @@ def export(
     min_effort: options.MinEffort = None,
     max_effort: options.MaxEffort = None,
     difficulty: options.Difficulty = None,
+    grade: options.Grade = None,
     limit: options.Limit = None,
     solutions: options.Solutions = False,
+    line: options.Line = None,
     cards: options.WithCards = False,
     server: options.Server = None,
 ) -> None:
@@ -201,7 +203,9 @@ def export(
     if csv is None and jsonl is None:
         csv = files.STANDARD_STREAM
     effort = min_effort, max_effort
-    plan = files.plan_export(csv, jsonl, verdict, effort, difficulty, limit, solutions, cards)
+    plan = files.plan_export(
+        csv, jsonl, verdict, effort, difficulty, grade, limit, solutions, line, cards
+    )
     assert plan is not None
     files.check_outputs([plan.path], inputs=[sources.file_of(job)])
     with sources.open_jobs(server, job) as (runner, (found,)):

@@ -18,7 +18,7 @@ def run(
     find: Annotated[
         int | None,
         options.count_option(
-            help="Stop once N deals are won, of the --difficulty if one is given."
+            help="Stop once N deals are won, of any --grade or --difficulty given."
         ),
     ] = None,
     first_deal: options.FirstDeal = None,
@@ -28,6 +28,8 @@ def run(
     player: options.Player = None,
     peek: options.Peek = False,
     tries: options.Tries = None,
+    score: options.Score = False,
+    graded: options.Graded = False,
     max_nodes: options.MaxNodes = None,
     no_pruning: options.NoPruning = False,
     engine: options.Engine = None,
@@ -57,8 +59,10 @@ def run(
     min_effort: options.MinEffort = None,
     max_effort: options.MaxEffort = None,
     difficulty: options.Difficulty = None,
+    grade: options.Grade = None,
     limit: options.Limit = None,
     solutions: options.Solutions = False,
+    line: options.Line = None,
     cards: options.WithCards = False,
 ) -> None:
     """Count the deals of a game that can be won, or that a blind player wins.
@@ -73,8 +77,9 @@ def run(
     if find is None:
         options.require_one({"--deals": deals, "--precision": precision, "--decks": decks})
     effort, shown_difficulty = (min_effort, max_effort), difficulty if find is None else None
+    shown_grade = grade if find is None else None
     export = files.plan_export(
-        csv, jsonl, verdict, effort, shown_difficulty, limit, solutions, cards
+        csv, jsonl, verdict, effort, shown_difficulty, shown_grade, limit, solutions, line, cards
     )
     outputs = [path for path in (csv, jsonl, manifest) if path is not None]
     if detach and (server is None or outputs or save):
@@ -88,6 +93,9 @@ def run(
         decks=files.source(decks),
         find=find,
         difficulty=None if find is None else difficulty,
+        grade=None if find is None else grade,
+        graded=graded or grade is not None,
+        score=score,
         first_deal=first_deal,
         numbering=numbering,
         format=format,
@@ -103,6 +111,7 @@ def run(
     )
     if export:
         export.export.keep.check_against(request)
+        request.check_line(export.export.line)
     if estimate:
         with open_runner(server, processes) as runner:
             cost = runner.estimate_request(request)

@@ -1,11 +1,15 @@
 """Which engine takes a question. Local runs, workers and the ledger all ask here."""
 
-from winnable.engines import agnes, blind, general, klondike
+from pkgutil import resolve_name
+
+from winnable.engines import agnes, blind, general, klondike, lines
 from winnable.engines.protocol import Engine, Solver
 from winnable.game.rules import Rules
 from winnable.jobs.question import Question
 
 ENGINES = (agnes.ENGINE, klondike.ENGINE, blind.ENGINE, general.ENGINE)
+
+_ASSESSOR = f"{lines.__name__}.assessor:Assessor"
 
 
 def engine_for(question: Question) -> Engine:
@@ -25,10 +29,17 @@ def _is_faster_in_general(rules: Rules) -> bool:
 
 
 def solver_for(question: Question) -> Solver:
-    return engine_for(question).solver.of(question)
+    solver = resolve_name(_ASSESSOR) if question.needs_lines() else engine_for(question).solver
+    found: Solver = solver.of(question)
+    return found
+
+
+def kernels() -> list[lines.Kernel]:
+    """All that is compiled."""
+    return [*(engine.solver for engine in ENGINES), lines.kernel()]
 
 
 def compile_all() -> None:
     """Make every engine ready, so that nobody waits for one later."""
-    for engine in ENGINES:
-        engine.solver.warm_up()
+    for kernel in kernels():
+        kernel.warm_up()

@@ -14,15 +14,20 @@ from winnable.game.published import published_rates
 from winnable.game.rules import Rules
 from winnable.game.variants import split_variant, title
 from winnable.jobs.audits import MAX_SAMPLE, Audit
+from winnable.jobs.details import DetailCounts
 from winnable.jobs.difficulty import Difficulty, tries_won_at, with_grading
 from winnable.jobs.fields import DealCount, DealNumber, Name, NodeBudget, with_shown_number
+from winnable.jobs.grades import GRADES, Grades, shares_of
 from winnable.jobs.question import Approach, Asking, player_title
 from winnable.outcomes import Verdict
-from winnable.stats import WinRate, WonWithin, won_within
+from winnable.stats import Mean, WinRate, WonWithin, mean_of, won_within
 
 JobState = Literal["queued", "running", "cancelling", "done", "cancelled", "failed"]
 Priority = Literal["low", "normal", "high"]
 FINISHED_STATES = ("done", "cancelled", "failed")
+
+# A Vegas game pays this for each card home, on this stake.
+VEGAS_PRIZE, VEGAS_STAKE = 5, 52
 
 # A refusal names no more of a request's faults than this.
 MAX_FAULTS = 5
@@ -99,6 +104,9 @@ class JobRequest(Approach, RulesRequest):
     difficulty: Difficulty | None = None
     """With `find`, the least and the most share of its tries that a deal must win: [0.1, 0.3] or
     "10-30%". The player is then the casual one, with 100 tries unless `tries` is given."""
+    grade: Grades | None = None
+    """With `find`, the grade that a deal must have: 3, or a range such as "1-5", whose grades
+    share the deals evenly. The job is then `graded`."""
     first_deal: DealNumber = 1
     numbering: Numbering = "winnable"
     verify: StrictBool = False
@@ -119,6 +127,11 @@ class JobRequest(Approach, RulesRequest):
     def _graded_by_the_casual_player(cls, fields: Any) -> Any:
         is_graded = isinstance(fields, dict) and fields.get("difficulty") is not None
         return with_grading(fields) if is_graded else fields
+
+    @model_validator(mode="after")
+    def _graded_to_find_a_grade(self) -> Self:
+        self.graded |= self.grade is not None
+        return self
 
 
 class ExtendRequest(Request):
@@ -157,15 +170,16 @@ class JobTerms(Asking):
     first_deal: DealNumber
     precision: float | None = None
     find: int | None = None
-    """The job stops once it has this many won deals, of the `difficulty` if there is one."""
+    """The job stops once it has this many won deals, of any `difficulty` or `grade` given."""
     difficulty: Difficulty | None = None
+    grade: Grades | None = None
     most_deals: int | None = None
     """How far it may go to find them."""
     verify: bool = False
     priority: Priority = "normal"
 
 
-class Job(JobTerms, Answer):
+class Job(DetailCounts, JobTerms, Answer):
     """A job and its result so far."""
 
     id: str
@@ -187,8 +201,6 @@ class Job(JobTerms, Answer):
     """The finished deals from `first_deal` up to the first unfinished one."""
     win_rate: WinRate
     """Over the `unbroken` deals, since easy deals finish first. At the end that is all of them."""
-    tries_histogram: list[int] = Field(default_factory=list)
-    """With `tries`, how many of the finished deals won none of them, one, two and so on."""
     losses_in_doubt: bool = False
     """A solver version with a known fault under these rules found its losses, so some may be
     winnable. Extending, resuming or retrying the job solves them again."""
@@ -235,10 +247,27 @@ class Job(JobTerms, Answer):
 
     @computed_field  # type: ignore[prop-decorator]
     @property
+    def mean_score(self) -> Mean | None:
+        """With `score`, the cards home in a finished deal. Unproved scores can only make it low."""
+        return mean_of(self.score_histogram)
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def vegas_return(self) -> Mean | None:
+        """In a Vegas game, what that gains a deal at 5 a card, after the stake of 52."""
+        score = self.mean_score if "vegas" in self.variant.split("-") else None
+        return score and score.scaled(VEGAS_PRIZE, -VEGAS_STAKE)
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
     def found(self) -> int | None:
         """With `find`, how many such deals there are so far. It may end a little above `find`."""
         if self.find is None:
             return None
+        if self.grade is not None:
+            has = dict(zip(GRADES, self.grade_histogram, strict=False))
+            shares = shares_of(self.find, self.grade)
+            return sum(min(has.get(grade, 0), share) for grade, share in shares.items())
         if not self.tries_histogram:
             return self.won
         wanted = tries_won_at(self.difficulty, len(self.tries_histogram) - 1)

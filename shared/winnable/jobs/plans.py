@@ -62,6 +62,8 @@ def plan_job(request: JobRequest, siblings: Sequence[JobPlan] = ()) -> JobPlan:
         return _plan_search(request, request.find, terms)
     if request.difficulty is not None:
         raise InputError("difficulty says which deals to find: give find too.", "difficulty")
+    if request.grade is not None:
+        raise InputError("grade says which deals to find: give find too, or graded.", "grade")
     require_one_of(request, "deals", "precision", "deal_file")
     if request.deals is not None:
         check_deal_range(request.first_deal, request.deals, request.numbering, rules)

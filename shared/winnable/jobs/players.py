@@ -18,11 +18,12 @@ def require_same_player(job: Job, version: str) -> None:
 def question_for_moves(job: Job, version: str) -> Question:
     """What to ask an engine of this version, so that it finds the moves of a job's deals again."""
     require_same_player(job, version)
+    question = job.question.model_copy(update={"graded": False})
     if job.solver_versions == [version]:
-        return job.question
+        return question
     # It may need more nodes for a win than the version that found it.
     generous = {"max_nodes": max(job.max_nodes, DEFAULT_MAX_NODES), "pruning": True}
-    return job.question.model_copy(update=generous)
+    return question.model_copy(update=generous)
 
 
 def require_a_search(job: Job) -> None:
@@ -31,4 +32,9 @@ def require_a_search(job: Job) -> None:
         raise ConflictError(
             "A blind player finishes every deal, so there is nothing to retry. Start a new job to"
             " give it a larger budget."
+        )
+    if job.has_details:
+        raise ConflictError(
+            "A job with scores or grades has one budget for all its deals. Start a new job to give"
+            " it a larger one."
         )

@@ -11,6 +11,7 @@ from winnable.limits import DEFAULT_EXPERT_NODES, DEFAULT_MAX_NODES
 
 Player = Literal["thoughtful", "casual", "expert"]
 EngineChoice = Literal["auto", "general", "core"]
+LineKind = Literal["quick", "short", "shortest"]
 
 PEEKED_CARDS = 2
 
@@ -34,6 +35,10 @@ class Approach(BaseModel):
     """A blind player sees the last two cards of the stock, once no others are left."""
     tries: Tries | None = None
     """How often the casual player meets each deal. A deal is won if any try wins."""
+    score: StrictBool = False
+    """Also find the most cards that can go home, or count those that a blind player gets there."""
+    graded: StrictBool = False
+    """Also grade each won deal, from 1 for the easiest to 5. A program judges that, not people."""
 
     @model_validator(mode="before")
     @classmethod
@@ -46,12 +51,29 @@ class Approach(BaseModel):
     def is_blind(self) -> bool:
         return self.player != "thoughtful"
 
+    @property
+    def has_details(self) -> bool:
+        """Whether a job stores a second byte for each deal."""
+        return bool(self.tries or self.score or self.graded)
+
+    def needs_lines(self, line: LineKind = "quick") -> bool:
+        """Whether it takes the searches of `engines.lines`, when such a line is wanted."""
+        return not self.is_blind and (self.score or self.graded or line != "quick")
+
+    def check_line(self, line: LineKind) -> None:
+        if self.is_blind and line == "shortest":
+            raise InputError("A blind player's line is its game: it has no shortest.", "line")
+
     def under(self, rules: Rules) -> "Question":
         """Raises InputError if a field would have no effect."""
         if self.peek and not self.is_blind:
             raise InputError("peek is for a blind player: choose casual or expert.", "peek")
         if self.tries is not None and self.player != "casual":
             raise InputError("tries is for the casual player: choose that one.", "tries")
+        if self.tries is not None and self.score:
+            raise InputError("score is that of one game, so it does not go with tries.", "score")
+        if self.is_blind and self.graded:
+            raise InputError("A grade needs a proved win: choose the thoughtful player.", "player")
         if self.is_blind and not self.pruning:
             raise InputError("Only the thoughtful player can go without pruning.", "pruning")
         if self.is_blind and self.engine != "auto":

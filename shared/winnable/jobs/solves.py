@@ -28,7 +28,7 @@ from winnable.jobs.audits import AuditResult
 from winnable.jobs.fields import DealNumber, with_shown_number
 from winnable.jobs.layout import Layout, board_of
 from winnable.jobs.models import FINISHED_STATES, Answer, RulesRequest, require_one_of
-from winnable.jobs.question import Approach, Asking, Player
+from winnable.jobs.question import Approach, Asking, LineKind, Player, Question
 from winnable.outcomes import Verdict
 
 SolveState = Literal["queued", "running", "done", "failed"]
@@ -70,6 +70,10 @@ class SolveRequest(Approach, DealRequest):
 
     audit: StrictBool = False
     """Prove a loss again, by a second search that shares no code with the first."""
+    line: LineKind = "short"
+    """`quick` is the line that came with the verdict. `shortest` is proved, if `max_nodes` last."""
+    marks: StrictBool = False
+    """Also say of each legal move whether it keeps the win. They share a second `max_nodes`."""
 
 
 class ReviewRequest(Approach, StartRequest):
@@ -125,7 +129,23 @@ class Solve(Inquiry):
     after: list[str] = Field(default_factory=list)
     """The moves that were played first."""
     moves: list[str] = Field(default_factory=list)
-    """A line that wins from there, or a blind player's game as it was played."""
+    """A line that wins from there or reaches the `score`, or a blind player's game as played."""
+    hint: str | None = None
+    """What the first of the thoughtful player's moves is for, such as "to reach 7H"."""
+    purposes: list[str] = Field(default_factory=list)
+    """The same for each of them."""
+    shortest: bool | None = None
+    """For a win with `line` shortest, whether it is proved that no line is shorter."""
+    lower_bound: int | None = None
+    """Then no win has fewer moves than this. Redeals are not counted."""
+    score: int | None = None  # type: ignore[assignment]
+    """If it was asked for, the cards that are home after the moves."""
+    score_proved: bool | None = None
+    """Whether no line brings more home. Null for a blind player."""
+    grade: int | None = None
+    """With `graded`, how hard a won position is: 1 to 5."""
+    marks: dict[str, Verdict] | None = None
+    """If they were asked for, the verdict after each legal move."""
     tries_won: int | None = None
     why: str | None = None
     """Why the position is lost, in words that a player can check."""
@@ -133,6 +153,11 @@ class Solve(Inquiry):
     """The cards that this is about."""
     audit: AuditResult | None = None
     """If one was asked for. A refuted loss is given as the win that it is."""
+
+    @property
+    def question(self) -> Question:
+        """Here `score` holds the answer, and so says whether it was asked for."""
+        return Asking.model_validate(dict(self) | {"score": self.score is not None}).question
 
     def _gist(self) -> str:
         return f"{len(self.moves)} moves"
@@ -186,24 +211,27 @@ class SolveSpec(Asking):
     after: list[str] = Field(default_factory=list)
     review: bool = False
     explain: bool = False
-    """A loss gets its reason."""
+    """A loss gets its reason, and each move its purpose."""
     audit: bool = False
+    line: LineKind = "quick"
+    marks: bool = False
 
     def starts(self) -> list[Board]:
         if self.start is not None:
             return [board_of(self.start, self.rules)]
         return [Board(self.rules, deck) for deck in self.decks]
 
-    def line(self) -> list[Move]:
+    def played(self) -> list[Move]:
         return [Move.parse(move) for move in self.after]
 
     def answer(self, **progress: Any) -> Solve | Review:
         """What users see of a single position, given its id, state and findings."""
         fields = {
             **dict(self.question),
+            "score": False if self.review else None,
             "variant": self.variant,
             "cards": deck_names(self.decks[0]) if self.decks else [],
-            "layout": Layout.of(play_moves(self.starts()[0], self.line())),
+            "layout": Layout.of(play_moves(self.starts()[0], self.played())),
             **progress,
         }
         if self.review:
@@ -260,9 +288,15 @@ def plan_solve(request: SolveRequest | ReviewRequest) -> SolveSpec:
     question, review = request.under(game.start.rules), isinstance(request, ReviewRequest)
     if review and question.is_blind:
         raise InputError("A review rests on proofs, so its player is the thoughtful one.", "player")
-    audit = isinstance(request, SolveRequest) and request.audit
-    if audit and question.is_blind:
-        raise InputError("audit checks a proof, so its player is the thoughtful one.", "audit")
+    if review and question.has_details:
+        raise InputError("A review has no score and no grade: solve the position for those.")
+    wanted: dict[str, Any] = {"line": "short"} | request.model_dump(
+        include={"audit", "line", "marks"}
+    )
+    for name in ("audit", "marks"):
+        if wanted.get(name) and question.is_blind:
+            raise InputError(f"{name} needs proofs, so its player is the thoughtful one.", name)
+    question.check_line(wanted["line"])
     if game.start.unknown and not question.is_blind:
         raise InputError(
             f"A verdict needs every card, and {len(game.start.unknown)} are given as ??. Name them,"
@@ -280,7 +314,7 @@ def plan_solve(request: SolveRequest | ReviewRequest) -> SolveSpec:
         after=list(map(str, game.moves)),
         review=review,
         explain=not question.is_blind,
-        audit=audit,
+        **wanted,
     )
 
 

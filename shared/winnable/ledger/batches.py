@@ -15,7 +15,7 @@ from winnable.errors import BusyError, NotFoundError, UnavailableError
 from winnable.game.cards import Deck
 from winnable.jobs.models import Job
 from winnable.jobs.players import question_for_moves
-from winnable.jobs.question import Question
+from winnable.jobs.question import LineKind, Question
 from winnable.jobs.solves import SolveSpec
 from winnable.ledger.records import notice
 from winnable.ledger.solves import Solves
@@ -57,13 +57,16 @@ def stream_solutions(
     check_reader: Callable[[], None],
     owner: str | None,
     question: Question,
+    line: LineKind,
 ) -> Iterator[tuple[int, Solution]]:
     asked: deque[list[int]] = deque()
 
     def specs() -> Iterator[SolveSpec]:
         while some := list(islice(decks, BATCH_DEALS)):
             asked.append([deal for deal, _ in some])
-            yield SolveSpec(**dict(question), variant=job.variant, decks=[deck for _, deck in some])
+            yield SolveSpec(
+                **dict(question), variant=job.variant, decks=[deck for _, deck in some], line=line
+            )
 
     with closing(run_batches(solves, specs(), check_reader, owner)) as answers:
         for findings in answers:

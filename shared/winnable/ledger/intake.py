@@ -31,9 +31,9 @@ def take_in(store: Store, job_id: str, data: JobData) -> Reply:
     shown: dict[str, list[tuple[int, int]]] = {}
     starts = range(0, done, PIECE)
     pieces = even_blocks(data.outcomes(0, done), PIECE)
-    tries_won = even_blocks(data.tries_won(0, done) if job.tries else (), PIECE)
+    tries_won = even_blocks(data.tries_won(0, done) if job.has_details else (), PIECE)
     for start, outcomes in zip(starts, pieces, strict=True):
-        piece = outcomes.tobytes(), next(tries_won).tobytes() if job.tries else b""
+        piece = outcomes.tobytes(), next(tries_won).tobytes() if job.has_details else b""
         own = (at - start for at in crashed if start <= at < start + len(outcomes))
         if any(outcomes[at] & VERDICT_MASK != UNKNOWN for at in own):
             raise InputError("The result is damaged: a deal that crashed has a verdict.")

@@ -14,7 +14,7 @@ from winnable.jobs.history import Event, History, Span
 from winnable.jobs.models import FleetStatus, Job, JobPage, JobRequest, JobSummary, Worker
 from winnable.jobs.owners import Caps, Usage
 from winnable.jobs.plans import JobPlan, plan_job
-from winnable.jobs.question import Question
+from winnable.jobs.question import LineKind, Question
 from winnable.jobs.solves import OpenSolve, Review, ReviewRequest, Solve, SolveRequest, SolveSpec
 from winnable.ledger import batches, notifications
 from winnable.ledger.blocks import read_bytes
@@ -189,7 +189,7 @@ class Ledger:
         return read_bytes(self._store, job.id, "outcomes", start, _stop(job, start, count))
 
     def tries_won(self, job: Job, start: int = 0, count: int | None = None) -> Iterator[bytes]:
-        """Like `outcomes`, for the second byte of a job that has `tries`."""
+        """Like `outcomes`, for the second byte of a job that `has_details`."""
         return read_bytes(self._store, job.id, "tries", start, _stop(job, start, count))
 
     def decks(self, job: Job, start: int = 0, count: int | None = None) -> bytes:
@@ -270,11 +270,14 @@ class Ledger:
         check_reader: Callable[[], None] = lambda: None,
         owner: str | None = None,
         question: Question | None = None,
+        line: LineKind = "quick",
     ) -> Iterator[tuple[int, Solution]]:
         """Has the workers solve these deals of a job again, and gives each with its solution."""
         decks = ((deal, self.deck(job, deal)) for deal in deals)
         question = question or batches.moves_question(job)
-        return batches.stream_solutions(self._solves, job, decks, check_reader, owner, question)
+        return batches.stream_solutions(
+            self._solves, job, decks, check_reader, owner, question, line
+        )
 
     def run_batches(
         self,

@@ -8,6 +8,7 @@ from typing import TypeVar
 
 from winnable.engines.choice import engine_for
 from winnable.game.variants import VARIANTS
+from winnable.jobs.details import count_details
 from winnable.jobs.models import FINISHED_STATES, Job, JobTerms, Worker
 from winnable.jobs.owners import Usage
 from winnable.jobs.plans import JobPlan
@@ -56,7 +57,7 @@ def first_fields(terms: JobTerms, version: str, pilot: bool, owner: str | None) 
         "labels": f"{metric_label(terms.variant)} {terms.player}",
         "max_nodes": terms.max_nodes,
         "priority": terms.priority,
-        "tries": terms.tries,
+        "tries": int(terms.has_details),
         "pilot": int(pilot),
     }
     return {name: str(value) for name, value in fields.items() if value}
@@ -99,7 +100,7 @@ def job_of(record: Reply) -> Job:
     speed = _speed_of_job(record)
     going = record["state"] == "running" and "pilot" not in record and not record.get("obstacle")
     versions = _versions_of(record)
-    tries_won = range(spec.tries + 1) if spec.tries else ()
+    tried = record.get("tried") or {}
     return Job.model_validate(
         {
             **dict(spec),
@@ -111,7 +112,7 @@ def job_of(record: Reply) -> Job:
             "audit": json.loads(record.get("audit", "null")),
             "used_max_nodes": count(record, "used_max_nodes") or None,
             "win_rate": win_rate(won, unbroken - won - unknown, unknown),
-            "tries_histogram": [count(record["tried"], str(won)) for won in tries_won],
+            **count_details(spec, {int(byte): count(tried, byte) for byte in tried}),
             "previous_max_nodes": _previous_budget(record),
             "crashed": record["crashed"],
             "crashed_deals": [spec.first_deal + whole(at) for at in record["crashed_offsets"]],

@@ -16,6 +16,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
+from winnable.jobs.details import tally_details
 from winnable.jobs.models import (
     ConvergencePoint,
     EffortBin,
@@ -98,12 +99,8 @@ def tally_chunk(
 
 
 def tally_tries(outcomes: bytes, tries_won: bytes) -> dict[str, int]:
-    """How many deals won each number of tries. A deal that crashed was never played."""
-    if not tries_won:
-        return {}
-    played = np.frombuffer(outcomes, np.uint8) & VERDICT_MASK != UNKNOWN
-    deals = np.bincount(np.frombuffer(tries_won, np.uint8)[played]).tolist()
-    return {str(won): count for won, count in enumerate(deals) if count}
+    """How many deals have each byte of details."""
+    return {str(byte): count for byte, count in tally_details(outcomes, tries_won).items()}
 
 
 def indexes_of(outcomes: bytes, verdicts: Sequence[int]) -> list[int]:

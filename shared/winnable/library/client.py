@@ -13,6 +13,7 @@ from typing import Unpack
 from winnable.errors import NotFoundError, UnavailableError
 from winnable.jobs.audits import Audit
 from winnable.jobs.difficulty import write_difficulty
+from winnable.jobs.grades import write_grades
 from winnable.jobs.history import Event as FleetEvent
 from winnable.jobs.history import EventList, History, Span
 from winnable.jobs.models import (
@@ -228,7 +229,9 @@ class Client(Runner):
             max_nodes=keep.max_nodes,
             limit=keep.limit,
             difficulty=keep.difficulty and write_difficulty(keep.difficulty),
+            grade=keep.grade and write_grades(keep.grade),
             solutions=export.solutions or None,
+            line=export.line if export.solutions else None,
             cards=export.cards or None,
         )
         return self._connection.stream(f"{_path(job)}/deals.{export.format}", params)

@@ -20,7 +20,7 @@ from winnable.game.rules import Rules
 from winnable.game.tokens import decode
 from winnable.game.variants import Variant, split_variant
 from winnable.jobs.models import Job, JobRequest, Priority
-from winnable.jobs.question import EngineChoice, Player
+from winnable.jobs.question import EngineChoice, LineKind, Player
 from winnable.library.streams import open_input
 from winnable.limits import MAX_OWN_DECKS
 
@@ -46,6 +46,8 @@ class SearchOptions(TypedDict, total=False):
     player: Player
     peek: bool
     tries: int
+    score: bool
+    graded: bool
 
 
 class JobOptions(SearchOptions, total=False):
@@ -57,6 +59,7 @@ class JobOptions(SearchOptions, total=False):
     decks: Decks
     find: int
     difficulty: tuple[float, float] | str
+    grade: int | tuple[int, int] | str
     verify: bool
     notify_url: str
     name: str
@@ -72,6 +75,8 @@ class GameOptions(SearchOptions, total=False):
 class SolveOptions(GameOptions, total=False):
     after: Moves
     audit: bool
+    line: LineKind
+    marks: bool
 
 
 def job_request(variant: str, deals: int | None, **options: Any) -> JobRequest:

@@ -9,7 +9,9 @@ from typing import Any, Self, TypedDict, Unpack, cast
 
 from winnable.jobs.audits import Audit
 from winnable.jobs.difficulty import read_difficulty
+from winnable.jobs.grades import read_grades
 from winnable.jobs.models import AuditRequest, Job, JobRequest
+from winnable.jobs.question import LineKind
 from winnable.jobs.solves import Review, ReviewRequest, Solve, SolveRequest
 from winnable.library import inputs
 from winnable.library.inputs import (
@@ -33,6 +35,8 @@ from winnable.studies.models import Study
 
 Notify = Callable[[str], object]
 
+_DETAILS = ("tries_won", "score", "score_proved", "grade", "shortest", "lower_bound")
+
 
 class FilterOptions(TypedDict, total=False):
     """The keyword arguments that choose deals. Bounds on nodes are rounded outward."""
@@ -42,6 +46,7 @@ class FilterOptions(TypedDict, total=False):
     max_nodes: int
     limit: int
     difficulty: tuple[float, float] | str
+    grade: int | tuple[int, int] | str
 
 
 @dataclass(frozen=True)
@@ -56,6 +61,11 @@ class DealResult:
     tries_won: int | None = None
     name: str | None = None
     cards: tuple[str, ...] = ()
+    score: int | None = None
+    score_proved: bool | None = None
+    grade: int | None = None
+    shortest: bool | None = None
+    lower_bound: int | None = None
 
     def __repr__(self) -> str:
         name = f" ({self.name})" if self.name else ""
@@ -145,11 +155,14 @@ class Runner(ABC):
         job: Job | str,
         *,
         solutions: bool = False,
+        line: LineKind = "short",
         cards: bool = False,
         **filters: Unpack[FilterOptions],
     ) -> Iterator[DealResult]:
         """A job's finished deals in order, in constant memory."""
-        for piece in self.export(job, "jsonl", solutions=solutions, cards=cards, **filters):
+        for piece in self.export(
+            job, "jsonl", solutions=solutions, line=line, cards=cards, **filters
+        ):
             for row in map(json.loads, piece.splitlines()):
                 yield DealResult(
                     int(row["deal"]),
@@ -157,9 +170,9 @@ class Runner(ABC):
                     row["min_nodes"],
                     row["max_nodes"],
                     moves=tuple(row.get("moves", ())),
-                    tries_won=row.get("tries_won"),
                     name=row.get("name") or None,
                     cards=tuple(row.get("cards", ())),
+                    **{name: row.get(name) for name in _DETAILS},
                 )
 
     def export(
@@ -168,6 +181,7 @@ class Runner(ABC):
         format: ExportFormat = "csv",
         *,
         solutions: bool = False,
+        line: LineKind = "short",
         cards: bool = False,
         **filters: Unpack[FilterOptions],
     ) -> Iterator[str]:
@@ -175,7 +189,9 @@ class Runner(ABC):
         given: dict[str, Any] = dict(filters)
         if given.get("difficulty") is not None:
             given["difficulty"] = read_difficulty(given["difficulty"])
-        return self.export_rows(job, Export(format, DealFilter(**given), solutions, cards))
+        if given.get("grade") is not None:
+            given["grade"] = read_grades(given["grade"])
+        return self.export_rows(job, Export(format, DealFilter(**given), solutions, cards, line))
 
     def rerun(
         self,

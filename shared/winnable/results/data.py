@@ -18,7 +18,7 @@ class JobData:
     job: Job
     outcomes: ReadOutcomes
     tries_won: ReadOutcomes
-    """It is read only if the job has `tries`."""
+    """It is read only if the job `has_details`."""
     decks: bytes | None = field(default=None, repr=False)
     names: Sequence[str] = field(default=(), repr=False)
     """One for each own deck, which may be "", or none at all."""
@@ -33,9 +33,9 @@ class JobData:
         return self.deals.deck(deal - self.job.first_deal, self.job.rules)
 
     def blocks(self, count: int) -> Iterator[tuple[Block, Block]]:
-        """The outcomes of the first `count` deals, each block with the tries that they won."""
+        """The outcomes of the first `count` deals, each block with their details."""
         outcomes = even_blocks(self.outcomes(0, count))
-        if self.job.tries is None:
+        if not self.job.has_details:
             return ((block, np.zeros_like(block)) for block in outcomes)
         # Outcomes are read first, so that a deal which finishes in between is still unfinished.
         return zip(outcomes, even_blocks(self.tries_won(0, count)), strict=True)

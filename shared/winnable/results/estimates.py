@@ -54,7 +54,7 @@ def estimate(plan: JobPlan, run_stage: RunStage, cores: int) -> Estimate:
         cpu_seconds=round(cpu_seconds, 3),
         cores=cores,
         seconds=round(cpu_seconds / max(min(cores, deals), 1), 3),
-        bytes=deals * (2 if plan.terms.tries else 1) + len(plan.decks or b""),
+        bytes=deals * (2 if plan.terms.has_details else 1) + len(plan.decks or b""),
         pilot_deals=done,
     )
 

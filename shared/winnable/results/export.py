@@ -8,7 +8,10 @@ from typing import Literal, get_args
 
 from winnable.errors import InputError, WinnableError
 from winnable.game.cards import deck_names
+from winnable.jobs.details import details_in, details_of
 from winnable.jobs.fields import LARGEST_JSON_INTEGER
+from winnable.jobs.models import Job
+from winnable.jobs.question import LineKind
 from winnable.outcomes import Solution, Verdict, verdict_of
 from winnable.results.data import JobData
 from winnable.results.selection import BYTE_VALUES, DealFilter, Row, node_range, select
@@ -18,9 +21,10 @@ ExportFormat = Literal["csv", "jsonl"]
 # Given the numbers of deals, gives each with its solution, lazily and in the same order.
 FindSolutions = Callable[[Iterable[int]], Iterator[tuple[int, Solution]]]
 
-Cell = int | str | list[str]
+Cell = int | str | list[str] | None
 
 COLUMNS = ("deal", "verdict", "min_nodes", "max_nodes")
+_OF_THE_SHORTEST = ("shortest", "lower_bound")
 
 # Where a spreadsheet would begin a formula. In much of the world it parts cells at semicolons.
 _FORMULA = re.compile(r"""(^|;)(?=[\s"]*[=+\-@\uff1d\uff0b\uff0d\uff20])""")
@@ -34,10 +38,13 @@ class Export:
     keep: DealFilter = field(default_factory=DealFilter)
     solutions: bool = False
     cards: bool = False
+    line: LineKind = "short"
 
     def __post_init__(self) -> None:
         if self.format not in get_args(ExportFormat):
             raise InputError(f"Unknown format {self.format!r}. Use csv or jsonl.", "format")
+        if self.line not in get_args(LineKind):
+            raise InputError(f"line is quick, short or shortest, not {self.line!r}.", "line")
 
 
 def export_deals(
@@ -52,17 +59,22 @@ def export_deals(
     writer = _CsvRows() if export.format == "csv" else _JsonRows()
     # A file's own numbers are kept as its names, and stand in place of the count from 1.
     is_listed = job.file_format == "numbers"
+    job.check_line(export.line)
     has = {
-        "tries_won": job.tries,
+        **dict.fromkeys(details_in(job, None), True),
+        **dict.fromkeys(_OF_THE_SHORTEST, export.solutions and export.line == "shortest"),
         "moves": export.solutions,
-        "name": data.names and not is_listed,
+        "name": bool(data.names),
         "cards": export.cards,
     }
     columns = [column for column, present in has.items() if present]
 
-    def text(row: Row, moves: list[str]) -> str:
-        deal, outcome, tries_won = row
-        cells: dict[str, Cell] = {"tries_won": tries_won, "moves": moves}
+    def text(row: Row, solution: Solution | None) -> str:
+        deal, outcome, details = row
+        cells: dict[str, Cell] = {**details_of(job, outcome, details)}
+        if export.solutions:
+            cells["moves"] = [str(move) for move in solution.moves] if solution else []
+            cells |= {name: getattr(solution, name, None) for name in _OF_THE_SHORTEST}
         if data.names:
             cells["name"] = data.names[deal - job.first_deal]
         if export.cards:
@@ -74,9 +86,9 @@ def export_deals(
     for rows in blocks:
         if export.solutions:
             assert find is not None
-            yield from (text(*each) for each in _with_moves(rows, find, job.is_blind))
+            yield from (text(*each) for each in _with_moves(rows, find, job))
         elif columns or is_listed:
-            yield "".join([text(row, []) for row in rows])
+            yield "".join([text(row, None) for row in rows])
         else:
             yield "".join([writer.row(deal, outcome) for deal, outcome, _ in rows])
 
@@ -98,10 +110,15 @@ class _CsvRows:
         return f"{deal},{self._cells[outcome]}{more}\n"
 
     def more(self, cells: Mapping[str, Cell]) -> str:
-        return "".join(
-            f",{' '.join(cell) if isinstance(cell, list) else spreadsheet_text(str(cell))}"
-            for cell in cells.values()
-        )
+        return "".join(f",{_csv_text(cell)}" for cell in cells.values())
+
+
+def _csv_text(cell: Cell) -> str:
+    if isinstance(cell, str):
+        return spreadsheet_text(cell)
+    if isinstance(cell, list):
+        return " ".join(cell)
+    return "" if cell is None else str(cell).lower()
 
 
 class _JsonRows:
@@ -127,18 +144,21 @@ def _cells(outcome: int) -> tuple[Verdict | None, int, int]:
 
 
 def _with_moves(
-    rows: list[Row], find: FindSolutions, is_blind: bool
-) -> Iterator[tuple[Row, list[str]]]:
-    """A proof of a loss has no moves, but a lost game has."""
-    played = ("won", "lost") if is_blind else ("won",)
-    found = find(deal for deal, outcome, _ in rows if verdict_of(outcome) in played)
+    rows: list[Row], find: FindSolutions, job: Job
+) -> Iterator[tuple[Row, Solution | None]]:
+    """A proof of a loss has no moves, but a lost game has, and so has a score."""
+
+    def has_moves(row: Row) -> bool:
+        played = ("won", "lost") if job.is_blind else ("won",)
+        return verdict_of(row[1]) in played or details_of(job, *row[1:]).get("score") is not None
+
+    found = find(row[0] for row in rows if has_moves(row))
     for row in rows:
-        deal, verdict, moves = row[0], verdict_of(row[1]), []
-        if verdict in played:
+        deal, verdict, solution = row[0], verdict_of(row[1]), None
+        if has_moves(row):
             solved_deal, solution = next(found)
             if (solved_deal, solution.verdict) != (deal, verdict):
                 raise WinnableError(
                     f"Deal {deal} is recorded as {verdict}, but was not {verdict} again."
                 )
-            moves = [str(move) for move in solution.moves]
-        yield row, moves
+        yield row, solution

@@ -1,6 +1,7 @@
 """A manifest: all that is needed to cite a result, run it again and check the rerun."""
 
 import hashlib
+from collections import Counter
 from collections.abc import Sequence
 from datetime import datetime
 from typing import Any, Literal
@@ -13,6 +14,7 @@ from winnable.game.dealfiles import InputFormat
 from winnable.game.numbering import Numbering
 from winnable.game.variants import title
 from winnable.jobs.audits import Audit
+from winnable.jobs.details import DetailCounts, count_details, tally_details
 from winnable.jobs.fields import DealCount, DealNumber, Name
 from winnable.jobs.jsontext import TooManyValuesError, read_json
 from winnable.jobs.models import Answer, Job, JobRequest
@@ -41,7 +43,7 @@ MAX_VALUES = 10_000
 LETTERS = np.frombuffer(b"-WL?", dtype=np.uint8)
 
 
-class Manifest(Asking, Answer):
+class Manifest(DetailCounts, Asking, Answer):
     """A result, with all that it depends on."""
 
     format: Literal["winnable-manifest"] = "winnable-manifest"
@@ -73,15 +75,13 @@ class Manifest(Asking, Answer):
     crashed: int = 0
     """Deals that are unknown because they crashed their workers. A rerun may settle them."""
     win_rate: WinRate
-    tries_histogram: list[int] = Field(default_factory=list)
-    """With `tries`, how many deals won none of them, one, two and so on."""
     audit: Audit | None = None
     """The job's latest audit."""
     cpu_seconds: float
     finished_at: datetime | None = None
     checksum: str = Field(pattern="^sha256:[0-9a-f]{64}$")
     """The SHA-256 of one letter for each deal, in order: W won, L lost, ? unknown. With `tries`,
-    each letter is followed by the number of tries won."""
+    each letter is followed by the number of tries won. Scores and grades are not in it."""
 
     def __repr__(self) -> str:
         return (
@@ -124,7 +124,7 @@ def make_manifest(data: JobData) -> Manifest:
     """The manifest of a job that has ended. Raises ConflictError if no rerun could match it."""
     job = data.job
     _require_repeatable(job)
-    checksum, (won, lost, unknown), histogram = _digest(data, job.unbroken)
+    checksum, (won, lost, unknown), details = _digest(data, job.unbroken)
     whole = job.unbroken == job.done
     # A retry that began meanwhile would have settled deals beyond this job's budget.
     if won + lost + unknown != job.unbroken or (whole and unknown != job.unknown):
@@ -139,7 +139,7 @@ def make_manifest(data: JobData) -> Manifest:
             "lost": lost,
             "unknown": unknown,
             "win_rate": win_rate(won, lost, unknown),
-            "tries_histogram": histogram,
+            **count_details(job, details),
             "checksum": checksum,
         }
     )
@@ -208,17 +208,18 @@ def _require_repeatable(job: Job) -> None:
         )
 
 
-def _digest(data: JobData, deals: int) -> tuple[str, list[int], list[int]]:
-    """The checksum, the counts of won, lost and unknown deals, and the histogram of tries won."""
+def _digest(data: JobData, deals: int) -> tuple[str, list[int], Counter[int]]:
+    """The checksum, the counts of won, lost and unknown deals, and the tally of their details."""
     job, digest = data.job, hashlib.sha256()
     counts = np.zeros(len(LETTERS), dtype=np.int64)
-    histogram = np.zeros(job.tries + 1 if job.tries else 0, dtype=np.int64)
+    details = Counter[int]()
     for outcomes, wins in data.blocks(deals):
         codes = outcomes & VERDICT_MASK
         letters = LETTERS[codes].tobytes()
         counts += np.bincount(codes, minlength=len(counts))
         if job.tries:
             letters = b"".join(map(b"%c%d".__mod__, zip(letters, wins.tolist(), strict=True)))
-            histogram += np.bincount(wins[codes != UNKNOWN], minlength=len(histogram))
+        if job.has_details:
+            details += tally_details(outcomes, wins)
         digest.update(letters)
-    return f"sha256:{digest.hexdigest()}", counts[[WON, LOST, UNKNOWN]].tolist(), histogram.tolist()
+    return f"sha256:{digest.hexdigest()}", counts[[WON, LOST, UNKNOWN]].tolist(), details

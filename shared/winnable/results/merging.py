@@ -110,7 +110,7 @@ def _require_agreement(earlier: _Part, later: _Part) -> None:
     deal = later.data.job.first_deal
     count = min(earlier.stop, later.stop) - deal
     sources: list[Literal["outcomes", "tries_won"]] = ["outcomes"]
-    sources += ["tries_won"] if later.data.job.tries else []
+    sources += ["tries_won"] if later.data.job.has_details else []
     for source in sources:
         streams = (
             even_blocks(getattr(part.data, source)(deal - part.data.job.first_deal, count))

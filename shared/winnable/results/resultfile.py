@@ -4,7 +4,7 @@
     {"job": …}            a line of JSON: `_Header`
     decks                 own decks, if any, at 52 bytes each
     outcomes              a byte for each finished deal, up to the first unfinished one
-    tries won             another byte for each of them, if the job has `tries`
+    details               another byte for each of them, if the job has tries, scores or grades
     sha256:…              a line with the checksum of all that is above it
 
 The counts are not stored, so they cannot disagree with the bytes. Stored files depend on all this.
@@ -14,6 +14,7 @@ import hashlib
 import json
 import os
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
@@ -27,6 +28,7 @@ from winnable.game.cards import DECK_SIZE
 from winnable.game.numbering import check_deal_range
 from winnable.game.variants import GAME_NAME
 from winnable.jobs.deals import DECK_BYTES
+from winnable.jobs.details import DetailCounts, are_possible, count_details, tally_details
 from winnable.jobs.fields import DIGITS, Name
 from winnable.jobs.jsontext import read_json
 from winnable.jobs.models import Job, JobRequest
@@ -64,7 +66,7 @@ _MAX_TIMESTAMP = 32_503_680_000
 # What follows from the bytes, or holds only while a job runs or on one server.
 _NOT_STORED = {
     *("state", "done", "won", "lost", "unknown", "win_rate", "crashed"),
-    *("tries_histogram", "won_within", "found"),
+    *(*DetailCounts.model_fields, "won_within", "found", "mean_score", "vegas_return"),
     *("deals_per_second", "eta_seconds", "stalled_since", "error", "notice", "owner", "study"),
 }
 
@@ -90,7 +92,7 @@ def measure_result(data: JobData) -> tuple[int, str]:
     """The length of a job's file, and a tag that changes whenever its bytes do."""
     # A verdict changes only through work, which the header counts.
     job, header = data.job, next(_contents(data))
-    body = len(data.decks or b"") + job.unbroken * (2 if job.tries else 1)
+    body = len(data.decks or b"") + job.unbroken * (2 if job.has_details else 1)
     return len(header) + body + _LAST_LINE_BYTES, hashlib.sha256(header).hexdigest()[:32]
 
 
@@ -130,7 +132,7 @@ def _contents(data: JobData) -> Iterator[bytes]:
     yield f"winnable-result {FORMAT_VERSION}\n{header.model_dump_json()}\n".encode()
     yield data.decks or b""
     yield from data.outcomes(0, job.unbroken)
-    if job.tries:
+    if job.has_details:
         yield from data.tries_won(0, job.unbroken)
 
 
@@ -176,7 +178,7 @@ def _job_data(header: _Header, file: IO[bytes], start: int, end: int) -> JobData
     )
     _check_job(job)
     deck_bytes = job.deals * DECK_BYTES if job.decks_sha256 else 0
-    _require(end - start == deck_bytes + job.unbroken * (2 if job.tries else 1), "length")
+    _require(end - start == deck_bytes + job.unbroken * (2 if job.has_details else 1), "length")
     _require(deck_bytes <= MAX_OWN_DECKS * DECK_BYTES, "decks")
     _require(len(header.names) in (0, deck_bytes // DECK_BYTES), "names")
     if job.file_format == "numbers":
@@ -230,13 +232,13 @@ def counted(data: JobData) -> Job:
     """An ended job, with all that follows from its first `unbroken` bytes."""
     job = data.job
     verdicts = np.zeros(VERDICT_MASK + 1, np.int64)
-    histogram = np.zeros(job.tries + 1 if job.tries else 0, np.int64)
-    for block, wins in data.blocks(job.unbroken):
+    details = Counter[int]()
+    for block, more in data.blocks(job.unbroken):
         codes = block & VERDICT_MASK
         verdicts += np.bincount(codes, minlength=len(verdicts))
-        if job.tries:
-            _require(wins.max() < len(histogram) and ((wins > 0) == (codes == WON)).all(), "tries")
-            histogram += np.bincount(wins[codes != UNKNOWN], minlength=len(histogram))
+        if job.has_details:
+            _require(are_possible(job, block, more), "tries" if job.tries else "scores or grades")
+            details += tally_details(block, more)
     _require(verdicts[UNFINISHED] == 0, "verdicts")
     won, lost, unknown = verdicts[[WON, LOST, UNKNOWN]].tolist()
     job = job.model_copy(
@@ -246,7 +248,7 @@ def counted(data: JobData) -> Job:
             "lost": lost,
             "unknown": unknown,
             "win_rate": win_rate(won, lost, unknown),
-            "tries_histogram": histogram.tolist(),
+            **count_details(job, details),
             "crashed": len(job.crashed_deals),
             "deals_per_second": job.unbroken / job.elapsed_seconds if job.elapsed_seconds else 0,
         }

@@ -8,7 +8,7 @@ from winnable.jobs.question import Approach
 
 # Beside the rules and the decks, all that makes one job's deals count for another.
 IDENTITY = (*Approach.model_fields, "numbering", "first_deal", "verify")
-GOAL = {"precision", "find", "difficulty", "most_deals"}
+GOAL = {"precision", "find", "difficulty", "grade", "most_deals"}
 
 
 def require_same_job(held: Job, asked: JobTerms, label: str) -> None:

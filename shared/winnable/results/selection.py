@@ -6,7 +6,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from winnable.errors import InputError
+from winnable.jobs.details import details_in
 from winnable.jobs.difficulty import tries_won_at
+from winnable.jobs.grades import shares_of
 from winnable.jobs.models import Job
 from winnable.jobs.question import Approach
 from winnable.outcomes import VERDICT_CODES, Verdict, effort_floor, effort_of, verdict_of
@@ -14,7 +16,7 @@ from winnable.results.data import JobData
 
 BYTE_VALUES = range(256)
 
-# A deal's number, its outcome byte and the tries that it won.
+# A deal's number, its outcome byte and its byte of details.
 Row = tuple[int, int, int]
 
 
@@ -37,6 +39,9 @@ class DealFilter:
     max_nodes: int | None = None
     limit: int | None = None
     difficulty: tuple[float, float] | None = None
+    grade: tuple[int, int] | None = None
+    shares_limit: bool = False
+    """Each of those grades gets an even share of the limit."""
 
     def __post_init__(self) -> None:
         if not set(self.verdicts) <= set(VERDICT_CODES):
@@ -54,18 +59,27 @@ class DealFilter:
                 " casual player with tries.",
                 "difficulty",
             )
+        if self.grade is not None and not approach.graded:
+            raise InputError("grade needs a job that graded its deals: run it as graded.", "grade")
 
     def applied_to(self, job: Job) -> "DealFilter":
         """A job that looked for deals gives those, unless others are asked for."""
         self.check_against(job)
         is_alike = set(self.verdicts) <= {"won"} and self.difficulty in (None, job.difficulty)
-        if job.find is None or not is_alike:
+        if job.find is None or not is_alike or self.grade not in (None, job.grade):
             return self
         limit = job.find if self.limit is None else self.limit
-        return replace(self, verdicts=["won"], difficulty=job.difficulty, limit=limit)
+        return replace(
+            self,
+            verdicts=["won"],
+            difficulty=job.difficulty,
+            grade=job.grade,
+            limit=limit,
+            shares_limit=job.grade is not None,
+        )
 
     def keeps(self, outcome: int) -> bool:
-        """Whether a deal with this outcome byte is exported, its difficulty and the limit aside."""
+        """Whether a deal with this outcome byte is exported, its details and the limit aside."""
         verdict = verdict_of(outcome)
         least, most = node_range(outcome)
         return (
@@ -80,10 +94,19 @@ def select(data: JobData, keep: DealFilter, count: int) -> Iterator[list[Row]]:
     """Block by block, the rows to export among a job's first `count` deals."""
     job = data.job
     kept = np.array([keep.keeps(outcome) for outcome in BYTE_VALUES])
-    graded = np.isin(BYTE_VALUES, tries_won_at(keep.difficulty, job.tries or 1))
+    grades = np.array([details_in(job, byte).get("grade") or 0 for byte in BYTE_VALUES])
+    fits = np.isin(grades, range(keep.grade[0], keep.grade[1] + 1) if keep.grade else grades)
+    if job.tries:
+        fits &= np.isin(BYTE_VALUES, tries_won_at(keep.difficulty, job.tries))
+    shares = shares_of(keep.limit or 0, keep.grade) if keep.grade and keep.shares_limit else {}
     first_deal, room = job.first_deal, keep.limit
     for block, won in data.blocks(count):
-        places = np.flatnonzero(kept[block] & graded[won])[:room]
+        wanted = kept[block] & fits[won]
+        for grade, share in shares.items():
+            of_the_grade = np.flatnonzero(wanted & (grades[won] == grade))
+            wanted[of_the_grade[share:]] = False
+            shares[grade] = max(share - len(of_the_grade), 0)
+        places = np.flatnonzero(wanted)[:room]
         # Python's integers, because PySolFC's deal numbers overflow NumPy's.
         deals = [first_deal + place for place in places.tolist()]
         yield list(zip(deals, block[places].tolist(), won[places].tolist(), strict=True))

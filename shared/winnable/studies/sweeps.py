@@ -18,7 +18,8 @@ from winnable.studies.requests import MAX_ROWS
 
 Settings = dict[str, Any]
 
-APPROACH = tuple(Approach.model_fields)
+# A study compares win rates, so it asks for no score and no grade.
+APPROACH = tuple(name for name in Approach.model_fields if name not in ("score", "graded"))
 SETTINGS = (*Rules.model_fields, *APPROACH)
 
 # A setting that only some players have, and those players.

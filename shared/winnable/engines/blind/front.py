@@ -72,7 +72,7 @@ class BlindSolver(CompiledSolver):
 
     @classmethod
     def of(cls, question: Question) -> Self:
-        return cls(question)
+        return cls(question, counts_home=question.score)
 
     def _moves_of(self, start: Board, codes: Sequence[int]) -> tuple[Move, ...]:
         moves = (

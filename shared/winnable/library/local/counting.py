@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 
+from winnable.jobs.details import count_details, tally_details
 from winnable.jobs.models import Job
 from winnable.library.local.processes import Timed
 from winnable.outcomes import ChunkResult, Verdict
@@ -12,16 +13,15 @@ from winnable.stats import win_rate
 def with_chunks(job: Job, chunks: Iterable[Timed[ChunkResult]]) -> Job:
     """The job with more finished deals, wherever those lie."""
     sums = Counter[str]()
-    histogram, cpu_seconds = list(job.tries_histogram), job.cpu_seconds
+    details, cpu_seconds = Counter[int](), job.cpu_seconds
     for chunk in chunks:
         sums.update({name: getattr(chunk.value, name) for name in _COUNTS})
         sums["done"] += len(chunk.value.outcomes)
         cpu_seconds += chunk.cpu_seconds
-        for won in chunk.value.tries_won:
-            histogram[won] += 1
+        details += tally_details(chunk.value.outcomes, chunk.value.tries_won)
     totals = {name: getattr(job, name) + amount for name, amount in sums.items()}
     return job.model_copy(
-        update={**totals, "tries_histogram": histogram, "cpu_seconds": cpu_seconds}
+        update={**totals, **count_details(job, details, job), "cpu_seconds": cpu_seconds}
     )
 
 

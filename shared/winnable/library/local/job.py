@@ -19,6 +19,7 @@ from winnable.engines.choice import engine_for
 from winnable.engines.control import Control
 from winnable.engines.protocol import Solver
 from winnable.jobs.deals import Deals
+from winnable.jobs.details import count_details
 from winnable.jobs.models import Job
 from winnable.jobs.plans import JobPlan
 from winnable.jobs.sizing import next_size
@@ -56,7 +57,7 @@ def new_job(plan: JobPlan) -> JobData:
         deals=plan.deals,
         pilot=plan.pilot,
         win_rate=win_rate(0, 0),
-        tries_histogram=[0] * (plan.terms.tries + 1) if plan.terms.tries else [],
+        **count_details(plan.terms, {}),
         solver_version=engine_for(plan.question).version,
         created_at=datetime.now(UTC),
     )
@@ -75,7 +76,7 @@ class LocalJob:
         self._outcomes, self._tries_won = Spool(folder), Spool(folder)
         self._clock_start = time.monotonic()
         for outcomes, tries_won in start.blocks(start.job.done):
-            self._append(outcomes.tobytes(), tries_won.tobytes() if self.job.tries else b"")
+            self._append(outcomes.tobytes(), tries_won.tobytes() if self.job.has_details else b"")
             self._make_room()
 
     def close(self) -> None:

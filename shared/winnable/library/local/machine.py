@@ -133,7 +133,7 @@ class Local(Runner):
         self, request: SolveRequest | ReviewRequest, notify: Notify | None = None
     ) -> Solve | Review:
         spec = plan_solve(request)
-        load_solver(spec.question)
+        load_solver(spec.question, spec.line)
         with Pool(spec.question, size=1) as pool:
             (findings,) = pool.map([partial(run_task, spec)])
         return spec.answer(
@@ -150,7 +150,7 @@ class Local(Runner):
             return
         question = question_for_moves(data.job, engine_for(data.job.question).version)
         with SolverOfDeals(data, self._processes) as solve:
-            yield from export_deals(data, export, partial(solve, question))
+            yield from export_deals(data, export, partial(solve, question, line=export.line))
 
     def audit_steps(
         self, job: Job | str, request: AuditRequest, file: KeptFile | None = None

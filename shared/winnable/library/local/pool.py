@@ -8,9 +8,10 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from typing import Any, Self
 
+from winnable.engines import lines
 from winnable.engines.choice import engine_for
 from winnable.errors import WinnableError
-from winnable.jobs.question import Question
+from winnable.jobs.question import LineKind, Question
 from winnable.library.local.processes import ChildProcess, OwnProcess, T, Task, Timed
 
 TICK_SECONDS = 0.1
@@ -23,15 +24,18 @@ CHILD_DELAY_SECONDS = 0.05
 WAITING_PER_PROCESS = 256
 
 
-def load_solver(question: Question) -> None:
+def load_solver(question: Question, line: LineKind = "quick") -> None:
     """Make the solver ready, saying so on standard error if that means compiling it."""
-    solver = engine_for(question).solver
-    if not solver.is_compiled():
-        message = (
-            "Compiling the solver for this machine. This happens once, and takes a minute or two."
-        )
+    _load(engine_for(question).solver, "the solver", "a minute or two")
+    if question.needs_lines(line):
+        _load(lines.kernel(), "the search for short lines", "under a minute")
+
+
+def _load(kernel: lines.Kernel, what: str, time: str) -> None:
+    if not kernel.is_compiled():
+        message = f"Compiling {what} for this machine. This happens once, and takes {time}."
         print(message, file=sys.stderr, flush=True)
-    solver.warm_up()
+    kernel.warm_up()
 
 
 class Pool:
