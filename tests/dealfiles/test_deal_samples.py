@@ -177,6 +177,8 @@ MISFITS = [
     (lines(*(NAMES[column::8] for column in range(8))), "agnes", "like the piles"),
     (lines("QS", *COLUMNS, NAMES[29:]).replace("\n", " / "), "agnes", "like the piles"),
     (json.dumps([["QS"], *map(str.split, COLUMNS), NAMES[29:]]), "agnes", "like the piles"),
+    (lines("QS", NAMES[1:5], NAMES[5:7], NAMES[7:39], NAMES[39:]), "canfield", "like the piles"),
+    (lines("QS", *ROWS, NAMES[29:32], NAMES[32:]), "agnes", "like the piles"),
     (lines(*ROWS, "QS", NAMES[29:]), "agnes", "like the piles"),
     (lines("QS", *ROWS, NAMES[29:]), "whitehead-aces", "like the piles"),
 ]

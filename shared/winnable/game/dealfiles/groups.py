@@ -40,23 +40,25 @@ def check_even(
         cuts += places
         sizes = _sizes(cuts)
         rest = sizes[runs_on or (sizes[0] == 1 and rules.base == "dealt") :]
-        # All but the last are alike, give or take what wrapping does to long lines.
-        is_even = max(rest) - min(rest[:-1] or rest) <= max(rest) // 8
         are_columns = len(rules.columns) > 1 and tuple(rest[: len(rules.columns)]) == rules.columns
         is_stock_apart = len(set(rest)) == len(rest) == 2 and rules.stock_size in rest
-        if are_columns or is_stock_apart or not is_even:
+        if are_columns or is_stock_apart or not _are_even(rest):
             groups = f"groups of {listed(sizes)}, like the piles of a layout"
             raise fault(span, f"these cards stand in {groups}. {_ADVICE}")
+
+
+def _are_even(sizes: list[int]) -> bool:
+    """All but the last are alike, give or take what wrapping does to long lines."""
+    return not sizes or max(sizes) - min(sizes[:-1] or sizes) <= max(sizes) // 8
 
 
 def _are_rows(sizes: list[int], remarks: Remarks) -> bool:
     """Without a base card in front, rows could as well be the columns from the longest."""
     columns = remarks.rules.columns
     rows = tuple(sum(height > row for height in columns) for row in range(max(columns)))
-    return remarks.rules.base == "dealt" and tuple(sizes[: len(rows) + 1]) == (1, *rows) != (
-        1,
-        *columns,
-    )
+    if remarks.rules.base != "dealt" or rows == columns or len(rows) < 2:
+        return False
+    return tuple(sizes[: len(rows) + 1]) == (1, *rows) and _are_even(sizes[len(rows) + 1 :])
 
 
 def _sizes(cuts: list[int]) -> list[int]:
