@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from dashboard.browsing import button, piles_shown
 from dashboard.playing import (
+    SOUND_MOVES,
     WON_DEAL,
     board_after,
     click,
@@ -76,7 +77,36 @@ def test_the_next_deal_a_random_one_and_a_winnable_one_keep_the_game(service, pa
         numbers.append(number())
         expect(page.locator("#step")).to_have_text("Your move.")
     assert numbers[0] == 2**53 - 1 > numbers[1]
-    assert solve("agnes:spaces=top-rank", numbers[2]).verdict == "won"
+    assert solve("agnes:spaces=top-rank", numbers[2], line="quick").verdict == "won"
+
+
+@pytest.mark.long
+def test_a_winnable_deal_has_the_chosen_grade(service, page):
+    without_verdicts(page, service, "klondike", deal=1)
+    page.get_by_label("Grade of a winnable deal").select_option("2")
+    with page.expect_navigation():
+        button(page, "Winnable").click()
+    expect(page.locator("#about")).to_contain_text("klondike")
+    assert (
+        solve("klondike", int(page.locator("h1").inner_text().split()[-1]), graded=True).grade == 2
+    )
+
+
+def test_moves_are_marked_on_request_and_each_hint_says_what_it_is_for(service, page):
+    truth = solve("agnes", WON_DEAL, after=SOUND_MOVES, marks=True)
+    open_deal(page, service, deal=WON_DEAL, after=" ".join(SOUND_MOVES))
+    page.get_by_label("Mark the moves").check()
+    expect(page.locator("#marks button")).to_have_count(len(truth.marks))
+    for verdict in ("won", "lost"):
+        listed = {
+            each.get_attribute("value") for each in page.locator(f"#marks .{verdict} button").all()
+        }
+        assert listed == {move for move in truth.marks if truth.marks[move] == verdict} != set()
+    for played in (1, 2):
+        button(page, "Hint").click()
+        expect(page.locator("#step")).to_contain_text(truth.purposes[played - 1][:9])
+        button(page, "Play it").click()
+        expect_played(page, SOUND_MOVES + truth.moves[:played])
 
 
 def test_an_own_decks_cards_are_not_printed_while_the_table_hides_them(service, page):

@@ -20,7 +20,7 @@ from dashboard.playing import (
     solves_asked,
     spot,
 )
-from winnable import Position
+from winnable import Position, solve
 
 # Presses Hint and then "Play it" until the game is won.
 FOLLOW_HINTS = """async () => {
@@ -58,7 +58,8 @@ def test_a_losing_move_is_seen_and_undone_and_hints_lead_to_the_win(service, pag
     click(page, "stock")
     expect(verdict).to_contain_text("Not winnable")
     button(page, "Hint").click()
-    expect(page.locator("#step")).to_contain_text("No move wins from here")
+    best = solve("agnes", WON_DEAL, after=[*SOUND_MOVES, "deal"], score=True).score
+    expect(page.locator("#step")).to_contain_text(f"to bring {best} cards home in all")
     button(page, "Undo").click()
     expect_played(page, SOUND_MOVES)
     expect(verdict).to_contain_text("✓ Winnable")

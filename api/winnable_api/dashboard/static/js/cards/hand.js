@@ -65,12 +65,14 @@ export class Hand {
     if (this.#held) this.propose(neighbor(this.#movesOf(this.#held), this.#aim, direction));
   }
 
-  mark() {
+  /** `verdicts` may say of each move whether it keeps the win. */
+  mark(verdicts) {
     const moves = this.#held ? this.#movesOf(this.#held) : [this.#aim].filter(Boolean);
     this.#table.mark({
       movable: this.#legal.map(cardOf),
       held: this.#held,
       targets: moves.map(pileOf),
+      verdicts: moves.map((move) => verdicts[move]),
       aim: this.#aim && pileOf(this.#aim),
     });
   }

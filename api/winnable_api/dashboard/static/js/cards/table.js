@@ -94,8 +94,8 @@ export class Table {
     fill(byId("stock"), stockInOrder(layout, this.#sight));
   }
 
-  /** Marks the cards that can move, the one that is held, the piles that it may go to, and one of those. */
-  mark({ movable = [], held = null, targets = [], aim = null } = {}) {
+  /** Marks the cards that can move, the one that is held, the piles that it may go to with any verdicts, and one of those. */
+  mark({ movable = [], held = null, targets = [], verdicts = [], aim = null } = {}) {
     const lifted = this.#runFrom(held);
     for (const place of this.#places) {
       const { classList } = this.#elementAt(place);
@@ -104,12 +104,12 @@ export class Table {
     }
     this.root.classList.toggle("choosing", targets.length > 0);
     const layout = this.#layouts[this.#step];
-    fill(this.#marks, targets.map((target) => {
+    fill(this.#marks, targets.map((target, index) => {
       const pile = this.#plan.piles.find(({ name, cards }) => (isCell(target) ? isCell(name) && !cards(layout).length : name === target));
       const corner = topOf(pile, layout);
       const isAim = target === aim;
       return [
-        svg("rect.target", { class: isAim ? "aim" : null, "data-pile": pile.name, ...corner, ...CARD }),
+        svg("rect.target", { class: isAim ? "aim" : null, "data-verdict": verdicts[index], "data-pile": pile.name, ...corner, ...CARD }),
         isAim && held && drawArrow(lifted[0], corner),
       ];
     }));

@@ -12,6 +12,7 @@ export class Adviser extends EventTarget {
   #approach;
   #findings = [];
   #search = null;
+  #scoring = null;
 
   /** `start` is a request for the deal, and `approach` has a solve's `player`, budget and the like. */
   constructor(start, approach) {
@@ -29,6 +30,7 @@ export class Adviser extends EventTarget {
     this.rest();
     this.#approach = approach;
     this.#findings = [];
+    this.#scoring = null;
   }
 
   /**
@@ -41,7 +43,7 @@ export class Adviser extends EventTarget {
 
   /** Has this position solved, unless it is known. A search of any other is withdrawn. */
   consider(moves) {
-    if (this.#isSearching(moves)) return;
+    if (this.#isSearching(moves) || (this.#scoring && sameMoves(this.#scoring.after, moves) && this.#finding(moves))) return;
     this.rest();
     if (this.#finding(moves)) return;
     const search = { after: moves, progress: { state: "queued" } };
@@ -51,6 +53,22 @@ export class Adviser extends EventTarget {
       if (answer.state === "done") this.learn({ ...answer, after: moves });
       else this.#announce();
     });
+  }
+
+  /** As `about`, for the line that brings most cards home. It starts the search if there is none. */
+  bestScore(moves) {
+    const { after, progress } = this.#scoring ?? {};
+    if (after && sameMoves(after, moves)) return progress;
+    const isFollowed = progress?.state === "done" && startsWith(moves, after) && startsWith([...after, ...progress.moves], moves);
+    if (isFollowed) return restOf({ ...progress, after }, moves);
+    this.#scoring?.inquiry.withdraw();
+    const scoring = { after: moves, progress: { state: "queued" } };
+    scoring.inquiry = new Inquiry("/solves", { ...this.#start, ...this.#approach, after: moves, score: true }, (answer) => {
+      scoring.progress = answer;
+      this.#announce();
+    });
+    this.#scoring = scoring;
+    return scoring.progress;
   }
 
   /** Keeps a `verdict` for the position `after` some moves, with any `moves` that go on from it. */
@@ -64,6 +82,10 @@ export class Adviser extends EventTarget {
   }
 
   rest() {
+    if (this.#scoring?.progress.state !== "done") {
+      this.#scoring?.inquiry.withdraw();
+      this.#scoring = null;
+    }
     this.#search?.inquiry.withdraw();
     this.#search = null;
   }
@@ -115,5 +137,7 @@ export class Adviser extends EventTarget {
 }
 
 function restOf(finding, moves) {
-  return { ...finding, after: moves, moves: finding.moves.slice(moves.length - finding.after.length), nodes: null, why: null, why_cards: [] };
+  const played = moves.length - finding.after.length;
+  const rest = { moves: finding.moves.slice(played), purposes: finding.purposes?.slice(played) };
+  return { ...finding, ...rest, after: moves, nodes: null, why: null, why_cards: [] };
 }

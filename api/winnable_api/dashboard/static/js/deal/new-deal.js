@@ -1,4 +1,4 @@
-// Going on to another deal of the same game: the next, any, or one that can be won.
+// Going on to another deal of the same game: the next, any, or one that can be won, of a chosen grade.
 
 import { byId, fill, withCode } from "../lib/dom.js";
 import { capitalized, counted } from "../lib/format.js";
@@ -28,13 +28,13 @@ export function offerNewDeals(position, getState) {
   }
 
   function look(tried) {
-    const deal = anyDeal();
+    const [deal, grade] = [anyDeal(), Number(byId("grade").value)];
     const progress = tried ? `Looking: ${counted(tried, "deal")} tried.` : "Looking…";
     say(progress, true);
-    inquiry = new Inquiry("/solves", { ...game, deal, max_nodes: BUDGET }, (answer) => {
+    inquiry = new Inquiry("/solves", { ...game, deal, max_nodes: BUDGET, line: "quick", graded: grade > 0 }, (answer) => {
       if (isPending(answer)) say(answer.notice ?? progress, true);
       else if (answer.state === "failed") say(capitalized(answer.error), false);
-      else if (answer.verdict !== "won") look(tried + 1);
+      else if (answer.verdict !== "won" || (grade && answer.grade !== grade)) look(tried + 1);
       else {
         say("", false);
         open(deal);

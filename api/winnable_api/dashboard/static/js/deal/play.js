@@ -9,6 +9,7 @@ import { byId, fill } from "../lib/dom.js";
 import { capitalized } from "../lib/format.js";
 import { isPending } from "../parts/solve.js";
 import { isBlind } from "./adviser.js";
+import { Marks } from "./marks.js";
 import { listMoves, markCurrent } from "./move-list.js";
 import { Review } from "./review.js";
 import { PLAIN_WORDS, showVerdict, turnedUnknown, wordsFor } from "./verdict.js";
@@ -40,12 +41,15 @@ export class Play {
   #adviser;
   #hand;
   #review;
+  #marks;
   #shown = null;
   /** What the caption says in place of the last move. */
   #remark = null;
   /** Whether a hint is wanted in this position, and the move that one gave. */
   #isAsked = false;
   #hinted = null;
+  /** What that move is for. */
+  #purpose = null;
 
   constructor(game, table, adviser) {
     this.#game = game;
@@ -60,6 +64,10 @@ export class Play {
       changed: () => this.#shown && this.#list(),
       rewind: (step, better) => this.#rewind(step, better),
     });
+    this.#marks = new Marks(game, adviser, {
+      changed: () => this.#shown && this.#describe(),
+      play: (move) => this.#play(move),
+    });
     const actions = { restart: "Home", undo: "u", redo: "r", hint: "h" };
     for (const [id, key] of Object.entries(actions)) byId(id).addEventListener("click", this.keys[key]);
   }
@@ -71,6 +79,7 @@ export class Play {
   leave() {
     this.#shown = null;
     this.#hand.offer(null);
+    this.#marks.refresh(false);
   }
 
   refresh() {
@@ -84,6 +93,7 @@ export class Play {
       this.#review.refresh();
       this.#list();
     }
+    this.#marks.refresh(byId("mark").checked && !isBlind(this.#adviser.approach));
     this.#advise();
     this.#describe();
   }
@@ -174,8 +184,9 @@ export class Play {
     return this.#hinted !== null && this.#hinted === this.#hand.aim;
   }
 
-  #propose(move) {
+  #propose(move, purpose = null) {
     this.#hinted = move;
+    this.#purpose = purpose;
     this.#hand.propose(move);
   }
 
@@ -198,18 +209,21 @@ export class Play {
     if (this.#isAsked) this.#answer(advice);
   }
 
-  #answer(advice) {
+  /** In a lost position, a hint leads to the best score. */
+  #answer(verdict) {
+    const isLost = verdict.verdict === "lost" && !isBlind(this.#adviser.approach);
+    const advice = isLost ? this.#adviser.bestScore(this.moves) : verdict;
     this.#remark = isPending(advice) ? "Looking for a hint…" : this.#whyNoHint(advice);
     if (!advice.verdict || !advice.moves.length) return;
     this.#isAsked = false;
-    this.#propose(advice.moves[0]);
+    this.#propose(advice.moves[0], isLost ? `to bring ${advice.score} cards home in all` : advice.purposes?.[0]);
   }
 
   #whyNoHint({ verdict }) {
     const { approach } = this.#adviser;
     if (!verdict) return "No hint: the search did not finish.";
     if (isBlind(approach)) return `No hint: the ${approach.player} player gives up here.`;
-    return verdict === "lost" ? "No move wins from here. Undo, or review your moves." : "No hint: the search left this open.";
+    return verdict === "lost" ? "No move wins from here, or was found to bring another card home. Undo, or review your moves." : "No hint: the search left this open.";
   }
 
   #say(remark) {
@@ -226,7 +240,7 @@ export class Play {
 
   #describe() {
     const played = this.moves.length;
-    this.#hand.mark();
+    this.#hand.mark(this.#marks.verdicts);
     fill(byId("step"), this.#remark || this.#caption());
     fill(byId("hint"), this.#isHinting ? "Play it" : "Hint");
     byId("restart").ariaDisabled = byId("undo").ariaDisabled = !played;
@@ -237,7 +251,7 @@ export class Play {
   #caption() {
     const { after, layouts, legal_moves: legal, won } = this.#game.position;
     const { aim, held } = this.#hand;
-    if (aim) return this.#isHinting ? ["Hint: ", moveWords(aim)] : [moveWords(aim), "? Press Enter."];
+    if (aim) return this.#isHinting ? ["Hint: ", moveWords(aim), this.#purpose && withCards(`, ${this.#purpose}`)] : [moveWords(aim), "? Press Enter."];
     if (held) return ["Choose a place for ", cardName(held), "."];
     if (won) return `You won in ${after.length} moves.`;
     const last = after.length > 0 && [`Move ${after.length}: `, moveWords(after.at(-1), layouts.at(-1))];

@@ -12,7 +12,7 @@ import { Play } from "./play.js";
 import { Replay } from "./replay.js";
 
 // These ticks are the user's own, so they hold for the next deal in this tab and stay out of links.
-const KEPT_TICKS = ["tell", "reveal"];
+const KEPT_TICKS = ["tell", "reveal", "mark"];
 
 /** Fires `change` when anything that a link holds may have changed. */
 export class Viewer extends EventTarget {
@@ -121,6 +121,7 @@ export class Viewer extends EventTarget {
     byId("who").value = approach.player ?? "thoughtful";
     byId("peek").checked = sight.peek;
     byId("peek").parentElement.hidden = !isBlind(approach) || !hasStock(this.#game.position.rules);
+    byId("mark").parentElement.hidden = isBlind(approach);
     byId("reveal").parentElement.hidden = isBlind(approach) || !hasHiddenCards(this.#game.position);
     fill(byId("tell-label"), isBlind(approach) ? "Say if that player would win" : "Say if I can still win");
     this.#table.sight = sight;
