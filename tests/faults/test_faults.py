@@ -46,7 +46,7 @@ def test_a_hundred_faults_in_a_random_order(tmp_path, clean, capsys):
     chance = random.Random(seed)
     faults = (FAULTS * count)[:count]
     chance.shuffle(faults)
-    slowest = Counter()
+    slowest, too_slow = Counter(), []
     with capsys.disabled(), Fleet(tmp_path, REDIS_OPTIONS, chunk_seconds=0.05) as fleet:
         trial = Trial(fleet, clean)
         for number, fault in enumerate(faults, 1):
@@ -58,7 +58,8 @@ def test_a_hundred_faults_in_a_random_order(tmp_path, clean, capsys):
             if number == count or chance.random() < 0.5:
                 seconds = time.monotonic() - started + trial.check()
                 print(f": all jobs exact after {seconds:.1f} s", end="")
-                assert seconds < (REPLACE_SECONDS if is_freeze else RESUME_SECONDS)
+                if seconds >= (REPLACE_SECONDS if is_freeze else RESUME_SECONDS):
+                    too_slow.append((number, name, round(seconds)))
                 slowest[name] = max(slowest[name], seconds)
         ((name, seconds),) = slowest.most_common(1)
         print(
@@ -67,3 +68,5 @@ def test_a_hundred_faults_in_a_random_order(tmp_path, clean, capsys):
             f" {fleet.ledger.metrics().reclaimed_leases} leases reclaimed, no difference."
             f" The longest from a fault to the end of all jobs was {seconds:.1f} s ({name})."
         )
+    # Only now, so that a slow recovery does not keep the later faults from being checked.
+    assert too_slow == []

@@ -26,7 +26,7 @@ def test_a_solve_goes_before_any_job_and_is_shared(empty, ledger, clerk):
     empty.submit(deals=1000)
     held = clerk.take()
     solve = ledger.submit_solve(request(7))
-    assert clerk.renew(held.token) == "finish"
+    assert clerk.renew(held.token, seconds=0.1) == "finish"
     assert (solve.state, len(solve.cards)) == ("queued", 52)
     assert ledger.submit_solve(request(7)).id == solve.id
 
@@ -174,7 +174,7 @@ def test_a_batch_makes_way_for_a_single_deal_and_keeps_what_it_has_found(empty, 
         batch = wait_until(clerk.take)
         assert clerk.renew(batch.token) == "go_on"
         solve = ledger.submit_solve(request(7))
-        assert clerk.renew(batch.token) == "finish"
+        assert clerk.renew(batch.token, seconds=0.1) == "finish"
         clerk.finish_task(batch, found[:2])
         assert clerk.take().solve_id == solve.id
         rest = clerk.take()
