@@ -66,7 +66,7 @@ def test_the_game_finishes_by_itself_but_not_again_after_an_undo(service, page):
 
 def test_the_next_deal_a_random_one_and_a_winnable_one_keep_the_game(service, page):
     def number():
-        expect(page.locator("#about")).to_contain_text("agnes, spaces=top-rank")
+        expect(page.locator("#about")).to_contain_text("top rank")
         return int(page.locator("h1").inner_text().split()[-1])
 
     without_verdicts(page, service, "agnes", deal=2**53 - 2, rule="spaces=top-rank", after="deal")
