@@ -47,6 +47,8 @@ def test_microsoft_freecells_deal_is_read_in_columns_and_in_rows():
 def test_cells_that_are_left_out_are_empty():
     text = "Freecells:      6S\n" + COLUMNS.replace(" 6S", "")
     assert Layout.of(read_start(text, FREECELL).board).cells == [["6S"], [], [], []]
+    second = read_start(text.replace("      ", "- ", 1), FREECELL).board
+    assert Layout.of(second).cells == [[], ["6S"], [], []]
     with pytest.raises(InputError, match="the game has none"):
         read_start(text, resolve_rules("streets-and-alleys"))
 

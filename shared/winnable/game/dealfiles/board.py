@@ -30,7 +30,7 @@ _FACTS = {"base": "|".join(RANK_OF), "redeals": "[0-9]{1,4}", "face down": "NONE
 _MOST_LABEL_WORDS = 4
 
 _EMPTY_COLUMN = re.compile(r":\W*|-|\[ ?\]")
-_EMPTY_CELL = re.compile(r"(?<![^\s,;\"])(?:-|empty)(?![^\s,;\"])", re.IGNORECASE)
+_EMPTY_CELL = re.compile(r"(?<![^\s:,;\"])(?:-|empty)(?![^\s,;\"])", re.IGNORECASE)
 # Freecell Solver marks where the stock is dealt from. Anywhere else, the mark is refused.
 _WHOLE_TALON = re.compile(r"^([:\s]*+)==>([^<>]*+)<==\W*$")
 _BRACKETS = str.maketrans("([)]", "<<>>")
