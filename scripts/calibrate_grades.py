@@ -28,6 +28,9 @@ HEADING = "# The hardness at which grades 2 to 5 begin. scripts/calibrate_grades
 FIRST_DEAL = 1_000_001
 MAX_NODES = 200_000
 
+# A deal that the narrowest beam always wins is under this, and has grade 1 however common it is.
+ALWAYS_WON = -0.45
+
 
 def winnable_deals(variant: str) -> Iterator[Board]:
     rules = resolve_rules(variant)
@@ -47,7 +50,8 @@ def main() -> None:
         boards = islice(winnable_deals(variant), options.deals)
         hardness = [grading.hardness_of(own_search(), board, Control()) for board in boards]
         scales = tomllib.loads(FILE.read_text("utf-8"))
-        scales[variant] = [round(each, 2) for each in quantiles(hardness, n=len(GRADES))]
+        fifths = quantiles(hardness, n=len(GRADES))
+        scales[variant] = [max(round(each, 2), ALWAYS_WON) for each in fifths]
         rows = (f"{name} = {scales[name]}\n" for name in VARIANTS if name in scales)
         FILE.write_text(HEADING + "".join(rows), "utf-8")
         print(variant, scales[variant], flush=True)

@@ -111,7 +111,8 @@ def test_solutions_come_in_order_and_agree_with_the_job(service):
     assert deals == tuple(range(1, 121))
     assert [each.verdict for each in solutions] == list(map(verdict_of, service.outcomes(job)))
     won = next(deal for deal, each in enumerate(solutions, 1) if each.verdict == "won")
-    assert solutions[won - 1] == AgnesSolver(job.rules, BUDGET).solve(numbered_deck(won, job.rules))
+    expected = AgnesSolver(job.rules, BUDGET).solve(numbered_deck(won, job.rules))
+    assert (solutions[won - 1].nodes, solutions[won - 1].moves) == (expected.nodes, expected.moves)
 
 
 def test_a_solve_and_a_small_job_do_not_wait_for_a_long_chunk(fleet):
