@@ -115,3 +115,11 @@ def test_a_blind_klondike_job_shows_its_numbers_and_is_rerun_under_its_own_rules
     again = service.ledger.list_jobs().jobs[0]
     assert again.id != job.id
     assert (again.rules, again.tries) == (resolve_rules("klondike-draw-1"), 3)
+
+
+def test_a_job_shows_its_scores_and_grades_and_the_command_for_them(service, page):
+    job = service.run("klondike-vegas", find=1, grade="1-5", score=True)
+    page.goto(f"{service.url}/jobs/{job.id}")
+    expect(page.locator("#facts")).to_contain_text(f"{job.mean_score.estimate:.2f} cards home")
+    expect(page.locator("#facts")).to_contain_text(f"{job.vegas_return.estimate:.2f} a deal")
+    expect(page.locator("#command")).to_contain_text("--find 1 --grade 1-5 --score --graded")

@@ -17,7 +17,7 @@ import { showDeals } from "../parts/job-deals.js";
 import { labelOf, learnStudies, studyOf } from "../parts/job-studies.js";
 import { setUpDownloads } from "../parts/job-downloads.js";
 import {
-  cautionNotices, dealLink, dealRange, difficultyText, engineWords, isOpen, isStopped, jobTitle, pauseFor, progressBar,
+  cautionNotices, dealLink, dealRange, difficultyText, engineWords, gradeText, isOpen, isStopped, jobTitle, pauseFor, progressBar,
   progressWords, skippedNotice, speedWords, stateBadge, timeWords, verdictBadge, VERDICTS,
 } from "../parts/jobs.js";
 import { isBlind, playerInWords, playerTitle, triesWords } from "../parts/players.js";
@@ -107,6 +107,10 @@ function showResult(summary) {
     html("div", html("dt", `Within ${triesWords(each.tries)}`), html("dd.amount", rate(each).estimate), html("dd.note", rate(each).range))));
 }
 
+function meanWords({ estimate, low, high }, unit) {
+  return `${estimate.toFixed(2)} ${unit} (${low.toFixed(2)} to ${high.toFixed(2)})`;
+}
+
 function winRate({ published }) {
   if (!job.unbroken) return [html("p.headline", "–"), html("p", "No deal is finished yet.")];
   const { estimate, range } = rate(job.win_rate);
@@ -143,7 +147,12 @@ function showMethod() {
     Submitted: moment(job.created_at),
     Player: capitalized(playerTitle(job)),
     Precision: job.precision && `±${Number((100 * job.precision).toPrecision(12))} points asked for`,
-    "Asked for": job.find && counted(job.find, "won deal") + (job.difficulty ? ` of difficulty ${difficultyText(job.difficulty)}` : ""),
+    "Asked for": job.find && counted(job.find, "won deal") + (job.difficulty ? ` of difficulty ${difficultyText(job.difficulty)}` : "")
+      + (job.grade ? ` of grade ${gradeText(job.grade)}` : ""),
+    "Mean score": job.mean_score && meanWords(job.mean_score, "cards home")
+      + (job.unproved_scores ? `, with ${counted(job.unproved_scores, "score")} not proved the best` : ""),
+    "Vegas return": job.vegas_return && meanWords(job.vegas_return, "a deal"),
+    "Grades 1 to 5": job.graded ? `${job.grade_histogram.map(count).join(" · ")} won deals` : null,
     Budget: job.player !== "casual" && budget,
     Priority: capitalized(job.priority),
     Work: `${counted(job.nodes, "node")} in ${duration(job.cpu_seconds)} of CPU time`,

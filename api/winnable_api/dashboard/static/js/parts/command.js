@@ -1,7 +1,7 @@
 // The command line that reproduces a job.
 
 import { changeList } from "./catalog.js";
-import { difficultyText, isStopped } from "./jobs.js";
+import { difficultyText, gradeText, isStopped } from "./jobs.js";
 import { hasOwnBudget, isBlind } from "./players.js";
 
 /** Why no command gives the job's counts, or null if one does. */
@@ -24,6 +24,8 @@ export function commandFor(job) {
     isBlind(job) && `--player ${job.player}`,
     job.peek && "--peek",
     job.tries && `--tries ${job.tries}`,
+    job.score && "--score",
+    job.graded && "--graded",
     hasOwnBudget(job) && `--max-nodes ${job.max_nodes}`,
     !job.pruning && "--no-pruning",
     job.engine === "general" && "--engine general",
@@ -39,6 +41,7 @@ function whichDeals(job) {
   return [
     `--find ${job.find}`,
     job.difficulty && `--difficulty ${difficultyText(job.difficulty)}`,
+    job.grade && `--grade ${gradeText(job.grade)}`,
     job.most_deals && `--deals ${Math.max(job.most_deals, job.deals)}`,
   ].filter(Boolean).join(" ");
 }

@@ -39,7 +39,7 @@ export function showControls(latest) {
   fill(resume, isStopped(job) ? "Resume" : "Solve the losses again");
   offer(extend, 2 * job.deals, whyNotExtend(),
     "Only the new deals are solved. Four times the deals halve the interval.");
-  retry.hidden = isBlind(job);
+  retry.hidden = isBlind(job) || job.score || job.graded;
   offer(retry, job.retrying ? job.max_nodes : largerBudget(job.max_nodes), whyNotRetry(), unknownWords(job));
 }
 

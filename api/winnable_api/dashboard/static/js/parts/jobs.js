@@ -81,6 +81,8 @@ export const speedWords = (job) =>
 /** Such as "10-30%", as the API and the command line read it. */
 export const difficultyText = (shares) => `${shares.map((share) => Number((100 * share).toPrecision(12))).join("-")}%`;
 
+export const gradeText = ([low, high]) => (low === high ? `${low}` : `${low}-${high}`);
+
 /** For a table. */
 export function rateCell(job) {
   if (!job.unbroken) return "–";
