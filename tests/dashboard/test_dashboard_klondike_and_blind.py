@@ -68,7 +68,7 @@ def test_klondike_fans_three_cards_counts_its_passes_and_redeals(service, page):
 def test_an_option_at_its_default_is_not_taken_for_the_variants(service, page):
     """JSON leaves out `draw=1`, and `klondike` has 3."""
     open_deal(page, service, "klondike", deal=1, rule=["draw=1", "passes=1"], after="deal")
-    expect(page.locator("#about")).to_contain_text("klondike, draw=1, passes=1")
+    expect(page.locator("#about")).to_contain_text("klondike (cards drawn: 1; passes")
     expect(page.locator('[name="rules.draw"]')).to_have_value("1")
     button(page, "Copy link").click()
     assert "rule=draw%3D1&rule=passes%3D1" in clipboard(page)

@@ -102,7 +102,7 @@ def test_a_blind_klondike_job_shows_its_numbers_and_is_rerun_under_its_own_rules
     fields = {"rules": {"draw": 1}, "player": "casual", "tries": 3, "numbering": "greenfelt"}
     job = service.run("klondike", deals=10, **fields)
     page.goto(f"{service.url}/jobs/{job.id}")
-    expect(page.get_by_role("heading", level=1)).to_have_text("klondike, draw=1")
+    expect(page.get_by_role("heading", level=1)).to_have_text("klondike (cards drawn: 1)")
     expect(page.locator("#about")).to_contain_text(
         "casual player, 3 tries · Green Felt deals 1 to 10"
     )

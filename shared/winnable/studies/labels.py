@@ -68,7 +68,9 @@ def describe_players(rows: Sequence[Approach]) -> str:
 
 
 def _settings(row: JobTerms) -> dict[str, object]:
-    return dict(row.rules) | {name: getattr(row, name) for name in APPROACH}
+    """The player comes before what qualifies it."""
+    names = ("player", "peek", "tries", *APPROACH)
+    return dict(row.rules) | {name: getattr(row, name) for name in names}
 
 
 def _written(row: JobTerms, stated: set[str]) -> str:
