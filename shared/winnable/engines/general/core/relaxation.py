@@ -64,7 +64,7 @@ def is_dead_end(
                 _deal_to_column(game, easy, column, start.row[dealt + column])
             _find_wanted(game, easy, excused)
         else:
-            covered = view.on[TALON] & ~easy.away
+            covered = view.on[TALON] & ~(easy.away | easy.refilled)
             easy.bare &= ~covered
             easy.reach &= ~covered
         dealt += size
