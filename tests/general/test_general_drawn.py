@@ -67,6 +67,11 @@ TRAPS = {
         "KD / KC / TS JS QS",
         {"stock": "KS KH"},
     ),
+    "a deal to the waste does not cover a reserve card that has filled a space": (
+        "canfield:base=ace:draw=1:passes=1",
+        "9S 8S / QS JS",
+        {"stock": "KS 7S QH", "waste": "TS", "reserves": "KH"},
+    ),
     "the narrow search misses this win": (
         f"{NO_SPACES}:runs=single:pack=any",
         "QH JS / TS KH / JH / KS",

@@ -3,8 +3,9 @@
 A process claims nothing for an engine that it has not made ready. So no lease waits for a
 compiler, and neither does anybody who plays another game.
 
-The searches for lines, scores and grades serve every engine. Only claimed work shows that it needs
-them. If they are not ready it is given back, and its engine counts as unready until they are.
+The searches for lines serve every engine, and so does the general one in a solve with an audit.
+Only claimed work shows that it needs them. If they are not ready it is given back, and its engine
+counts as unready until they are.
 """
 
 import fcntl
@@ -13,11 +14,12 @@ import logging
 import os
 import tempfile
 import threading
+from collections import defaultdict
 from collections.abc import Collection
 from contextlib import ExitStack
 from pathlib import Path
 
-from winnable.engines import lines
+from winnable.engines import general, lines
 from winnable.engines.choice import ENGINES, engine_for
 from winnable.ledger.assignments import Chunk, Task
 
@@ -26,7 +28,7 @@ log = logging.getLogger(__name__)
 # Versions, of this process. One that is forked has what its parent had loaded.
 _ready: set[str] = set()
 _begun: set[str] = set()
-_awaiting_lines: set[str] = set()
+_awaited: defaultdict[str, set[str]] = defaultdict(set)
 
 # It stands among the versions.
 _LINES = "lines"
@@ -40,8 +42,8 @@ def load_compiled() -> None:
 
 
 def unready() -> list[str]:
-    ready = _ready if _LINES in _ready else _ready - _awaiting_lines
-    return [engine.version for engine in ENGINES if engine.version not in ready]
+    versions = (engine.version for engine in ENGINES)
+    return [version for version in versions if not {version, *_awaited[version]} <= _ready]
 
 
 def prepare(versions: Collection[str]) -> None:
@@ -52,13 +54,18 @@ def prepare(versions: Collection[str]) -> None:
 
 
 def must_wait(work: Chunk | Task) -> bool:
-    """Whether the work needs the searches for lines before they are ready. They are then begun."""
-    line = work.spec.line if isinstance(work, Task) else "quick"
-    if _LINES in _ready or not work.spec.needs_lines(line):
-        return False
-    _awaiting_lines.add(engine_for(work.spec.question).version)
-    _begin(_LINES, _LINES, lines.kernel())
-    return True
+    """Whether the work needs another kernel that is not ready. That is then begun."""
+    needed = set()
+    if work.spec.needs_lines(work.spec.line if isinstance(work, Task) else "quick"):
+        needed.add(_LINES)
+    if isinstance(work, Task) and work.spec.audit:
+        needed.add(general.ENGINE.version)
+    needed -= _ready
+    if _LINES in needed:
+        _begin(_LINES, _LINES, lines.kernel())
+    prepare(needed)
+    _awaited[engine_for(work.spec.question).version] |= needed
+    return bool(needed)
 
 
 def _begin(name: str, version: str, kernel: lines.Kernel) -> None:
