@@ -117,6 +117,8 @@ services:
       <<: *healthcheck
       test: [CMD, python, /opt/winnable/health.py, worker]
       interval: 1m
+      # The check takes over a second of CPU, and shares the container's quota with the solver.
+      timeout: 50s
 
   prometheus:
     <<: *service
