@@ -1,146 +1,182 @@
 """Rewrites the tables that stand between `<!-- name -->` and `<!-- /name -->` on the page.
 
-A row gives way only to one of at least as many deals, so that rows can be run apart.
+A job that has not been run is left out.
 """
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 
-from rates.plan import NAMED, READINGS, REPLAYED, Run, reading
-from rates.results import Figures, Result, compatibility, p_values, published
+from rates.plan import DRAWS, NAMED, PACKING, READINGS, REPLAYED, THEIR_DEALS, Run
+from rates.results import Result, Results, agrees
 from winnable import InputError
-from winnable.game.variants import PublishedRate, published_rates
-from winnable.stats import WinRate, win_rate
+from winnable.game.published import PublishedRate, published_rates
+from winnable.game.variants import title
+from winnable.limits import DEFAULT_MAX_NODES
+from winnable.results.wording import percentages
 
-CUT, INTERRUPTED = "†", "‡"
-NOT_RUN = "not run"
-SMALLEST_P = 0.001
+DIFFERS = "≠"
+NO_FIGURE = "none found"
 
 Row = list[str]
+# By variant, what `make audit-shares` wrote: losses, confirmed, refuted and cpu_seconds.
+Audits = dict[str, dict[str, float]]
 
 
-def rewritten(text: str, figures: Figures) -> str:
-    """The page with these figures in its tables."""
-    tables = {"rates": _rates(figures), "replayed": _replayed(figures)}
-    tables |= {f"readings {variant}": _readings(figures, variant) for variant in READINGS}
+def rewritten(text: str, results: Results, audits: Audits) -> str:
+    tables = {
+        "rates": _rates(NAMED.values(), results),
+        "audits": _audits(audits),
+        "draws": _grid(DRAWS, results),
+        "packing": _grid(PACKING, results),
+        "solvitaire": _rates(THEIR_DEALS, results),
+        "replayed": _replayed(results),
+        "readings": _readings(results),
+    }
     for name, (heads, *rows) in tables.items():
-        old = {row[0]: row for row in _rows_on(text, name)}
-        kept = [max(row, old.get(row[0], row), key=lambda row: _number(row[1])) for row in rows]
-        block = _block(text, name)
-        text = f"{text[: block.start(1)]}\n{_table(heads, kept)}\n\n{text[block.end(1) :]}"
+        block = re.search(f"<!-- {name} -->\n(.*?)<!-- /{name} -->", text, re.DOTALL)
+        if not block:
+            raise InputError(f"The page lacks the lines <!-- {name} --> and <!-- /{name} -->.")
+        text = f"{text[: block.start(1)]}\n{_table(heads, rows)}\n\n{text[block.end(1) :]}"
     return text
 
 
-def rates_on(text: str) -> dict[Run, WinRate]:
-    """The named variants' rates, from the counts in the page's table."""
-    return {
-        NAMED[row[0].strip("`")]: win_rate(*map(_number, row[2:5]))
-        for row in _rows_on(text, "rates")
-        if row[1] != NOT_RUN
-    }
+def _with_results(runs: Iterable[Run], results: Results) -> list[tuple[Run, Result]]:
+    return [(run, results[run.label]) for run in runs if run.label in results]
 
 
-def _block(text: str, name: str) -> re.Match[str]:
-    found = re.search(f"<!-- {name} -->\n(.*?)<!-- /{name} -->", text, re.DOTALL)
-    if not found:
-        raise InputError(f"The page lacks the lines <!-- {name} --> and <!-- /{name} -->.")
-    return found
-
-
-def _rows_on(text: str, name: str) -> list[Row]:
-    lines = re.findall(r"^\|(.*)\|$", _block(text, name)[1], re.MULTILINE)
-    return [[cell.strip() for cell in line.split("|")] for line in lines[2:]]
-
-
-def _number(cell: str) -> int:
-    return int(re.sub(r"\D", "", cell) or 0)
-
-
-def _rates(figures: Figures) -> list[Row]:
-    def cells(run: Run, result: Result) -> Row:
-        return [
-            *(f"{count:,}" for count in (result.won, result.lost, result.unknown)),
-            *_rate(result.rate),
-            f"{result.cpu_seconds:,.0f} s",
-            f"`{result.engine}`",
-            "; ".join(f"{rate.source} {_figure(rate)}" for rate in published_rates(run.rules)),
-        ]
-
+def _rates(runs: Iterable[Run], results: Results) -> list[Row]:
     heads = ["Variant", "Deals", "Won", "Lost", "Unknown", "Rate", "95% interval", "CPU time"]
-    rows = [_row(f"`{name}`", run, figures, cells) for name, run in NAMED.items()]
+    rows = [
+        [
+            f"`{run.game}`",
+            _deals(result),
+            *(f"{count:,}" for count in (result.won, result.lost, result.unknown)),
+            *_rate(result),
+            f"{result.cpu_seconds:,} s",
+            f"`{result.engine}`{_budget(result)}",
+            _published(run, result),
+        ]
+        for run, result in _with_results(runs, results)
+    ]
     return [[*heads, "Engine", "Published"], *rows]
 
 
-def _replayed(figures: Figures) -> list[Row]:
-    def cells(run: Run, result: Result) -> Row:
-        rate, masten = result.rate, _figure(published(run, "Masten"))
-        return [f"{result.won:,}", f"{rate.estimate:.2%}", f"{rate.low:.2%}", masten]
+def _audits(audits: Audits) -> list[Row]:
+    def cells(losses: float, confirmed: float, refuted: float, cpu_seconds: float) -> Row:
+        counts = [f"{count:,}" for count in (losses, confirmed, refuted)]
+        if not losses:
+            return [*counts, "", ""]
+        return [*counts, f"{confirmed / losses:.1%}", f"{cpu_seconds / losses:.3f} s"]
 
-    rows = [_row(f"`{name}`", run, figures, cells) for name, run in REPLAYED.items()]
+    fields = "losses", "confirmed", "refuted", "cpu_seconds"
+    rows = [
+        [f"`{name}`", *cells(*(audits[name][each] for each in fields))]
+        for name in NAMED
+        if name in audits
+    ]
+    return [
+        ["Variant", "Losses audited", "Confirmed", "Refuted", "Share confirmed", "CPU time a loss"],
+        *rows,
+    ]
+
+
+def _grid(grid: dict[str, dict[str, Run]], results: Results) -> list[Row]:
+    def cells(run: Run) -> Row:
+        result = results.get(run.label)
+        if result is None:
+            return ["", ""]
+        estimate, interval = _rate(result)
+        unknown = f", {result.unknown:,} unknown" * bool(result.unknown)
+        ours = f"**{estimate}** ({interval}) of {_deals(result)}{unknown}{_budget(result)}"
+        theirs = _by("Blake and Gent", run)
+        return [
+            ours,
+            _figure(theirs).split(" ±")[0] + _mark(theirs, result) if theirs else NO_FIGURE,
+        ]
+
+    columns = next(iter(grid.values()))
+    rows = [
+        [f"`{name}`", *(cell for run in row.values() for cell in cells(run))]
+        for name, row in grid.items()
+    ]
+    heads = ["", *(head for name in columns for head in (f"`{name}`", "Theirs"))]
+    return [heads, *(row for row in rows if any(row[1:]))]
+
+
+def _replayed(results: Results) -> list[Row]:
+    rows = [
+        [
+            f"`{run.game}`",
+            _deals(result),
+            f"{result.won:,}",
+            *percentages(result.rate)[:2],
+            _masten(run, result),
+        ]
+        for run, result in _with_results(REPLAYED, results)
+    ]
     return [["Variant", "Deals", "Wins replayed", "Rate", "Lower bound", "Masten"], *rows]
 
 
-def _readings(figures: Figures, variant: str) -> list[Row]:
-    masten = published(NAMED[variant], "Masten")
-    assert masten is not None
+def _readings(results: Results) -> list[Row]:
+    def name(variant: str, run: Run) -> str:
+        return f"`{title(variant, run.rules)}`"
 
-    def cells(run: Run, result: Result) -> Row:
-        paired = ["", ""]
-        if pair := figures.pairs.get(run):
-            change = pair.difference
-            low, middle, high = (
-                f"{100 * each:+.2f}".replace("-", "−")
-                for each in (change.low, change.estimate, change.high)
-            )
-            flips = f"{pair.only_first:,} / {pair.only_second:,} of {pair.deals:,}"
-            paired = [flips, f"{middle} ({low} to {high})"]
-        return [
+    rows = [
+        [
+            name(variant, run),
+            _deals(result),
             f"{result.unknown:,}",
-            *_rate(result.rate),
-            *paired,
-            " / ".join(dict.fromkeys(map(_p_value, p_values(result, masten)))),
-            compatibility(result, masten),
-            _figure(published(run, "Griner")),
+            *_rate(result),
+            _masten(runs[0], result),
         ]
-
-    heads = ["Reading", "Deals", "Unknown", "Rate", "95% interval", "Gained / lost"]
-    rows = [[*heads, "Difference, in points", "p", "Fits Masten", "Griner"]]
-    for changes in [(), *READINGS[variant]]:
-        label = ", ".join(f"`{change}`" for change in changes) or "Ours"
-        rows.append(_row(label, reading(variant, changes), figures, cells))
-    return rows
+        for variant, runs in READINGS.items()
+        for run, result in _with_results(runs, results)
+    ]
+    return [["Reading", "Deals", "Unknown", "Rate", "95% interval", "Masten"], *rows]
 
 
-def _row(label: str, run: Run, figures: Figures, cells: Callable[[Run, Result], Row]) -> Row:
-    result = figures.results.get(run)
-    if result is None:
-        return [label, NOT_RUN]
-    mark = INTERRUPTED if result.interrupted else CUT if result.deals < run.full_size else ""
-    return [label, f"{result.deals:,}{mark}", *cells(run, result)]
+def _by(source: str, run: Run) -> PublishedRate | None:
+    return next((rate for rate in published_rates(run.rules) if rate.source == source), None)
+
+
+def _masten(run: Run, result: Result) -> str:
+    theirs = _by("Masten", run)
+    assert theirs is not None
+    return _figure(theirs) + _mark(theirs, result)
+
+
+def _published(run: Run, result: Result) -> str:
+    figures = published_rates(run.rules)
+    return (
+        "; ".join(f"{each.source} {_figure(each)}{_mark(each, result)}" for each in figures)
+        or NO_FIGURE
+    )
+
+
+def _figure(theirs: PublishedRate) -> str:
+    return theirs.words.removesuffix(" deals")
+
+
+def _mark(theirs: PublishedRate, result: Result) -> str:
+    return "" if agrees(result, theirs) else f" {DIFFERS}"
+
+
+def _deals(result: Result) -> str:
+    return f"{result.deals:,}"
+
+
+def _budget(result: Result) -> str:
+    return f", {result.max_nodes:,} nodes" * (result.max_nodes != DEFAULT_MAX_NODES)
+
+
+def _rate(result: Result) -> Row:
+    estimate, low, high = percentages(result.rate)
+    return [estimate, f"{low.rstrip('%')}–{high}"]
 
 
 def _table(heads: Row, rows: Sequence[Row]) -> str:
-    """Notes explain the marks on the sizes."""
-    lines = [_line(heads), "|---|" + "--:|" * (len(heads) - 1)]
-    table = "\n".join([*lines, *(_line(row + [""] * (len(heads) - len(row))) for row in rows)])
-    notes = {
-        CUT: "Cut from the full size to fit the time limit.",
-        INTERRUPTED: "Interrupted before its fixed size: the deals up to the first unfinished one.",
-    }
-    return "\n\n".join([table, *(f"{mark} {notes[mark]}" for mark in notes if mark in table)])
-
-
-def _line(cells: Iterable[str]) -> str:
-    return f"| {' | '.join(cells)} |"
-
-
-def _rate(rate: WinRate) -> list[str]:
-    return [f"{rate.estimate:.2%}", f"{100 * rate.low:.2f}–{rate.high:.2%}"]
-
-
-def _figure(rate: PublishedRate | None) -> str:
-    return f"{rate.won / rate.deals:.2%} of {rate.deals:,}" if rate else ""
-
-
-def _p_value(p_value: float) -> str:
-    return f"< {SMALLEST_P}" if p_value < SMALLEST_P else f"{p_value:.3f}"
+    if not rows:
+        return "These jobs have not been run."
+    first, *others = (f"| {' | '.join(cells)} |" for cells in (heads, *rows))
+    table = "\n".join([first, "|---|" + "--:|" * (len(heads) - 1), *others])
+    return table + f"\n\n{DIFFERS} Ours differs from this by more than chance." * (DIFFERS in table)

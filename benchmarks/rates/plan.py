@@ -1,78 +1,104 @@
-"""The jobs of the study, each with its full size and its weight when time is short."""
+"""The jobs of the study, each with its full size and its weight when CPU time is short."""
 
 from dataclasses import dataclass
 
-from winnable.game.rules import Rules
-from winnable.game.variants import VARIANTS, resolve_rules
+from winnable.game.numbering import Numbering
+from winnable.game.rules import MAX_DRAW, Rules
+from winnable.game.variants import VARIANTS, resolve_rules, title
 
 LARGE, USUAL = 1_000_000, 100_000
 SIZES = {"agnes": LARGE, "whitehead": LARGE, "agnes-sorel": LARGE, "klondike": 500_000}
 WEIGHTS = {"agnes": 16, "whitehead": 16, "klondike": 16, "agnes-bernauer": 5, "agnes-sorel": 4}
-NAMED_WEIGHT, READING_WEIGHT = 2, 1
-
-# The variants on which Masten's figure differs from ours, and the deals whose wins are replayed.
-REPLAYED_DEALS = {"agnes": 100_000, "agnes-sorel": 100_000, "agnes-bernauer": 20_000}
-
-BOOK = "columns=7,6,5,4,3,2,1"
-WHOLE, MIXED = "split_runs=false", "runs=packed"
-WRAP, BACK = "top_on_base=true", "take_back=true"
-
-# Other ways to read each disputed variant's rules.
-READINGS: dict[str, list[tuple[str, ...]]] = {
-    "agnes": [
-        *[(WHOLE,), (MIXED,), (WRAP,), (BACK,), (BOOK,)],
-        *[("space_takes=card",), ("late_spaces=true",), (WHOLE, BOOK), (WHOLE, MIXED)],
-    ],
-    "agnes-sorel": [
-        *[(WHOLE,), (MIXED,), (WRAP,), (BACK,), (BOOK,)],
-        *[(MIXED, WHOLE), (MIXED, BOOK), (MIXED, WRAP)],
-    ],
-    "agnes-bernauer": [
-        *[(WHOLE,), ("runs=suit",), (WRAP,), (BACK,), (BOOK,)],
-        *[("face_down=true",), (WRAP, BACK)],
-    ],
-}
+NAMED_WEIGHT, MIX_WEIGHT = 2, 1
 
 
 @dataclass(frozen=True)
 class Run:
-    """One job, over deals from 1. `changes` are options as a command line writes them."""
+    """One job, over deals from 1. With no `weight`, it gets its full size whatever that costs."""
 
-    variant: str
-    full_size: int
-    weight: int
-    changes: tuple[str, ...] = ()
+    game: str
+    full_size: int = USUAL
+    weight: int | None = None
     verify: bool = False
-
-    @property
-    def overrides(self) -> dict[str, str]:
-        return dict(change.split("=") for change in self.changes)
+    numbering: Numbering = "winnable"
 
     @property
     def rules(self) -> Rules:
-        return resolve_rules(self.variant, self.overrides)
+        return resolve_rules(self.game)
 
     @property
     def label(self) -> str:
-        return " ".join([self.variant, *self.changes, *["(replayed)"] * self.verify])
+        numbering = [f"({self.numbering})"] * (self.numbering != "winnable")
+        return " ".join([self.game, *numbering, *["(replayed)"] * self.verify])
 
 
 NAMED = {
     name: Run(name, SIZES.get(name, USUAL), WEIGHTS.get(name, NAMED_WEIGHT)) for name in VARIANTS
 }
-REPLAYED = {
-    name: Run(name, deals, NAMED_WEIGHT, verify=True) for name, deals in REPLAYED_DEALS.items()
+
+
+def _mix(variant: str, changes: str, weight: int | None = None) -> Run:
+    """The job for a variant with changes, which is a named variant's if one has those rules."""
+    rules = resolve_rules(f"{variant}:{changes}")
+    run = Run(title(variant, rules), weight=weight)
+    return next((named for named in NAMED.values() if named.rules == rules), run)
+
+
+# Blake and Gent's two tables of Klondike, by row and then by column.
+DRAWS = {
+    f"draw={draw}": {
+        back: _mix("klondike", f"draw={draw}:{back}", MIX_WEIGHT)
+        for back in ("take_back=true", "take_back=false")
+    }
+    for draw in range(1, MAX_DRAW + 1)
+}
+PACKING = {
+    spaces: {
+        pack: _mix("klondike", f"{spaces}:{pack}", MIX_WEIGHT)
+        for pack in ("pack=any", "pack=alternate", "pack=suit")
+    }
+    for spaces in ("spaces=any", "spaces=top-rank", "spaces=none")
+}
+
+# The deals of Solvitaire, with which they made their figures.
+THEIR_DEALS = [
+    Run(name, LARGE, WEIGHTS["klondike"], numbering="solvitaire")
+    for name in ("klondike", "klondike-draw-1")
+]
+
+# The variants on which Masten's figure differs from ours, with their wins replayed.
+REPLAYED = [
+    Run("agnes", verify=True),
+    Run("agnes-sorel", verify=True),
+    Run("agnes-bernauer", 20_000, verify=True),
+]
+
+# Other ways to read the rules of the games for which he gives a figure.
+WHOLE, DOWN = "split_runs=false", "face_down=true"
+READINGS = {
+    variant: [NAMED[variant], *(_mix(variant, changes) for changes in readings)]
+    for variant, readings in {
+        "agnes": [WHOLE, f"{WHOLE}:{DOWN}", "runs=packed"],
+        "agnes-sorel": [WHOLE, f"{WHOLE}:{DOWN}", "runs=packed"],
+        "agnes-bernauer": [DOWN, "take_back=true", "top_on_base=true"],
+        "whitehead": [f"{WHOLE}:{DOWN}"],
+    }.items()
 }
 
 
-def reading(variant: str, changes: tuple[str, ...]) -> Run:
-    """The job for a reading of the rules, which is a named variant's if one has those rules."""
-    run = Run(variant, USUAL, READING_WEIGHT, changes)
-    return next((named for named in NAMED.values() if named.rules == run.rules), run)
+def _cells(grid: dict[str, dict[str, Run]]) -> list[Run]:
+    return [run for row in grid.values() for run in row.values()]
+
+
+GROUPS = {
+    "named": list(NAMED.values()),
+    "klondike-tables": [*_cells(DRAWS), *_cells(PACKING)],
+    "solvitaire": THEIR_DEALS,
+    "masten": [*REPLAYED, *(run for runs in READINGS.values() for run in runs)],
+}
 
 
 def all_runs() -> list[Run]:
-    """Every job once, the weightiest first, so that a run that is cut off has those."""
-    readings = [reading(name, changes) for name, ways in READINGS.items() for changes in ways]
-    runs = dict.fromkeys([*NAMED.values(), *REPLAYED.values(), *readings])
-    return sorted(runs, key=lambda run: -run.weight)
+    """Every job once: those of a fixed size, and then the weightiest first."""
+    runs = dict.fromkeys(run for group in GROUPS.values() for run in group)
+    return sorted(runs, key=lambda run: -(run.weight or float("inf")))

@@ -1,25 +1,24 @@
-"""The figures of the study, read from the service."""
+"""The counts behind the page, which results.csv keeps, and how they stand to published figures."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+import csv
+import math
+from dataclasses import astuple, dataclass, fields
+from pathlib import Path
 
-from scipy.stats import fisher_exact
-
-from rates.plan import NAMED, READINGS, REPLAYED, Run, reading
-from winnable import Client, Comparison, Job, WinnableError
-from winnable.game.variants import PublishedRate, published_rates
-from winnable.stats import CONFIDENCE, WinRate, win_rate
+from winnable import Job
+from winnable.game.published import PublishedRate
+from winnable.stats import WinRate, win_rate
 
 
 @dataclass(frozen=True)
 class Result:
-    """A job's deals from 1 up to its first gap. It has one only if it was `interrupted`."""
+    """A job's deals from 1."""
 
     won: int
     lost: int
     unknown: int
-    cpu_seconds: float
-    interrupted: bool
+    cpu_seconds: int
+    max_nodes: int
     engine: str
 
     @property
@@ -31,53 +30,46 @@ class Result:
         return win_rate(self.won, self.lost, self.unknown)
 
 
-@dataclass(frozen=True)
-class Figures:
-    """`pairs` sets each reading, as the first job, against its variant as we read it."""
-
-    results: dict[Run, Result]
-    pairs: dict[Run, Comparison]
+# By the label of the run.
+Results = dict[str, Result]
 
 
-def gather(client: Client, jobs: Mapping[Run, Job]) -> Figures:
-    results = {run: _result(client, job) for run, job in jobs.items() if job.unbroken}
-    pairs = {}
-    for variant, ways in READINGS.items():
-        for run in [REPLAYED[variant], *(reading(variant, changes) for changes in ways)]:
-            if run in results and NAMED[variant] in results:
-                pair = pairs[run] = client.compare(jobs[run], jobs[NAMED[variant]], flips=1)
-                if run.verify and (flips := pair.flips.only_first + pair.flips.only_second):
-                    raise WinnableError(f"Two runs of {variant} disagree on deal {flips[0]}.")
-    return Figures(results, pairs)
+def read(path: Path) -> Results:
+    with path.open(encoding="utf-8", newline="") as file:
+        _, *rows = csv.reader(file)
+    return {label: Result(*map(int, counts), engine) for label, *counts, engine in rows}
 
 
-def _result(client: Client, job: Job) -> Result:
-    if job.state == "done":
-        return Result(job.won, job.lost, job.unknown, job.cpu_seconds, False, job.solver_version)
-    # Deals past a gap are the easy ones. A comparison counts only those before it.
-    own = client.compare(job, job, flips=1)
-    counts = own.both_won, own.both_lost, own.undecided
-    return Result(*counts, job.cpu_seconds, True, job.solver_version)
+def write(results: Results, path: Path) -> None:
+    draft = path.with_suffix(".new")
+    with draft.open("w", encoding="utf-8", newline="") as file:
+        rows = csv.writer(file, lineterminator="\n")
+        rows.writerow(["run", *(field.name for field in fields(Result))])
+        rows.writerows([label, *astuple(result)] for label, result in sorted(results.items()))
+    draft.replace(path)
 
 
-def published(run: Run, source: str) -> PublishedRate | None:
-    return next((rate for rate in published_rates(run.rules) if rate.source == source), None)
+def merged(old: Results, new: Results) -> Results:
+    """A result gives way only to one of at least as many deals, so that rows can be run apart."""
+    return old | {
+        label: result
+        for label, result in new.items()
+        if label not in old or result.deals >= old[label].deals
+    }
 
 
-def p_values(result: Result, theirs: PublishedRate) -> tuple[float, float]:
-    """Fisher's two-sided test of equal rates, with our unknown deals all lost and all won."""
-
-    def p_value(won: int) -> float:
-        table = [[won, result.deals - won], [theirs.won, theirs.deals - theirs.won]]
-        return float(fisher_exact(table).pvalue)
-
-    return p_value(result.won), p_value(result.won + result.unknown)
+def result_of(job: Job) -> Result:
+    cost = round(job.cpu_seconds), job.max_nodes
+    return Result(job.won, job.lost, job.unknown, *cost, job.solver_version)
 
 
-def compatibility(result: Result, theirs: PublishedRate) -> str:
-    """`depends` means that the answer lies with the unknown deals."""
-    passes = [p_value >= 1 - CONFIDENCE for p_value in p_values(result, theirs)]
-    if all(passes):
-        return "yes"
-    within = result.won <= theirs.won / theirs.deals * result.deals <= result.won + result.unknown
-    return "depends" if within or any(passes) else "no"
+def agrees(result: Result, theirs: PublishedRate) -> bool:
+    """Whether the 95% interval of the difference holds zero, for some end of the unknown deals.
+
+    It combines the two intervals as Newcombe's method does.
+    """
+    if_lost = win_rate(result.won, result.deals - result.won)
+    if_won = win_rate(result.deals - result.lost, result.lost)
+    low = if_lost.estimate - math.hypot(if_lost.estimate - if_lost.low, theirs.margin)
+    high = if_won.estimate + math.hypot(if_won.high - if_won.estimate, theirs.margin)
+    return low <= theirs.estimate <= high

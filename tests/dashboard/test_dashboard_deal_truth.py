@@ -37,7 +37,8 @@ def change_rule(page, name, value):
     page.get_by_text("Change options").click()
     page.locator(f'[name="rules.{name}"]').select_option(value)
     button(page, "Solve").click()
-    expect(page.locator("#about")).to_contain_text(f"{name}={value}")
+    page.wait_for_url(re.compile(f"rule={name}%3D{value}"))
+    expect(page.locator("#about")).to_contain_text(f": {value})")
 
 
 def test_a_pasted_deal_keeps_its_cards_when_a_rule_changes(service, page):
