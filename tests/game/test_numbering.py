@@ -126,3 +126,8 @@ def test_the_compiled_dealer_deals_the_same_decks(numbering):
 @pytest.mark.parametrize(("numbering", "number"), [("solvitaire", 5257882), ("ksolve", 18883021)])
 def test_the_dealers_agree_on_the_first_deal_that_rejects_an_output(numbering, number):
     check_compiled_deck(number, 0, numbering)
+
+
+def test_solvitaires_numbers_are_refused_where_they_would_be_other_cards():
+    with pytest.raises(InputError, match="only for Klondike's columns"):
+        numbered_deck(1, resolve_rules("freecell"), "solvitaire")

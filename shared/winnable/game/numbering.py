@@ -74,6 +74,8 @@ def check_deal_range(first: int, count: int, numbering: Numbering, rules: Rules)
         raise InputError(f"these deals run past the last deal number, {scheme.last:,}", "deals")
     if numbering in PYSOLFC_NUMBERINGS and rules.columns != KLONDIKE_COLUMNS:
         raise InputError("PySolFC numbers its deals only for columns=1,2,3,4,5,6,7", "numbering")
+    if numbering == "solvitaire" and rules.columns != KLONDIKE_COLUMNS:
+        raise InputError("Solvitaire's numbers are known only for Klondike's columns", "numbering")
 
 
 def read_shown_number(text: str) -> tuple[int, Numbering] | None:
