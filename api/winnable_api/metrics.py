@@ -19,7 +19,8 @@ from prometheus_client.registry import Collector
 from winnable.engines.choice import ENGINES
 from winnable.errors import UnavailableError
 from winnable.game.variants import VARIANTS
-from winnable.jobs.models import FINISHED_STATES, FleetStatus
+from winnable.jobs.fleet import FleetStatus
+from winnable.jobs.models import FINISHED_STATES
 from winnable.jobs.question import Player
 from winnable.ledger.ledger import Ledger
 from winnable.ledger.metrics import ClusterMetrics, Histogram, OpenJob

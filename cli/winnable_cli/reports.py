@@ -7,8 +7,9 @@ from rich.filesize import decimal
 
 from winnable.game.variants import VARIANTS, nearest_title, title
 from winnable.jobs.difficulty import write_difficulty
+from winnable.jobs.fleet import FleetStatus, Worker
 from winnable.jobs.grades import write_grades
-from winnable.jobs.models import VEGAS_PRIZE, VEGAS_STAKE, FleetStatus, Job, Worker
+from winnable.jobs.models import VEGAS_PRIZE, VEGAS_STAKE, Job
 from winnable.jobs.owners import Token
 from winnable.jobs.question import describe_player, player_title
 from winnable.jobs.solves import OpenSolve

@@ -24,11 +24,11 @@ _MODULES = {
     "ConflictError": "errors",
     "DealResult": "library.runner",
     "Estimate": "results.estimates",
-    "FleetStatus": "jobs.models",
+    "FleetStatus": "jobs.fleet",
     "ForbiddenError": "jobs.owners",
     "IllegalMoveError": "game.referee",
     "Job": "jobs.models",
-    "JobSummary": "jobs.models",
+    "JobSummary": "jobs.summaries",
     "Layout": "jobs.layout",
     "Local": "library.local.machine",
     "Manifest": "results.manifest",
@@ -44,7 +44,7 @@ _MODULES = {
     "Token": "jobs.owners",
     "UnavailableError": "errors",
     "Variant": "game.variants",
-    "Worker": "jobs.models",
+    "Worker": "jobs.fleet",
     "audit": "library.shortcuts",
     "estimate": "library.shortcuts",
     "merge": "library.shortcuts",
@@ -103,10 +103,12 @@ if TYPE_CHECKING:
     from winnable.game.rules import Rules
     from winnable.game.variants import Variant
     from winnable.jobs.audits import Audit
+    from winnable.jobs.fleet import FleetStatus, Worker
     from winnable.jobs.layout import Layout
-    from winnable.jobs.models import FleetStatus, Job, JobSummary, Worker
+    from winnable.jobs.models import Job
     from winnable.jobs.owners import ForbiddenError, NewToken, Token
     from winnable.jobs.solves import OpenSolve, Review, Solve
+    from winnable.jobs.summaries import JobSummary
     from winnable.library.client import Client
     from winnable.library.local.machine import Local
     from winnable.library.position import Position

@@ -7,8 +7,9 @@ from prometheus_client import generate_latest
 from pydantic import Field
 
 from winnable.engines.choice import ENGINES
+from winnable.jobs.fleet import FleetStatus, Worker
 from winnable.jobs.history import EventList, History, Span
-from winnable.jobs.models import Answer, FleetStatus, Request, Worker
+from winnable.jobs.models import Answer, Request
 from winnable.jobs.owners import Role
 from winnable.ledger.history import MAX_EVENTS
 from winnable.limits import DEFAULT_MAX_NODES, MAX_DEALS, MAX_NODES, MAX_OWN_DECKS

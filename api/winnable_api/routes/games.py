@@ -10,7 +10,8 @@ from winnable.game.house import MAX_HOUSE_BYTES, read_house_game
 from winnable.game.rules import Rules, option_values
 from winnable.game.variants import VARIANTS, Variant, changed_options, resolve_rules
 from winnable.game.wording import describe
-from winnable.jobs.models import Answer, PublishedFigure, Request, RulesRequest
+from winnable.jobs.models import Answer, Request, RulesRequest
+from winnable.jobs.summaries import PublishedFigure
 from winnable_api.access import Guard
 from winnable_api.bodies import answer
 from winnable_api.openapi import api_blueprint

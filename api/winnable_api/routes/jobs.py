@@ -13,11 +13,11 @@ from winnable.jobs.models import (
     JobPage,
     JobRequest,
     JobState,
-    JobSummary,
     Request,
     RetryRequest,
 )
 from winnable.jobs.owners import OwnerName
+from winnable.jobs.summaries import JobSummary
 from winnable.ledger.listing import JobFilter
 from winnable.limits import MAX_DEALS
 from winnable_api.access import require_own

@@ -10,8 +10,6 @@ from pydantic import BaseModel, ConfigDict, Field, StrictBool, computed_field, m
 from winnable.errors import InputError
 from winnable.game.dealfiles import InputFormat
 from winnable.game.numbering import Numbering
-from winnable.game.published import published_rates
-from winnable.game.rules import Rules
 from winnable.game.variants import split_variant, title
 from winnable.jobs.audits import MAX_SAMPLE, Audit
 from winnable.jobs.details import DetailCounts
@@ -19,7 +17,6 @@ from winnable.jobs.difficulty import Difficulty, tries_won_at, with_grading
 from winnable.jobs.fields import DealCount, DealNumber, Name, NodeBudget, with_shown_number
 from winnable.jobs.grades import GRADES, Grades, shares_of
 from winnable.jobs.question import Approach, Asking, player_title
-from winnable.outcomes import Verdict
 from winnable.stats import Mean, WinRate, WonWithin, mean_of, won_within
 
 JobState = Literal["queued", "running", "cancelling", "done", "cancelled", "failed"]
@@ -305,113 +302,3 @@ class JobPage(Answer):
     total: int
     next_cursor: int | None = None
     """Pass this as `cursor` for the next page. It is null on the last."""
-
-
-class ConvergencePoint(Answer):
-    """The win rate over a job's first `deals` deals."""
-
-    deals: int
-    estimate: float
-    low: float
-    high: float
-
-
-class EffortBin(Answer):
-    """The deals whose search took from `min_nodes` to `max_nodes` nodes, inclusive."""
-
-    min_nodes: int
-    max_nodes: int
-    won: int
-    lost: int
-    unknown: int
-
-
-class HardDeal(Answer):
-    """One of a job's hardest deals."""
-
-    deal: DealNumber
-    verdict: Verdict
-    min_nodes: int
-    """Its search took at least this many nodes, and under 1.42 times as many."""
-    nodes: int | None = None
-    """The exact count, which is kept for the very hardest deal only."""
-
-
-class Examples(Answer):
-    """The first few deals of each verdict."""
-
-    won: list[DealNumber]
-    lost: list[DealNumber]
-    unknown: list[DealNumber]
-
-
-class PublishedFigure(Answer):
-    """A win rate that somebody has published for the same rules."""
-
-    source: str
-    estimate: float
-    margin: float
-    """Half the width of its 95% interval, or a bound on that."""
-    words: str
-    """The figure as text, such as "63.63% of 100,000 deals" or "81.945% ± 0.084"."""
-    won: int | None
-    deals: int | None
-    """Both are null if the source gives no counts."""
-
-    @classmethod
-    def all_for(cls, rules: Rules) -> list[Self]:
-        return [cls(**vars(rate)) for rate in published_rates(rules)]
-
-
-class JobSummary(Answer):
-    """What the charts of a job need. It has about the same size for any job."""
-
-    convergence: list[ConvergencePoint]
-    effort: list[EffortBin]
-    examples: Examples
-    hardest: list[HardDeal]
-    published: list[PublishedFigure]
-
-    def __repr__(self) -> str:
-        deals = sum(each.won + each.lost + each.unknown for each in self.effort)
-        return f"<JobSummary of {deals:,} deals: {', '.join(type(self).model_fields)}>"
-
-    __str__ = __repr__
-
-
-class Worker(Answer):
-    """A live worker: one Celery node and its solver processes."""
-
-    id: str
-    host: str
-    pid: int
-    processes: int
-    busy: int
-    """The processes that hold a chunk or a solve."""
-    jobs: list[str] = Field(default_factory=list)
-    """The ids of the jobs that they are on."""
-    deals: int
-    """The deals it has solved since it started."""
-    deals_per_second: float
-    version: str
-    solver_version: str
-    """That of the Agnes engine."""
-    solver_versions: list[str] = Field(default_factory=list)
-    """Those of all its engines."""
-    started_at: datetime
-    seen_at: datetime
-
-
-class FleetStatus(Answer):
-    """The whole service at a glance."""
-
-    workers: int
-    cores: int
-    """The solver processes of all live workers."""
-    busy_cores: int
-    open_jobs: int
-    open_solves: int
-    deals_per_second: float
-    backlog_deals: int
-    backlog_seconds: float
-    """The work that is owed, in seconds of one core. Divide by `cores` for the wait."""

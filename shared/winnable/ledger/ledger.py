@@ -10,12 +10,14 @@ from winnable.engines.tasks import Findings
 from winnable.errors import InputError, NotFoundError
 from winnable.game.cards import Deck
 from winnable.game.numbering import numbered_deck
+from winnable.jobs.fleet import FleetStatus, Worker
 from winnable.jobs.history import Event, History, Span
-from winnable.jobs.models import FleetStatus, Job, JobPage, JobRequest, JobSummary, Worker
+from winnable.jobs.models import Job, JobPage, JobRequest
 from winnable.jobs.owners import Caps, Usage
 from winnable.jobs.plans import JobPlan, plan_job
 from winnable.jobs.question import LineKind, Question
 from winnable.jobs.solves import OpenSolve, Review, ReviewRequest, Solve, SolveRequest, SolveSpec
+from winnable.jobs.summaries import JobSummary
 from winnable.ledger import batches, notifications
 from winnable.ledger.blocks import read_bytes
 from winnable.ledger.changes import change_job

@@ -17,7 +17,7 @@ from math import inf
 from typing import get_args
 
 from winnable.errors import UnavailableError
-from winnable.jobs.models import FleetStatus
+from winnable.jobs.fleet import FleetStatus
 from winnable.jobs.question import Player
 from winnable.ledger.records import count
 from winnable.ledger.speeds import recent_speed

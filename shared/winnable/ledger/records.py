@@ -9,7 +9,8 @@ from typing import TypeVar
 from winnable.engines.choice import engine_for
 from winnable.game.variants import VARIANTS
 from winnable.jobs.details import count_details
-from winnable.jobs.models import FINISHED_STATES, Job, JobTerms, Worker
+from winnable.jobs.fleet import Worker
+from winnable.jobs.models import FINISHED_STATES, Job, JobTerms
 from winnable.jobs.owners import Usage
 from winnable.jobs.plans import JobPlan
 from winnable.jobs.solves import OpenSolve, Review, Solve, SolveSpec

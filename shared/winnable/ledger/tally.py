@@ -17,12 +17,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from winnable.jobs.details import tally_details
-from winnable.jobs.models import (
+from winnable.jobs.models import Job
+from winnable.jobs.summaries import (
     ConvergencePoint,
     EffortBin,
     Examples,
     HardDeal,
-    Job,
     JobSummary,
     PublishedFigure,
 )

@@ -13,6 +13,7 @@ from typing import Unpack
 from winnable.errors import NotFoundError, UnavailableError
 from winnable.jobs.audits import Audit
 from winnable.jobs.difficulty import write_difficulty
+from winnable.jobs.fleet import FleetStatus, Worker
 from winnable.jobs.grades import write_grades
 from winnable.jobs.history import Event as FleetEvent
 from winnable.jobs.history import EventList, History, Span
@@ -20,18 +21,16 @@ from winnable.jobs.models import (
     Answer,
     AuditRequest,
     ExtendRequest,
-    FleetStatus,
     Job,
     JobPage,
     JobRequest,
     JobState,
-    JobSummary,
     RetryRequest,
-    Worker,
 )
 from winnable.jobs.owners import ForbiddenError
 from winnable.jobs.plans import plan_job
 from winnable.jobs.solves import OpenSolve, OpenSolves, Review, ReviewRequest, Solve, SolveRequest
+from winnable.jobs.summaries import JobSummary
 from winnable.library import inputs
 from winnable.library.connection import PROMPT, Connection, body_of, pauses, segment
 from winnable.library.inputs import FilePath, JobOptions, Progress

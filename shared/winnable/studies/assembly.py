@@ -7,7 +7,8 @@ from typing import Self
 from pydantic import BaseModel
 
 from winnable.errors import ConflictError, NotFoundError
-from winnable.jobs.models import Job, JobState, JobTerms, PublishedFigure
+from winnable.jobs.models import Job, JobState, JobTerms
+from winnable.jobs.summaries import PublishedFigure
 from winnable.results.compare import Comparison
 from winnable.studies.grid import grid_of
 from winnable.studies.labels import (

@@ -10,7 +10,8 @@ import string
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from winnable.jobs.models import Job, PublishedFigure
+from winnable.jobs.models import Job
+from winnable.jobs.summaries import PublishedFigure
 from winnable.results.wording import p_value, percentages, points
 from winnable.studies import captions
 from winnable.studies.latex_text import WIDEST_WORD, breakable, latex, width

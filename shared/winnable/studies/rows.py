@@ -4,7 +4,8 @@ from datetime import datetime
 
 from pydantic import Field
 
-from winnable.jobs.models import FINISHED_STATES, Answer, Job, JobState, PublishedFigure
+from winnable.jobs.models import FINISHED_STATES, Answer, Job, JobState
+from winnable.jobs.summaries import PublishedFigure
 from winnable.results.compare import Comparison
 
 
