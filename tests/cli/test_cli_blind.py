@@ -85,7 +85,7 @@ def test_a_blind_job_is_saved_extended_cited_and_compared():
     winnable(*words, "--deals", 10, "--save", "blind")
     winnable(*words, "--deals", 25, "--save", "blind", "--manifest", "result.json")
     assert rows("export", "blind") == rows(*words, "--deals", 25)
-    assert '"format_version": 2' in Path("result.json").read_text()
+    assert '"format_version": 3' in Path("result.json").read_text()
     assert "matches" in winnable("rerun", "result.json").out
     assert "nothing to retry" in refusal("retry", "blind", "--max-nodes", "1e8", status=1)
 

@@ -94,7 +94,8 @@ def test_pysolfc_numbers_give_its_decks():
 
 
 def test_variants_are_listed_and_stated_in_words():
-    assert [line.split()[0] for line in winnable("variants").out.splitlines()] == list(VARIANTS)
+    lines = winnable("variants").out.splitlines()
+    assert sorted(line.split()[0] for line in lines if line.startswith(" ")) == sorted(VARIANTS)
     assert [each["name"] for each in winnable("variants", "--json").json] == list(VARIANTS)
     changed = ["variants", "agnes", "--rule", "spaces=none"]
     assert "An empty column cannot be filled" in winnable(*changed).out
