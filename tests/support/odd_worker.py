@@ -18,7 +18,7 @@ import time
 from pathlib import Path
 
 from support.waiting import wait_until
-from winnable.engines import agnes, blind, lines
+from winnable.engines import agnes, blind, general, lines
 from winnable.engines.agnes.front import AgnesSolver
 from winnable.engines.control import PULSE, STOP
 from winnable.engines.protocol import Stopped
@@ -73,6 +73,7 @@ if "MEMORY_BYTES" in os.environ:
 if "SOLVER_VERSION" in os.environ:
     # In place, since the engine is known by its identity in several modules.
     vars(agnes.ENGINE).update(version=os.environ["SOLVER_VERSION"], carries_on=())
+    vars(general.ENGINE).update(carries_on=())
 
 if __name__ == "__main__":
     from winnable_worker.__main__ import main
