@@ -108,18 +108,21 @@ def test_a_large_file_goes_to_a_server_and_back_in_flat_memory(fleet, tmp_path, 
     fleet.redis.config_set("appendonly", "no")
     process = fleet.start_api(api_processes=1, max_body_bytes=2**20)
     (pid,), there, back = process.children(), tmp_path / "there", tmp_path / "back"
-    with Api(process.url) as api:
-        made_up_file(api, Clerk(fleet.settings), there, deals)
-    status = Path(f"/proc/{pid}/status")
-    before = peak_bytes(status.read_text())
-    command = [sys.executable, "-c", ROUND_TRIP, process.url, there, back]
-    client, server = (
-        peak_bytes(subprocess.check_output(command, text=True)),
-        peak_bytes(status.read_text()),
-    )
+
+    def peaks(deals):
+        there.unlink(missing_ok=True)
+        back.unlink(missing_ok=True)
+        with Api(process.url) as api:
+            made_up_file(api, Clerk(fleet.settings), there, deals)
+        command = [sys.executable, "-c", ROUND_TRIP, process.url, there, back]
+        client = subprocess.check_output(command, text=True)
+        return peak_bytes(client), peak_bytes(Path(f"/proc/{pid}/status").read_text())
+
+    # A smaller file first pays for the imports and the buffers.
+    (_, before), (client, server) = peaks(10**7), peaks(deals)
     print(f"Peak bytes: the client {client:,}, the API {server:,}, from {before:,}")
     assert max(client, server) < 300 * 10**6
-    assert server - before < 40 * 10**6
+    assert server - before < 20 * 10**6
     with open_result(there) as sent, open_result(back) as received:
         assert (received.job.done, received.job.won) == (deals, sent.job.won)
 

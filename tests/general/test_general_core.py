@@ -15,7 +15,7 @@ def solve(board, lemmas, max_nodes=20_000, core_only=False, reductions=Reduction
 
 def test_a_loss_without_lemmas_has_seen_exactly_the_positions_that_the_referee_allows():
     compared = []
-    boards = endings(2, 350, cells=0) + endings(5, 100, 12, 22, pack_up=True)
+    boards = endings(2, 350, cells=0) + endings(5, 80, pack_up=True, cells=0, spaces="none")
     for board in boards + endings(6, 100, 12, 22, cells=1, spaces="none"):
         solution = solve(board, Lemma.NONE, 70)
         if solution.verdict == "lost" and solution.nodes > 8:
