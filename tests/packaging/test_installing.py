@@ -35,6 +35,8 @@ def test_the_wheel_has_every_file_of_the_packages_and_the_command(wheel):
         for path in package.rglob("[!.]*")
         if path.is_file() and "__pycache__" not in path.parts
     }
+    manual = [ROOT / "README.md", ROOT / "CHANGELOG.md", *(ROOT / "docs").rglob("*.*")]
+    sources |= {f"winnable_manual/{path.relative_to(ROOT).as_posix()}" for path in manual}
     with zipfile.ZipFile(wheel) as archive:
         names = archive.namelist()
         (entry_points,) = (name for name in names if name.endswith("entry_points.txt"))
