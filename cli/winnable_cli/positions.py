@@ -96,7 +96,7 @@ def _assessment(solve: Solve) -> list[str]:
         notes.append(f"Shortest: {proved}. {bound}{', redeals aside' * ('redeal' in solve.moves)}.")
     for verdict, label in MARKS.items():
         moves = [move for move, mark in (solve.marks or {}).items() if mark == verdict]
-        notes += textwrap.wrap(", ".join(moves), WHY_WIDTH, initial_indent=f"{label}: ")
+        notes += [f"{label}: {line}" for line in textwrap.wrap(", ".join(moves), LINE_WIDTH)]
     return notes + ([f"Hint: {solve.moves[0]}, {solve.hint}."] if solve.hint else [])
 
 

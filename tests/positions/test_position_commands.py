@@ -33,7 +33,7 @@ def test_the_manuals_examples_hold():
 
 
 def test_a_printed_solution_can_be_followed_in_pysolfc_and_pasted_back():
-    printed = command("solve", "pysolfc-whitehead", "--deal", "#1")
+    printed = command("solve", "pysolfc-whitehead", "--deal", "#1", "--marks")
     assert "it is won" in command(
         "review", "pysolfc-whitehead", "--deal", "#1", "--moves", "-", text=printed
     )

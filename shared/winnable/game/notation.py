@@ -37,6 +37,7 @@ _MOVE = re.compile(
 )
 _SIGN = re.compile(rf"[-=]*+>|[-=]++|[^\s{PADDING}.:\[\]]")
 _VERDICT = re.compile(r"^[ \t]*+Verdict:.*", re.MULTILINE)
+_ADVICE = re.compile(r"^(?:Hint|Keeps the win|Loses|Not settled):.*", re.MULTILINE)
 _CARD_MOVE = re.compile(r"(?<![<\w])\w{2,3}>\w")
 
 
@@ -46,7 +47,7 @@ def parse_moves(moves: str | Iterable[str], board: Board | None = None) -> list[
     if len(text) > MAX_MOVES_TEXT:
         raise InputError(f"The moves take more than {MAX_MOVES_TEXT:,} characters.", "moves")
     *above, text = _VERDICT.split(decode(text, MAX_MOVES_TEXT))
-    if any(map(_CARD_MOVE.search, above)):
+    if any(_CARD_MOVE.search(_ADVICE.sub("", part)) for part in above):
         raise InputError("There are moves before the verdict. Give the moves alone.", "moves")
     written = _written("".join(f"{token} " for token in _spelled(text)))
     if all(onto is None for _, onto in written):
