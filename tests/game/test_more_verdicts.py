@@ -31,7 +31,7 @@ def check(answers, count, max_nodes):
 
 @every_set
 def test_the_first_known_verdicts_hold(answers):
-    assert check(answers, count=20, max_nodes=20_000) > 0
+    assert check(answers, count=20, max_nodes=20_000) >= 0.25
 
 
 @pytest.mark.long

@@ -99,7 +99,7 @@ def test_only_the_probes_answer_without_a_token_and_a_member_changes_only_their_
         return httpx.request(method, url, headers=headers, timeout=60, trust_env=False).status_code
 
     assert [status(path) for path in ("/healthz", "/metrics", "/api/v1/jobs")] == [200, 200, 401]
-    token, admins = stack.client.tokens.add("ada", "member").token, stack.client.jobs()[0]
+    token, admins = stack.client.tokens.add("ada", "member").token, next(stack.client.jobs())
     with winnable.Client(stack.url, token=token) as ada:
         own = stack.ended(ada.submit("agnes", 10))
     assert (admins.owner, own.owner) == ("admin", "ada")
