@@ -72,6 +72,11 @@ TRAPS = {
         "9S 8S / QS JS",
         {"stock": "KS 7S QH", "waste": "TS", "reserves": "KH"},
     ),
+    "a reserve card that could go home may fill a space first, and be a parent there": (
+        "canfield:base=ace:draw=1:passes=1",
+        "6D JD QD JS TH JH / TS / KS 8D KD",
+        {"waste": "9D KH QC", "reserves": "TD QS 7D KC QH"},
+    ),
     "the narrow search misses this win": (
         f"{NO_SPACES}:runs=single:pack=any",
         "QH JS / TS KH / JH / KS",

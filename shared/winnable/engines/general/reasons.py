@@ -90,7 +90,6 @@ def _with_the_stock_at_hand(board: Board) -> Board:
     """The same columns, with every other card in play at once."""
     generous = board.copy()
     talon = {"stock": "waste", "draw": 1, "passes": "unlimited", "reserve": ()}
-    talon |= {"spaces": "any"} if board.rules.spaces == "reserve" else {}
     generous.rules = board.rules.model_copy(update=talon)
     generous.stock = [card for pile in (board.stock, board.waste, *board.reserves) for card in pile]
     generous.waste, generous.reserves = [], []

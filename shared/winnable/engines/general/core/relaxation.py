@@ -35,8 +35,6 @@ RELAXED = np.dtype(
         ("spaces", "i8"),  # as in a `VIEW`
         ("wanted", "i8"),  # the cards that those parents and spaces take
         ("face_down", "i8"),
-        ("refilled", "i8"),  # the cards that the reserve has put into spaces
-        ("vacancies", "i8"),  # the spaces that it has yet to fill
         ("under", "i8", DECK_SIZE),
         ("tops", "i8", MAX_COLUMNS),  # the last card dealt to each named column, or that lay there
     ]
@@ -64,7 +62,7 @@ def is_dead_end(
                 _deal_to_column(game, easy, column, start.row[dealt + column])
             _find_wanted(game, easy, excused)
         else:
-            covered = view.on[TALON] & ~(easy.away | easy.refilled)
+            covered = view.on[TALON] & ~easy.away
             easy.bare &= ~covered
             easy.reach &= ~covered
         dealt += size
@@ -80,7 +78,6 @@ def _begin(game: Record, start: Record, position: Record, view: Record, easy: Re
     easy.home = easy.away = view.on[HOME]
     easy.face_down, easy.placed, easy.bare = face_down, 0, view.bare | view.on[CELL]
     easy.reach = view.loose | view.on[CELL] | (view.on[HOME] if game.take_back else 0)
-    easy.refilled = easy.vacancies = 0
     easy.parents, easy.spaces = view.bare, view.spaces
     for column in range(named_columns(game, start, position)):
         easy.tops[column] = top_of(view, NAMED_FLOOR + column)
@@ -114,9 +111,7 @@ def _move_on(game: Record, easy: Record) -> bool:
 
 @inlined
 def _uncover(game: Record, easy: Record, place: int) -> None:
-    if place >= FLOOR and game.refills and not easy.spaces:
-        easy.vacancies += 1
-    elif place >= FLOOR:
+    if place >= FLOOR:
         easy.spaces |= 1 << place - FLOOR
         easy.wanted |= game.fillers
     elif place == CELL:
@@ -157,10 +152,7 @@ def _reach_talon(
     game: Record, start: Record, position: Record, view: Record, easy: Record, dealt: int
 ) -> bool:
     """Bring the talon's cards into reach that can be in play by now, and say if any was not."""
-    tops = reserve_tops(game, start, view.on[TALON] & ~(easy.away | easy.refilled), dealt)
-    if easy.vacancies:
-        _refill(game, easy, tops if view.settled else 0)
-        return True
+    tops = reserve_tops(game, start, view.on[TALON] & ~easy.away, dealt)
     if game.stock == TO_WASTE and position.redeals:
         tops |= _ever_on_top(game, view, easy.away, dealt)
     elif game.stock == TO_WASTE:
@@ -171,17 +163,6 @@ def _reach_talon(
     easy.bare |= tops
     easy.reach |= tops
     return bool(tops)
-
-
-@inlined
-def _refill(game: Record, easy: Record, top: int) -> None:
-    """The reserve's top card takes a space, and must get away to free it. Else it is open."""
-    easy.vacancies -= 1
-    if top:
-        easy.refilled, easy.under[first(top)] = easy.refilled | top, FLOOR
-        _uncover(game, easy, first(top))
-    else:
-        easy.wanted = ALL
 
 
 @inlined
