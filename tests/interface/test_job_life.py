@@ -17,16 +17,6 @@ DOUBTFUL, UNSETTLED = STORED / "1.5-doubtful.winnable", STORED / "1.5-unknown.wi
 AFFECTED = "agnes:spaces=top-rank:space_takes=card"
 
 
-@pytest.fixture(params=["Local", "Client"])
-def runner(request):
-    if request.param == "Local":
-        made = winnable.Local(1)
-    else:
-        made = winnable.Client(request.getfixturevalue("service").url)
-    with made:
-        yield made
-
-
 def ended(runner, job):
     return runner.wait(job) if runner.url else job
 

@@ -15,16 +15,6 @@ from winnable.game.referee import Board, Move, replay
 from winnable.game.variants import VARIANTS, resolve_rules
 
 
-@pytest.fixture(params=["Local", "Client"])
-def runner(request):
-    if request.param == "Local":
-        made = winnable.Local(1)
-    else:
-        made = winnable.Client(request.getfixturevalue("service").url)
-    with made:
-        yield made
-
-
 def end_of(job, deal):
     return replay(job.rules, numbered_deck(deal.deal, job.rules), map(Move.parse, deal.moves))
 

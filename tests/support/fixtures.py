@@ -4,6 +4,7 @@ import signal
 
 import pytest
 
+import winnable
 from support.fleet import Fleet
 
 
@@ -27,3 +28,14 @@ def service(tmp_path_factory):
         fleet.start_api()
         fleet.await_worker(worker)
         yield fleet
+
+
+@pytest.fixture(params=["Local", "Client"])
+def runner(request):
+    """This machine, and then the test module's `service`."""
+    if request.param == "Local":
+        made = winnable.Local(1)
+    else:
+        made = winnable.Client(request.getfixturevalue("service").url)
+    with made:
+        yield made
