@@ -19,8 +19,9 @@ expect.set_options(timeout=PATIENCE_MS)
 def service(tmp_path_factory):
     """One for all these modules, which saves starting it again."""
     with Fleet(tmp_path_factory.mktemp("service"), chunk_seconds=0.1) as fleet:
-        fleet.start_worker(wait=False)
+        worker = fleet.start_worker(wait=False)
         fleet.start_api()
+        fleet.await_worker(worker)
         yield fleet
 
 

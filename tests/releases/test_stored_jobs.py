@@ -61,7 +61,7 @@ class Upgraded:
 @pytest.fixture(scope="module")
 def service(tmp_path_factory):
     with Fleet(tmp_path_factory.mktemp("upgrade"), api_processes=1) as fleet:
-        fleet.start_worker(wait=False)
+        fleet.worker = fleet.start_worker(wait=False)
         fleet.start_api()
         api = httpx.Client(base_url=f"{fleet.url}/api/v1/", trust_env=False, timeout=60)
         with api, winnable.Client(fleet.url) as client:
@@ -70,7 +70,11 @@ def service(tmp_path_factory):
 
 @pytest.fixture
 def upgraded(request, service):
-    return Upgraded(*service, restore(service[0].redis, request.param))
+    fleet = service[0]
+    stored = restore(fleet.redis, request.param)
+    # The release's ledger does not list our worker, until that next reports.
+    fleet.await_worker(fleet.worker)
+    return Upgraded(*service, stored)
 
 
 every_release = having("settled")
