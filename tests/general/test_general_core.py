@@ -2,11 +2,12 @@
 
 from collections import Counter
 
+import pytest
 from games import OPTIONS, endings, positions_from
 
 from winnable.engines.general.core.game import Lemma
-from winnable.engines.general.duties import Reduction
 from winnable.engines.general.front import GeneralSolver
+from winnable.engines.general.plan import Reduction
 
 
 def solve(board, lemmas, max_nodes=20_000, core_only=False, reductions=Reduction.NONE):
@@ -43,10 +44,28 @@ def test_no_lemma_changes_a_verdict_alone_or_with_the_others_and_each_spares_nod
     assert min(spared.values()) > 10, spared
 
 
-def test_the_reductions_change_no_verdict():
-    verdicts = Counter()
-    for board in endings(7, 100, 14, 26, reserve=(1, 1, 1), cells=0) + endings(8, 100, 14, 26):
-        core = solve(board, Lemma.ALL).verdict
-        assert {core, solve(board, Lemma.ALL, reductions=Reduction.ALL).verdict} != {"won", "lost"}
-        verdicts[core] += 1
-    assert min(verdicts["won"], verdicts["lost"]) > 40
+FEW_PLACES = {"stock": "waste", "cells": 0, "pack_up": False, "top_on_base": False}
+IDLING = {"split_runs": True, "runs": "single", "cells": 0}
+WHERE_IT_APPLIES = {
+    "idle reserves": (Reduction.IDLE_CARDS, IDLING | {"reserve": (1, 1, 1), "take_back": False}),
+    "idle foundations": (Reduction.IDLE_CARDS, IDLING | FEW_PLACES | {"take_back": True}),
+    "stock at hand": (Reduction.STOCK_AT_HAND | Reduction.IDLE_CARDS, IDLING | {"stock": "waste"}),
+    "counts, no spaces": (Reduction.COUNTED_PARENTS, FEW_PLACES | {"spaces": "none"}),
+    "counts, top rank": (Reduction.COUNTED_PARENTS, FEW_PLACES | {"spaces": "top-rank"}),
+    "all": (Reduction.ALL, {}),
+}
+
+
+@pytest.mark.parametrize("case", WHERE_IT_APPLIES)
+def test_a_reduction_changes_the_search_and_no_verdict(case):
+    reductions, options = WHERE_IT_APPLIES[case]
+    verdicts, changed = Counter(), 0
+    for board in endings(7, 200, 14, 24, **options):
+        plain = solve(board, Lemma.LATE_DEALS)
+        for lemmas in (Lemma.ALL, Lemma.LATE_DEALS):
+            reduced = solve(board, lemmas, reductions=reductions)
+            assert {plain.verdict, reduced.verdict} != {"won", "lost"}, board.rules
+        verdicts[plain.verdict] += 1
+        changed += reduced.verdict == "lost" and reduced.nodes != plain.nodes
+    assert min(verdicts["won"], verdicts["lost"]) > 20
+    assert changed > 5

@@ -7,40 +7,47 @@ import pytest
 from games import drawn
 
 from winnable.engines.general.core.game import Lemma
-from winnable.engines.general.duties import Reduction
 from winnable.engines.general.front import GeneralSolver
+from winnable.engines.general.plan import Reduction
 
 # The jack of diamonds lies on its ten and on both its parents, so each of these is lost.
 BLOCK = "KD QD KC QS QC TD JD"
 
 SPARING = {
-    Lemma.RELAXATION: ("klondike", f"{BLOCK} / KS QH / KH", {}),
-    Lemma.SAFE_HOME: ("klondike:take_back=false", f"{BLOCK} / KS / KH QH JH / JS / JC", {}),
-    Lemma.LATE_DEALS: ("klondike:draw=1", f"{BLOCK} / KS", {"stock": "QH KH JH"}),
-    Lemma.LIKE_PARENTS: (
+    "RELAXATION": ("klondike", f"{BLOCK} / KS QH / KH", {}),
+    "SAFE_HOME": ("klondike:take_back=false", f"{BLOCK} / KS / KH QH JH / JS / JC", {}),
+    "LATE_DEALS": ("klondike:draw=1", f"{BLOCK} / KS", {"stock": "QH KH JH"}),
+    "LIKE_PARENTS": (
         "klondike:spaces=none:take_back=false",
         f"{BLOCK} / KS QH JC / KH JS / TH / JH / TS / TC / 9D",
         {},
     ),
-    Reduction.IDLE_RESERVES: (
+    "IDLE_CARDS": (
         "king-albert:spaces=none:take_back=false",
-        f"{BLOCK} / KS / KH",
-        {"reserves": "QH / JS / JC"},
+        f"9S 9C TH JS JC {BLOCK} / KS / KH / JH",
+        {"reserves": "QH / TS / TC"},
     ),
+    "STOCK_AT_HAND": (
+        "klondike:runs=single:spaces=none:take_back=false",
+        BLOCK,
+        {"stock": "QH KH JH KS TH 9H"},
+    ),
+    "COUNTED_PARENTS": ("klondike:spaces=none", f"{BLOCK} / KS QH / KH", {}),
 }
 
 
-def solve(board, switch):
+# The greedy try only orders the search.
+SWITCHES = [*Lemma, *(each for each in Reduction if each is not Reduction.GREEDY_TRY)]
+
+
+@pytest.mark.parametrize("switch", SWITCHES, ids=lambda switch: switch.name)
+def test_each_switch_proves_a_loss_in_fewer_nodes(switch):
+    variant, columns, piles = SPARING[switch.name]
+    board = drawn(variant, columns, **piles)
     lemmas = switch if isinstance(switch, Lemma) else Lemma.NONE
     reductions = switch if isinstance(switch, Reduction) else Reduction.NONE
-    return GeneralSolver(board.rules, 100_000, lemmas, reductions=reductions).solve(board)
-
-
-@pytest.mark.parametrize("switch", SPARING, ids=lambda switch: switch.name)
-def test_each_switch_proves_a_loss_in_fewer_nodes(switch):
-    variant, columns, piles = SPARING[switch]
-    board = drawn(variant, columns, **piles)
-    plain, spared = solve(board, None), solve(board, switch)
+    plain = GeneralSolver(board.rules, 100_000, Lemma.NONE, False, Reduction.NONE).solve(board)
+    spared = GeneralSolver(board.rules, 100_000, lemmas, False, reductions).solve(board)
     assert plain.verdict == spared.verdict == "lost"
     assert spared.nodes < plain.nodes
 
@@ -77,7 +84,7 @@ TRAPS = {
         "6D JD QD JS TH JH / TS / KS 8D KD",
         {"waste": "9D KH QC", "reserves": "TD QS 7D KC QH"},
     ),
-    "the narrow search misses this win": (
+    "it matters which parent a card lies on, where runs move card by card": (
         f"{NO_SPACES}:runs=single:pack=any",
         "QH JS / TS KH / JH / KS",
         {"stock": "QS"},
@@ -89,4 +96,6 @@ TRAPS = {
 def test_a_trap_is_won(name):
     variant, columns, piles = TRAPS[name]
     board = drawn(variant, columns, **piles)
-    assert GeneralSolver(board.rules, 100_000).solve(board).verdict == "won"
+    for reductions in (Reduction.ALL, ~Reduction.GREEDY_TRY):
+        solver = GeneralSolver(board.rules, 100_000, reductions=reductions)
+        assert solver.solve(board).verdict == "won"

@@ -21,6 +21,7 @@ from small_boards import Changer, piles_in_play, random_rules, small_board, with
 from winnable.engines import general
 from winnable.engines.choice import engine_for, solver_for
 from winnable.engines.general.front import GeneralSolver
+from winnable.engines.general.plan import Reduction
 from winnable.game.dealfiles.writing import write_position
 from winnable.game.referee import Board
 from winnable.game.variants import title
@@ -42,6 +43,8 @@ HARD_ENOUGH = 15
 SEARCHES = {
     "fast": lambda rules: solver_for(Question(rules=rules, max_nodes=BUDGET)),
     "general": lambda rules: GeneralSolver(rules, BUDGET),
+    # The greedy try would settle most small boards before the easier games are played.
+    "reduced": lambda rules: GeneralSolver(rules, BUDGET, reductions=~Reduction.GREEDY_TRY),
     "core": lambda rules: GeneralSolver(rules, BUDGET, core_only=True),
     "unpruned": lambda rules: solver_for(Question(rules=rules, max_nodes=BUDGET, pruning=False)),
 }
@@ -52,7 +55,7 @@ SEARCHES = {
 PAIRS = {
     ("fast", "general"): 5,
     ("fast", "unpruned"): 1,
-    ("general", "unpruned"): 1,
+    ("reduced", "unpruned"): 1,
     ("core", "unpruned"): 1,
 }
 

@@ -1,9 +1,7 @@
 """The kernel's one entrance: deal, solve and tally a run of deals."""
 
-from winnable.engines.general.core.position import read_piles
+from winnable.engines.general.attempts import solve
 from winnable.engines.general.core.proof import Memory
-from winnable.engines.general.core.table import ROOT
-from winnable.engines.general.search import solve
 from winnable.engines.general.tracing import trace
 from winnable.engines.kernel.compiler import Array, entry
 from winnable.engines.kernel.dealing import shuffle
@@ -28,8 +26,7 @@ def solve_chunk(
     tally.line_length = 0
     while goes_on(tally, outcomes, signals):
         shuffle(dealer, decks, tally.done)
-        read_piles(game, dealer.piles, memory.desks[0].start, memory.nodes[ROOT].position)
-        verdict, nodes, winner = solve(game, plan, memory, signals)
+        verdict, nodes, winner = solve(game, plan, dealer.piles, memory, signals)
         if verdict == UNFINISHED:
             return
         if verdict == WON and len(line):

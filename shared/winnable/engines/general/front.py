@@ -6,12 +6,11 @@ from typing import Self
 import numpy as np
 
 from winnable.engines.general.chunks import solve_chunk
-from winnable.engines.general.core.game import Lemma, lemmas_that_hold, make_game
+from winnable.engines.general.core.game import Lemma, make_game
 from winnable.engines.general.core.proof import DESK, Memory
-from winnable.engines.general.core.table import NODE, index_size
-from winnable.engines.general.duties import Reduction
+from winnable.engines.general.core.table import NODE, index_size, room_for
 from winnable.engines.general.lines import moves_of
-from winnable.engines.general.plan import make_plan
+from winnable.engines.general.plan import Reduction, make_plan
 from winnable.engines.kernel.front import CompiledSolver, allocate
 from winnable.game.referee import Board, Move
 from winnable.game.rules import Rules
@@ -32,8 +31,8 @@ class GeneralSolver(CompiledSolver):
         reductions: Reduction = Reduction.ALL,
     ) -> None:
         """With `core_only` a loss rests on the core alone, after a brief try for a win."""
-        memory, lemmas = allocate(_make_memory, max_nodes), lemmas & lemmas_that_hold(rules)
-        plans = make_plan(rules, _room_for(max_nodes), lemmas, reductions, core_only)
+        memory = allocate(_make_memory, max_nodes)
+        plans = make_plan(rules, room_for(max_nodes), reductions, core_only)
         super().__init__(rules, make_game(rules, lemmas), plans, memory)
 
     @classmethod
@@ -47,12 +46,7 @@ class GeneralSolver(CompiledSolver):
         return moves_of(start, codes)
 
 
-def _room_for(max_nodes: int) -> int:
-    """A whole position takes more memory than a budget allows for each of its nodes."""
-    return min(max_nodes, 400_000 + max_nodes * 2 // 5)
-
-
 def _make_memory(max_nodes: int) -> Memory:
-    room = _room_for(max_nodes)
+    room = room_for(max_nodes)
     nodes, index = np.zeros(room + 2, NODE), np.zeros(index_size(room), np.int64)
     return Memory(np.zeros(1, DESK), nodes, index)

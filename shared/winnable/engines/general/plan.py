@@ -1,52 +1,86 @@
 """The searches that are tried on a position, in their order, and the room that they work in."""
 
+from enum import IntFlag
+
 import numpy as np
 
-from winnable.engines.general.core.game import Lemma
 from winnable.engines.general.core.view import VIEW
-from winnable.engines.general.duties import Reduction, idle_reserves_hold
+from winnable.engines.general.counting import COUNTING, lay_chains, parents_can_be_counted
 from winnable.engines.general.estimate import SCALES, SUMMARY
 from winnable.engines.general.frontier import FRONTIER
-from winnable.engines.general.narrowing import SKETCHES
+from winnable.engines.general.idling import foundations_can_idle, reserves_can_idle
+from winnable.engines.general.novelty import NOVELTY
 from winnable.engines.general.weights import WEIGHTS, weights_for
 from winnable.engines.kernel.compiler import Array
 from winnable.game.rules import Rules
 
-# A greedy search wins most deals at once. The others take turns among the stages of the game.
-_GREEDY_NODES, _STAGED_NODES = 5_000, 300_000
 
-ATTEMPT = np.dtype([("budget", "i8"), ("is_narrow", "i8"), ("is_staged", "i8")])
-LAST_ATTEMPT = 2
-COUNTERS = 2048
+class Reduction(IntFlag):
+    """A switch for each speed-up outside the core."""
+
+    NONE = 0
+    GREEDY_TRY = 1
+    IDLE_CARDS = 2
+    STOCK_AT_HAND = 4
+    COUNTED_PARENTS = 8
+    ALL = 15
+
+
+# The kinds of attempt. `COUNTED` and `AT_HAND` play easier games, so only their losses count.
+GREEDY, STAGED, COUNTED, AT_HAND, CORE = range(5)
+_GREEDY_NODES, _BRIEF_NODES = 5_000, 300_000
+
+ATTEMPT = np.dtype([("kind", "i8"), ("budget", "i8")])
+MOST_ATTEMPTS = 4
 
 PLAN = np.dtype(
     [
-        ("attempts", ATTEMPT, LAST_ATTEMPT + 1),
+        ("attempts", ATTEMPT, MOST_ATTEMPTS),
+        ("room", "i8"),
         ("core_only", "i8"),
         ("idle_reserves", "i8"),
+        ("idle_foundations", "i8"),
         ("weights", WEIGHTS),
         ("frontier", FRONTIER),
         ("scales", SCALES),
         ("after", SUMMARY),
         ("dealt_view", VIEW),
         ("dealt_scales", SCALES),
-        ("sketches", SKETCHES),
-        ("counters", "u4", (2, COUNTERS)),
+        ("counting", COUNTING),
+        ("novelty", NOVELTY),
     ]
 )
 
 
-def make_plan(
-    rules: Rules, room: int, lemmas: Lemma, reductions: Reduction, core_only: bool
-) -> Array:
-    """An array of one record. The attempts' budgets add up to `room` at most."""
-    plans = np.zeros(1, PLAN)
-    plans["weights"], plans["core_only"] = weights_for(rules), core_only
-    plans["idle_reserves"] = Reduction.IDLE_RESERVES in reductions and idle_reserves_hold(rules)
-    # Where the choice of a parent is no choice, there is nothing to narrow.
-    has_choices = (rules.pack != "suit" or rules.pack_up) and Lemma.LIKE_PARENTS not in lemmas
-    is_narrow = Reduction.NARROW_TRIES in reductions and has_choices
-    greedy = min(_GREEDY_NODES, room // 8) if reductions else 0
-    staged = min(_STAGED_NODES, room // 4) if is_narrow or (core_only and reductions) else 0
-    plans["attempts"] = [(greedy, is_narrow, False), (staged, is_narrow, True), (room, False, True)]
+def make_plan(rules: Rules, room: int, reductions: Reduction, core_only: bool) -> Array:
+    """An array of one record. The attempts share `room` nodes."""
+    plans, idles = np.zeros(1, PLAN), Reduction.IDLE_CARDS in reductions
+    plans["weights"], plans["room"], plans["core_only"] = weights_for(rules), room, core_only
+    plans["idle_reserves"] = idles and reserves_can_idle(rules)
+    plans["idle_foundations"] = idles and foundations_can_idle(rules)
+    attempts = _attempts(rules, room, reductions, core_only)
+    plans["attempts"][0, : len(attempts)] = attempts
+    if parents_can_be_counted(rules):
+        lay_chains(rules, plans["counting"])
     return plans
+
+
+def _attempts(
+    rules: Rules, room: int, reductions: Reduction, core_only: bool
+) -> list[tuple[int, int]]:
+    brief, attempts = min(_BRIEF_NODES, room // 4), []
+    if Reduction.GREEDY_TRY in reductions:
+        attempts.append((GREEDY, min(_GREEDY_NODES, room // 8)))
+    if core_only:
+        # A breadth-first search seldom reaches a win.
+        return [*attempts, *[(STAGED, brief)] * bool(reductions), (CORE, room)]
+    if Reduction.COUNTED_PARENTS in reductions and parents_can_be_counted(rules):
+        attempts.append((COUNTED, brief))
+    if Reduction.STOCK_AT_HAND in reductions and _has_stock_to_hand_over(rules):
+        attempts.append((AT_HAND, brief))
+    return [*attempts, (STAGED, room)]
+
+
+def _has_stock_to_hand_over(rules: Rules) -> bool:
+    """That game is the smaller one only where its cards can idle."""
+    return bool(rules.stock != "columns" and rules.stock_size and reserves_can_idle(rules))

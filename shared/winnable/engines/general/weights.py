@@ -29,6 +29,9 @@ _TABLE = {
     # As more positions are seen with the same unpacked cards, and with the same talon too.
     "same_tableau": (4, 1, 1, 3),
     "same_talon": (1, 1, 2, 1),
+    # For a position that was seen before but for its parents, and for each doubling of such.
+    "repeat": (60, 60, 60, 60),
+    "repeats": (30, 30, 30, 30),
 }
 
 WEIGHTS = np.dtype([(name, "i8") for name in _TABLE])

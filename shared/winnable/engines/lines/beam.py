@@ -4,18 +4,16 @@ Where the stock runs out, a position that has dealt more looks nearer to a win t
 *stage* of the stock has a heap of its own, and they take turns to fill the next layer.
 """
 
-import numpy as np
-
 from winnable.engines.general.core.cards import size_of
 from winnable.engines.general.core.position import CELL, HOME, TALON
 from winnable.engines.general.core.relaxation import is_dead_end
-from winnable.engines.general.core.table import ROOT
+from winnable.engines.general.core.table import ROOT, mixed
 from winnable.engines.general.core.view import survey
 from winnable.engines.kernel.compiler import Array, Record, inlined, int64
 from winnable.engines.kernel.signals import is_stopped
 from winnable.engines.kernel.splicing import spliced
 from winnable.engines.lines.estimate import MOVE, measure, measure_step
-from winnable.engines.lines.nodes import KINDS, Memory, adopt, cost_of, make_child, scramble
+from winnable.engines.lines.nodes import KINDS, Memory, adopt, cost_of, make_child
 from winnable.engines.lines.steps import choose_steps
 from winnable.game.cards import DECK_SIZE
 
@@ -81,7 +79,7 @@ def _offer_steps(
             nearest = min(nearest, guess)
             offer = place << _PLACE_SHIFT | int64(step.card) << 24 | int64(step.target) << 16
             offer |= int64(step.dealt) << 8 | int64(step.redeals)
-            chance = int64(scramble(scramble(np.uint64(desk.seed + node) ^ np.uint64(offer << 8))))
+            chance = mixed(mixed(desk.seed + node, offer << 8), 0)
             guess += MOVE * length + (chance & desk.noise)
             _push(heaps, _stage(game, desk, view, step), guess << _GUESS_SHIFT | offer)
     return nearest
@@ -127,10 +125,9 @@ def _fill_layer(game: Record, plain: Record, memory: Memory, begin: int, layer: 
 @inlined
 def _has_a_lookalike(desk: Record, position: Record, view: Record, layer: int) -> bool:
     """Positions that differ only in which parent a card lies on would crowd out all others."""
-    mixed = np.uint64(layer << 16 | int64(position.dealt) << 8 | int64(position.redeals))
+    kind = mixed(0, layer << 16 | int64(position.dealt) << 8 | int64(position.redeals))
     for cards in (view.on[HOME], view.on[TALON], view.on[CELL], view.loose, view.heads):
-        mixed = scramble(mixed) ^ np.uint64(cards)
-    kind = int64(scramble(mixed))
+        kind = mixed(kind, cards)
     is_known = desk.kinds[kind & KINDS - 1] == kind
     desk.kinds[kind & KINDS - 1] = kind
     return bool(is_known)

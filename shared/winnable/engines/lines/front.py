@@ -10,7 +10,7 @@ import numpy as np
 from winnable.engines.control import STOP, Control
 from winnable.engines.general.core.game import Lemma, lemmas_that_hold, make_game
 from winnable.engines.general.core.position import FACE_DOWN, HOME
-from winnable.engines.general.core.table import ROOT, index_size
+from winnable.engines.general.core.table import ROOT, index_size, room_for
 from winnable.engines.general.core.view import VIEW
 from winnable.engines.general.lines import moves_of
 from winnable.engines.general.tracing import STEP_CODE
@@ -111,11 +111,8 @@ class LineSearch:
         return self._line(memory, int(self._desk["limit"])), int(self._desk["bound"])
 
     def _with_room(self, max_nodes: int) -> Memory:
-        """What a large search took is given back when it ends.
-
-        A whole position takes more memory than a budget allows for each of its nodes.
-        """
-        budget = min(max_nodes, 400_000 + max_nodes * 2 // 5)
+        """What a large search took is given back when it ends."""
+        budget = room_for(max_nodes)
         if budget <= BEAM_NODES:
             return self._memory._replace(nodes=self._memory.nodes[: budget + 2])
         try:

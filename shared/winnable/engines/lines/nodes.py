@@ -12,7 +12,7 @@ from winnable.engines.general.core.cards import has
 from winnable.engines.general.core.moves import DEAL, STEPS, take_step
 from winnable.engines.general.core.position import POSITION, START, TALON, WORDS
 from winnable.engines.general.core.relaxation import RELAXED
-from winnable.engines.general.core.table import ROOT
+from winnable.engines.general.core.table import ROOT, mixed
 from winnable.engines.kernel.compiler import Array, Record, inlined, int64, kernel
 from winnable.engines.kernel.splicing import spliced
 from winnable.engines.lines.columns import COLUMN_TABLE
@@ -141,16 +141,10 @@ def _beats(game: Record, desk: Record, node: Record, other: Record) -> bool:
 
 @inlined
 def _hash(position: Record) -> int:
-    mixed = np.uint64(position.words[WORDS - 1] & _LAST_CARDS)
+    key = mixed(0, position.words[WORDS - 1] & _LAST_CARDS)
     for word in range(WORDS - 1):
-        mixed = scramble(mixed) ^ np.uint64(position.words[word])
-    return int64(scramble(mixed))
-
-
-@inlined
-def scramble(number: np.uint64) -> np.uint64:
-    mixed = number * np.uint64(0x9E3779B97F4A7C15)
-    return mixed ^ mixed >> np.uint64(29)
+        key = mixed(key, position.words[word])
+    return key
 
 
 @inlined

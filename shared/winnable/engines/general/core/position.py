@@ -23,7 +23,7 @@ POSITION = np.dtype(
     {
         # `dealt` is the size of the waste, or else the number of stock cards dealt since the start.
         # `redeals` are those left. `closed` says that no space may be filled yet.
-        # The core leaves `duty` at 0: see `duties.py`.
+        # The core leaves `duty` at 0: see `idling.py`.
         "names": ["under", "dealt", "redeals", "closed", "duty", "words"],
         "formats": [("u1", DECK_SIZE), "u1", "u1", "u1", "u1", ("i8", WORDS)],
         "offsets": [0, DECK_SIZE, DECK_SIZE + 1, DECK_SIZE + 2, DECK_SIZE + 3, 0],

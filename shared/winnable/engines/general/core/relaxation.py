@@ -154,7 +154,7 @@ def _reach_talon(
     """Bring the talon's cards into reach that can be in play by now, and say if any was not."""
     tops = reserve_tops(game, start, view.on[TALON] & ~easy.away, dealt)
     if game.stock == TO_WASTE and position.redeals:
-        tops |= _ever_on_top(game, view, easy.away, dealt)
+        tops |= ever_on_top(game, view, easy.away, dealt)
     elif game.stock == TO_WASTE:
         while dealt and has(easy.away, view.row[dealt - 1]):
             dealt -= 1
@@ -166,7 +166,7 @@ def _reach_talon(
 
 
 @inlined
-def _ever_on_top(game: Record, view: Record, away: int, dealt: int) -> int:
+def ever_on_top(game: Record, view: Record, away: int, dealt: int) -> int:
     """The cards that this pass or a later one could bring to the top of the waste."""
     tops, gone, surplus, turned_up = 0, 0, 0, dealt or int64(game.deal_size)
     for place in range(1, view.row_size + 1):

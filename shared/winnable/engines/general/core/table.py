@@ -17,18 +17,29 @@ FIRST_INDEX_SIZE = 256
 _NUMBER = 0xFFFF_FFFF
 
 
+def room_for(max_nodes: int) -> int:
+    """A whole position takes more memory than a budget allows for each of its nodes."""
+    return min(max_nodes, 400_000 + max_nodes * 2 // 5)
+
+
 def index_size(nodes: int) -> int:
     """A power of two that so many nodes fill to two thirds at most."""
     return max(FIRST_INDEX_SIZE, 1 << (nodes * 3 // 2).bit_length())
 
 
 @inlined
+def mixed(key: int, more: int) -> int:
+    """A hash of a hash and one more word."""
+    product = (np.uint64(key) ^ np.uint64(more)) * np.uint64(0x9E3779B97F4A7C15)
+    return int64(product ^ product >> np.uint64(29))
+
+
+@inlined
 def hash_of(position: Record) -> int:
-    mixed = np.uint64(0)
+    key = 0
     for word in range(WORDS):
-        mixed = (mixed ^ np.uint64(position.words[word])) * np.uint64(0x9E3779B97F4A7C15)
-        mixed ^= mixed >> np.uint64(29)
-    return int64(mixed)
+        key = mixed(key, position.words[word])
+    return key
 
 
 @inlined
