@@ -49,6 +49,8 @@ def test_the_core_confirms_that_the_first_klondike_deal_is_lost():
         ("klondike:runs=suit", {}, "general"),
         ("whitehead:draw=3", {}, "general"),
         ("agnes:pack=suit", {}, "general"),
+        ("agnes-bernauer:top_on_base=true", {}, "agnes"),
+        ("agnes-bernauer:top_on_base=true:split_runs=false", {}, "general"),
         ("agnes:columns=1,1,1,1,1,1,1,1,1,1,1", {}, "general"),
     ],
 )

@@ -23,9 +23,12 @@ def engine_for(question: Question) -> Engine:
 
 
 def _is_faster_in_general(rules: Rules) -> bool:
-    """Nearly all such deals can be won, and the Agnes engine is slow to find how."""
-    is_unusual = rules.take_back or rules.top_on_base or not rules.split_runs
-    return rules.stock == "reserve" and rules.spaces == "any" and is_unusual
+    """Most such deals can be won, and the Agnes engine is slow to find how."""
+    if rules.stock != "reserve":
+        return False
+    if rules.spaces == "any":
+        return rules.take_back or rules.top_on_base or not rules.split_runs
+    return rules.spaces == "top-rank" and rules.top_on_base and not rules.split_runs
 
 
 def solver_for(question: Question) -> Solver:
