@@ -61,6 +61,9 @@ def run_jobs(runs: list[Run], options: argparse.Namespace) -> None:
             publish({label: results.result_of(job) for label, job in done.items()}, options)
 
         schedule.run(60 * options.cpu_minutes, write)
+        if options.retry:
+            schedule.retry(options.retry)
+            write()
     print(f"The machine: {describe_machine()}")
 
 
@@ -69,6 +72,7 @@ def main() -> None:
     add = parser.add_argument
     add("--cpu-minutes", type=float, default=60, help="the allowance; 0 only rewrites the page")
     add("--max-nodes", type=positive, default=DEFAULT_MAX_NODES, help="the budget of a deal")
+    add("--retry", type=positive, metavar="NODES", help="a last, larger budget for unknown deals")
     rows = {"nargs": "+", "choices": [*GROUPS, *(run.label for run in all_runs())], "default": []}
     add("--only", **rows, metavar="ROW", help=f"rows, or groups of them: {', '.join(GROUPS)}")
     add("--skip", **rows, metavar="ROW", help="rows or groups to leave out")

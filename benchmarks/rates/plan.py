@@ -6,8 +6,9 @@ from winnable.game.numbering import Numbering
 from winnable.game.rules import MAX_DRAW, Rules
 from winnable.game.variants import VARIANTS, resolve_rules, title
 
-LARGE, USUAL = 1_000_000, 100_000
-SIZES = {"agnes": LARGE, "whitehead": LARGE, "agnes-sorel": LARGE, "klondike": 500_000}
+LARGEST, LARGE, USUAL = 10_000_000, 1_000_000, 100_000
+SIZES = dict.fromkeys(("agnes", "whitehead", "klondike", "klondike-draw-1"), LARGEST)
+SIZES["agnes-sorel"] = LARGE
 WEIGHTS = {"agnes": 16, "whitehead": 16, "klondike": 16, "agnes-bernauer": 5, "agnes-sorel": 4}
 NAMED_WEIGHT, MIX_WEIGHT = 2, 1
 

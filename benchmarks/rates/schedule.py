@@ -61,6 +61,16 @@ class Schedule:
         self._run_pilots(shared, allowance - self._spent())
         self._work_through(shared, partial(self._size_of_first, allowance), on_result)
 
+    def retry(self, max_nodes: int) -> None:
+        """Give the unknown deals of each job a larger budget."""
+        for run, job in self.jobs.items():
+            if job.unknown and job.max_nodes < max_nodes:
+                self.jobs[run] = self._client.retry(job, max_nodes)
+                self._open.add(run)
+        while self._open:
+            for run in self._poll():
+                self._tell(run)
+
     def _work_through(
         self,
         runs: list[Run],
@@ -83,7 +93,7 @@ class Schedule:
         usable = {
             (job.rules, job.verify, job.numbering): job
             for job in map(self._halt, reversed(ours))
-            if job.max_nodes == self._max_nodes
+            if job.max_nodes >= self._max_nodes
             and job.solver_version == engine_for(job.question).version
         }
         keys = {run: (run.rules, run.verify, run.numbering) for run in self._runs}
