@@ -54,7 +54,7 @@ def page(name: str) -> tuple[str, str]:
 
 @cache
 def rates() -> list[Rate]:
-    """Each variant's first row in a table that has a rate and an interval."""
+    """Each variant's first row in a table that has a rate and an interval; the surest first."""
     found: dict[str, Rate] = {}
     headings: list[str] = []
     for is_heading, cells in _rows(_tokens(RATES_PAGE) if RATES_PAGE in files() else []):
@@ -63,7 +63,8 @@ def rates() -> list[Rate]:
         elif {"Deals", "Rate", "95% interval"} <= set(headings):
             row, name = dict(zip(headings, cells, strict=True)), cells[0].strip("`")
             found.setdefault(name, Rate(name, row["Deals"], row["Rate"], row["95% interval"]))
-    return [rate for name, rate in found.items() if name in VARIANTS]
+    named = (rate for name, rate in found.items() if name in VARIANTS)
+    return sorted(named, key=lambda rate: -int(rate.deals.replace(",", "")))
 
 
 def _tokens(name: str) -> list[Token]:

@@ -118,7 +118,7 @@ function winRate({ published }) {
     playerInWords(job),
     job.unbroken < job.done && `Over the first ${counted(job.unbroken, "deal")}, which have no gap.`,
     job.unknown > 0 && "The rate counts only proved wins; the interval lets unknown deals go either way.",
-    ...published.map((each) => `${each.source} gives ${each.words}.`),
+    ...published.map((each) => `Published by ${each.source}: ${each.words}.`),
   ];
   return [
     html("p.headline", estimate),
