@@ -8,6 +8,7 @@ from matplotlib.figure import Figure
 from rates.plan import NAMED
 from rates.results import Results
 from winnable.game.published import published_rates
+from winnable.results.wording import percentages
 
 # A color, a marker, and a shift from the row's middle.
 STYLES = {
@@ -27,7 +28,7 @@ def draw(results: Results, path: Path) -> None:
     for row, run in enumerate(runs):
         ours = rates[run]
         whole.barh(row, 100 * ours.estimate, height=0.6, color=STYLES["winnable"][0])
-        whole.text(100 * ours.estimate + 1, row, f"{ours.estimate:.2%}", va="center", size=9)
+        whole.text(100 * ours.estimate + 1, row, percentages(ours)[0], va="center", size=9)
         _mark(close, "winnable", row, 0, ours.estimate - ours.low, ours.high - ours.estimate)
         for theirs in published_rates(run.rules):
             distance = theirs.estimate - ours.estimate

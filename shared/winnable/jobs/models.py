@@ -284,7 +284,7 @@ class Job(DetailCounts, JobTerms, Answer):
         counts = f"{self.won:,} won, {self.lost:,} lost, {self.unknown:,} unknown"
         counts += ", refuted" * bool(self.audit and self.audit.refuted)
         counts += ", losses in doubt" * self.losses_in_doubt
-        estimate, low, high = (f"{100 * each:.4g}%" for each in astuple(self.win_rate))
+        estimate, low, high = (f"{100 * each:.5g}%" for each in astuple(self.win_rate))
         return (
             f"<Job {self.id}: {title(self.variant, self.rules)}, {player_title(self)},"
             f" {self.state}, {counts}, {estimate} ({low} to {high})>"
