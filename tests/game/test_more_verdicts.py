@@ -51,5 +51,4 @@ def test_eight_of_freecells_first_million_deals_are_lost():
     with winnable.Local() as local:
         job = local.run("freecell", 1_000_000, numbering="kpat")
         lost = [each.deal for each in local.deals(job, verdicts=["lost"])]
-    assert lost == LOST_AT_FREECELL
-    assert job.unknown <= 29
+    assert (lost, job.unknown) == (LOST_AT_FREECELL, 0)

@@ -60,12 +60,12 @@ WHERE_IT_APPLIES = {
 def test_a_reduction_changes_the_search_and_no_verdict(case):
     reductions, options = WHERE_IT_APPLIES[case]
     verdicts, changed = Counter(), 0
-    for board in endings(7, 200, 14, 24, **options):
+    for board in endings(7, 300, 14, 26, **options):
         plain = solve(board, Lemma.LATE_DEALS)
         for lemmas in (Lemma.ALL, Lemma.LATE_DEALS):
             reduced = solve(board, lemmas, reductions=reductions)
             assert {plain.verdict, reduced.verdict} != {"won", "lost"}, board.rules
         verdicts[plain.verdict] += 1
         changed += reduced.verdict == "lost" and reduced.nodes != plain.nodes
-    assert min(verdicts["won"], verdicts["lost"]) > 20
+    assert min(verdicts["won"], verdicts["lost"]) > 40
     assert changed > 5
