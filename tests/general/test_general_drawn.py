@@ -37,7 +37,7 @@ SPARING = {
 
 
 # The greedy try only orders the search.
-SWITCHES = [*Lemma, *(each for each in Reduction if each is not Reduction.GREEDY_TRY)]
+SWITCHES = [*Lemma, *(each for each in Reduction if each is not Reduction.TRIES)]
 
 
 @pytest.mark.parametrize("switch", SWITCHES, ids=lambda switch: switch.name)
@@ -96,6 +96,6 @@ TRAPS = {
 def test_a_trap_is_won(name):
     variant, columns, piles = TRAPS[name]
     board = drawn(variant, columns, **piles)
-    for reductions in (Reduction.ALL, ~Reduction.GREEDY_TRY):
+    for reductions in (Reduction.ALL, ~Reduction.TRIES):
         solver = GeneralSolver(board.rules, 100_000, reductions=reductions)
         assert solver.solve(board).verdict == "won"

@@ -22,6 +22,7 @@ from winnable.engines import general
 from winnable.engines.choice import engine_for, solver_for
 from winnable.engines.general.front import GeneralSolver
 from winnable.engines.general.plan import Reduction
+from winnable.engines.general.stand_ins import cards_can_stand_in
 from winnable.game.dealfiles.writing import write_position
 from winnable.game.referee import Board
 from winnable.game.variants import title
@@ -43,8 +44,8 @@ HARD_ENOUGH = 15
 SEARCHES = {
     "fast": lambda rules: solver_for(Question(rules=rules, max_nodes=BUDGET)),
     "general": lambda rules: GeneralSolver(rules, BUDGET),
-    # The greedy try would settle most small boards before the easier games are played.
-    "reduced": lambda rules: GeneralSolver(rules, BUDGET, reductions=~Reduction.GREEDY_TRY),
+    # The first tries would settle most small boards before the easier games are played.
+    "reduced": lambda rules: GeneralSolver(rules, BUDGET, reductions=~Reduction.TRIES),
     "core": lambda rules: GeneralSolver(rules, BUDGET, core_only=True),
     "unpruned": lambda rules: solver_for(Question(rules=rules, max_nodes=BUDGET, pruning=False)),
 }
@@ -87,15 +88,17 @@ class Find:
 
 
 class Hunt:
-    def __init__(self):
-        self.seen = Counter()
+    def __init__(self, stand_ins=False):
+        """With `stand_ins` it keeps to the rules that have them, which few seeds lead to."""
+        self.seen, self._stand_ins = Counter(), stand_ins
 
     def try_mix(self, seed):
         """A `Find`, if the walks under one mix of rules meet one. The seed decides everything."""
         chance = random.Random(seed)
         (pair,) = chance.choices(list(PAIRS), PAIRS.values())
+        pair = ("reduced", "unpruned") if self._stand_ins else pair
         rules = random_rules(chance)
-        while pair[0] == "fast" and engine_for(Question(rules=rules)) is general.ENGINE:
+        while not self._suits(pair[0], rules):
             rules = random_rules(chance)
         solvers = [SEARCHES[name](rules) for name in pair]
         self.seen["mixes"] += 1
@@ -103,6 +106,11 @@ class Hunt:
             if board := self._walk(*small_board(rules, chance), solvers, chance):
                 return Find(board, *pair)
         return None
+
+    def _suits(self, suspect, rules):
+        if self._stand_ins:
+            return cards_can_stand_in(rules)
+        return suspect != "fast" or engine_for(Question(rules=rules)) is not general.ENGINE
 
     def _walk(self, board, limits, solvers, chance):
         """Wander to a win, climb to harder ones, and have each loss beside them searched again."""
@@ -145,9 +153,10 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--minutes", type=float, default=60, help="of CPU time (default: 60)")
     parser.add_argument("--seed", type=int, default=1, help="of the first mix (default: 1)")
+    parser.add_argument("--stand-ins", action="store_true", help="only the games that have them")
     options = parser.parse_args()
 
-    hunt, started, minutes = Hunt(), time.process_time(), 0
+    hunt, started, minutes = Hunt(options.stand_ins), time.process_time(), 0
     for seed in count(options.seed):
         find = hunt.try_mix(seed)
         seconds = time.process_time() - started

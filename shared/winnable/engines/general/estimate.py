@@ -29,6 +29,7 @@ SCALES = np.dtype(
 _CARDS = range(DECK_SIZE)
 _LOWER = np.array([BASES * ((1 << card % SUIT_SIZE) - 1) for card in _CARDS])
 _LOWER_IN_SUIT = np.array([(1 << card) - (1 << card - card % SUIT_SIZE) for card in _CARDS])
+_LOW = tuple(BASES * ((1 << level) - 1) for level in (4, 8, 11))
 
 
 @inlined
@@ -91,6 +92,8 @@ def estimate(game: Record, weights: Record, summary: Record, position: Record) -
     cost += weights.talon * size_of(summary.talon) + weights.cell * size_of(summary.cells)
     cost += weights.floor * size_of(summary.floored & ~game.fillers)
     if game.fillers:
+        for low in _LOW:
+            cost += weights.low_floor * size_of(summary.floored & low)
         cost += weights.column * size_of(summary.floored)
     if game.stock == TO_WASTE and not game.endless:
         cost += weights.waste * position.dealt + weights.redeal * (game.redeals - position.redeals)

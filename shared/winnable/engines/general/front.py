@@ -32,7 +32,7 @@ class GeneralSolver(CompiledSolver):
     ) -> None:
         """With `core_only` a loss rests on the core alone, after a brief try for a win."""
         memory = allocate(_make_memory, max_nodes)
-        plans = make_plan(rules, room_for(max_nodes), reductions, core_only)
+        plans = make_plan(rules, max_nodes, reductions, core_only)
         super().__init__(rules, make_game(rules, lemmas), plans, memory)
 
     @classmethod
