@@ -81,7 +81,7 @@ def positions_from(start, most):
     return list(seen.values())
 
 
-def drawn(variant, columns, stock="", waste="", reserves=""):
+def drawn(variant, columns, stock="", waste="", reserves="", has_stock=True):
     """Piles from their first card, with `/` between them. Cards that are not shown are home."""
 
     def piles(text):
@@ -89,6 +89,8 @@ def drawn(variant, columns, stock="", waste="", reserves=""):
 
     columns, reserves = piles(columns), piles(reserves)
     sizes = {"columns": [4] * len(columns), "reserve": [len(pile) for pile in reserves]}
+    if not has_stock:
+        sizes["columns"][0] += resolve_rules(variant, sizes).stock_size
     board = Board(resolve_rules(variant, sizes), tuple(range(DECK_SIZE)))
     board.columns, board.hidden, board.reserves = columns, [0] * len(columns), reserves
     board.stock, board.waste = ([parse_card(n) for n in text.split()] for text in (stock, waste))

@@ -12,6 +12,7 @@ from winnable.engines.general.plan import Reduction
 
 # The jack of diamonds lies on its ten and on both its parents, so each of these is lost.
 BLOCK = "KD QD KC QS QC TD JD"
+NO_STOCK = {"has_stock": False}
 
 SPARING = {
     "RELAXATION": ("klondike", f"{BLOCK} / KS QH / KH", {}),
@@ -33,10 +34,15 @@ SPARING = {
         {"stock": "QH KH JH KS TH 9H"},
     ),
     "COUNTED_PARENTS": ("klondike:spaces=none", f"{BLOCK} / KS QH / KH", {}),
+    "STAND_INS": (
+        "streets-and-alleys:pack=alternate:spaces=none",
+        f"8H 8D 9S 9C {BLOCK} / KS QH JS 9H / KH JC JH TH 9D / TS / TC",
+        NO_STOCK,
+    ),
 }
 
 
-# The greedy try only orders the search.
+# The tries only look for a quick end.
 SWITCHES = [*Lemma, *(each for each in Reduction if each is not Reduction.TRIES)]
 
 
@@ -88,6 +94,16 @@ TRAPS = {
         f"{NO_SPACES}:runs=single:pack=any",
         "QH JS / TS KH / JH / KS",
         {"stock": "QS"},
+    ),
+    "a card goes home from the place where a like card is kept": (
+        "streets-and-alleys:pack=alternate:spaces=top-rank",
+        "QC TS KH QS / KD KC / KS QD / QH JS",
+        NO_STOCK,
+    ),
+    "a safe card may be the like card that is covered, and must then wait": (
+        "streets-and-alleys:pack=alternate:spaces=top-rank",
+        "JS KH QC / QS TH KS QH / / KC JH",
+        NO_STOCK,
     ),
 }
 

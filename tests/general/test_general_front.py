@@ -6,11 +6,13 @@ from winnable.engines import general
 from winnable.engines.choice import engine_for, solver_for
 from winnable.engines.control import Control
 from winnable.engines.general.front import GeneralSolver
+from winnable.engines.general.plan import NARROW, STAND_INS
 from winnable.engines.protocol import Stopped
 from winnable.game.numbering import numbered_deck
 from winnable.game.variants import VARIANTS, resolve_rules
 from winnable.jobs.audits import audit_question
 from winnable.jobs.question import Question
+from winnable.outcomes import verdict_of
 
 
 def test_the_node_count_is_that_of_this_version():
@@ -19,7 +21,7 @@ def test_the_node_count_is_that_of_this_version():
         GeneralSolver(variant.rules, 10_000).solve_range(1, 10).nodes
         for variant in VARIANTS.values()
     )
-    assert (general.ENGINE.version, nodes) == ("general-2", 1_118_956)
+    assert (general.ENGINE.version, nodes) == ("general-3", 1_051_307)
 
 
 @pytest.mark.parametrize("variant", ["agnes", "whitehead", "agnes-bernauer", "klondike"])
@@ -30,6 +32,19 @@ def test_it_agrees_with_the_fast_engine_and_its_wins_replay(variant):
     assert ours.unknown <= 5 < ours.won and ours.lost
     for first, second in zip(fast.outcomes, ours.outcomes, strict=True):
         assert second & 3 in (first & 3, 3)
+
+
+@pytest.mark.parametrize("variant", ["freecell", "streets-and-alleys", "raglan", "flower-garden"])
+def test_a_search_by_shapes_changes_no_verdict_and_spares_nodes(variant):
+    rules = resolve_rules(variant)
+    exact = GeneralSolver(rules, 100_000)
+    attempts = exact._own[1]["attempts"]
+    attempts["budget"][(attempts["kind"] & NARROW > 0) | (attempts["kind"] == STAND_INS)] = 0
+    ours = GeneralSolver(rules, 100_000).solve_range(1, 30, verify=True)
+    theirs = exact.solve_range(1, 30)
+    assert ours.nodes < theirs.nodes and ours.unknown <= theirs.unknown
+    for pair in zip(ours.outcomes, theirs.outcomes, strict=True):
+        assert set(map(verdict_of, pair)) != {"won", "lost"}
 
 
 def test_the_core_confirms_that_the_first_klondike_deal_is_lost():

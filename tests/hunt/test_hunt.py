@@ -15,12 +15,15 @@ from winnable.game.rules import MAX_COLUMNS, option_values
 from winnable.outcomes import VERDICTS
 
 
-def test_no_loss_on_the_border_is_wrong():
-    hunt = Hunt()
-    for seed in range(1, 81):
+@pytest.mark.parametrize(
+    ("stand_ins", "seeds", "losses"), [(False, 80, 50_000), (True, 25, 10_000)]
+)
+def test_no_loss_on_the_border_is_wrong(stand_ins, seeds, losses):
+    hunt = Hunt(stand_ins)
+    for seed in range(1, seeds + 1):
         find = hunt.try_mix(seed)
         assert not find, f"With --seed {seed}: {find.report()}"
-    assert hunt.seen["confirmed"] > 50_000
+    assert hunt.seen["confirmed"] > losses
     assert hunt.seen["open"] < hunt.seen["confirmed"] / 20
 
 
